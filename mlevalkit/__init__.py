@@ -1,1 +1,121 @@
+"""Measures, figures and widgets for a course on evaluating classifiers.
+
+>>> import mlevalkit as mk
+>>> mk.confusion([1, 1, 0, 0], [1, 0, 0, 0]).recall
+0.5
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from mlevalkit.measures.areas import auroc, average_precision
+from mlevalkit.measures.base_rates import expected_confusion, precision_at, prevalence_weights
+from mlevalkit.measures.binary import Confusion, confusion
+from mlevalkit.measures.calibration import (
+    Reliability,
+    adjust_prevalence,
+    brier_score,
+    cost_threshold,
+    log_loss,
+    reliability,
+)
+from mlevalkit.measures.comparisons import (
+    AurocComparison,
+    FoldComparison,
+    McNemarTest,
+    compare_auroc,
+    corrected_t_test,
+    mcnemar,
+)
+from mlevalkit.measures.curves import PrecisionRecallCurve, RocCurve, precision_recall, roc
+from mlevalkit.measures.decisions import OperatingPoint, cost_slope, expected_cost
+from mlevalkit.measures.delong import auroc_interval
+from mlevalkit.measures.folds import AveragedRoc, CrossValidation, Fold, average_roc
+from mlevalkit.measures.hulls import Hull, Mixture, joint_hull
+from mlevalkit.measures.intervals import Interval, bootstrap_interval, wilson_interval
+from mlevalkit.measures.means import arithmetic_mean, f_beta, geometric_mean, harmonic_mean
+from mlevalkit.measures.multiclass import MulticlassConfusion, multiclass_confusion
+from mlevalkit.measures.progress_bar import progress
+from mlevalkit.measures.regression import RegressionErrors, regression_errors
+from mlevalkit.measures.resampling import Oversampler, Smote, Undersampler, balanced_weights
+from mlevalkit.measures.undefined import UndefinedMeasureWarning
+from mlevalkit.measures.validation import cross_validate
+
+if TYPE_CHECKING:
+    from mlevalkit import datasets, plots, widgets
+
 __version__ = "0.1.0"
+
+__all__ = [
+    "AurocComparison",
+    "AveragedRoc",
+    "Confusion",
+    "CrossValidation",
+    "Fold",
+    "FoldComparison",
+    "Hull",
+    "Interval",
+    "McNemarTest",
+    "Mixture",
+    "MulticlassConfusion",
+    "OperatingPoint",
+    "Oversampler",
+    "PrecisionRecallCurve",
+    "RegressionErrors",
+    "Reliability",
+    "RocCurve",
+    "Smote",
+    "UndefinedMeasureWarning",
+    "Undersampler",
+    "adjust_prevalence",
+    "arithmetic_mean",
+    "auroc",
+    "auroc_interval",
+    "average_precision",
+    "average_roc",
+    "balanced_weights",
+    "bootstrap_interval",
+    "brier_score",
+    "compare_auroc",
+    "confusion",
+    "corrected_t_test",
+    "cost_slope",
+    "cost_threshold",
+    "cross_validate",
+    "datasets",
+    "expected_confusion",
+    "expected_cost",
+    "f_beta",
+    "geometric_mean",
+    "harmonic_mean",
+    "joint_hull",
+    "log_loss",
+    "mcnemar",
+    "multiclass_confusion",
+    "plots",
+    "precision_at",
+    "precision_recall",
+    "prevalence_weights",
+    "progress",
+    "regression_errors",
+    "reliability",
+    "roc",
+    "widgets",
+    "wilson_interval",
+]
+
+# The upper layers need pandas, matplotlib or Jupyter, so they load on first use.
+_LAZY_MODULES = ("datasets", "plots", "widgets")
+_LAZY_FUNCTIONS: dict[str, str] = {}  # name: the module that holds it
+
+
+def __getattr__(name: str) -> Any:
+    if name in _LAZY_MODULES:
+        return import_module(f"mlevalkit.{name}")
+    if name in _LAZY_FUNCTIONS:
+        return getattr(import_module(_LAZY_FUNCTIONS[name]), name)
+    raise AttributeError(f"module 'mlevalkit' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,0 +1,38 @@
+"""Settings for every test, and the check of each notebook's prose after nbval has run it."""
+
+import os
+
+import matplotlib
+import matplotlib.pyplot as plt  # also builds the font cache, which a notebook would announce
+import nbformat
+import pytest
+from hypothesis import settings
+from nbval.plugin import IPyNbCell
+
+from tools import prose
+
+os.environ["TQDM_DISABLE"] = "1"  # whether a progress bar appears depends on the machine's speed
+matplotlib.use("agg")
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def close_figures():
+    yield
+    plt.close("all")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    report = yield
+    cells = [item for item in report.result if isinstance(item, IPyNbCell)]
+    if cells and prose.ANY_CHECK.search(collector.path.read_text(encoding="utf-8")):
+        check = f"_prose.verify({str(collector.path)!r}, globals())"
+        cell = nbformat.v4.new_code_cell(prose.code_that_imports_this_module() + check)
+        report.result.append(
+            IPyNbCell.from_parent(
+                collector, name="prose", cell_num=len(cells), cell=cell, options=cells[-1].options
+            )
+        )
+    return report

@@ -1,0 +1,1 @@
+"""The measures that the course teaches. Importing them loads numpy and nothing heavier."""

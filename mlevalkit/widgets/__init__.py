@@ -1,0 +1,47 @@
+"""Interactive views. Make one the last line of a notebook cell, as in `mk.widgets.Threshold()`."""
+
+from mlevalkit.widgets.base import Explorer, Slider
+from mlevalkit.widgets.costs import Costs
+from mlevalkit.widgets.coverage import Coverage
+from mlevalkit.widgets.distortion import Distortion
+from mlevalkit.widgets.folds import Folds
+from mlevalkit.widgets.four_cells import FourCells
+from mlevalkit.widgets.means import Means
+from mlevalkit.widgets.outlier import Outlier
+from mlevalkit.widgets.prevalence import Prevalence
+from mlevalkit.widgets.remedies import Remedies
+from mlevalkit.widgets.roc_steps import RocSteps
+from mlevalkit.widgets.threshold import Threshold
+from mlevalkit.widgets.winners_curse import WinnersCurse
+
+__all__ = [
+    "Costs",
+    "Coverage",
+    "Distortion",
+    "Explorer",
+    "Folds",
+    "FourCells",
+    "Means",
+    "Outlier",
+    "Prevalence",
+    "Remedies",
+    "RocSteps",
+    "Slider",
+    "Threshold",
+    "WinnersCurse",
+]
+
+# Each lesson's widgets, in the order in which it shows them. All of them work with no arguments.
+BY_LESSON: dict[str, list[type[Explorer]]] = {
+    "01": [FourCells],
+    "02": [RocSteps],
+    "03": [Costs],
+    "04": [Prevalence, Threshold],
+    "05": [Means],
+    "06": [Remedies],
+    "07": [Folds],
+    "08": [WinnersCurse],
+    "09": [Outlier],
+    "10": [Coverage],
+    "11": [Distortion],
+}

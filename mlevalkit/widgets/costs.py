@@ -1,0 +1,83 @@
+"""Lesson 03: slide a line of equal cost along the ROC curve, and tilt it with the prices."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from mlevalkit.measures.decisions import cost_slope
+from mlevalkit.plots.curves import line_through
+from mlevalkit.plots.style import COLOURS, GUIDE
+from mlevalkit.widgets.base import Explorer, Slider
+from mlevalkit.widgets.parts import curve_or_example, moving_dot, moving_line
+
+PRICES = [(20, 1), (10, 1), (5, 1), (2, 1), (1, 1), (1, 2), (1, 5), (1, 10), (1, 20)]
+PREVALENCES = [0.01, 0.1, 0.3, 0.5, 0.7, 0.9]
+MOST_STOPS = 41
+TOP = 2.0  # the cost axis ends at twice the cost of ignoring the scores
+
+
+class Costs(Explorer):
+    """Find the cheapest threshold by eye. With no arguments, the data are the ten instances."""
+
+    alt = "An ROC curve with a line of equal cost, beside the cost of every threshold."
+    size = (10.5, 4.6)
+
+    def __init__(
+        self,
+        y_true: ArrayLike | None = None,
+        y_score: ArrayLike | None = None,
+        positive: Any = None,
+    ) -> None:
+        curve = self.curve = curve_or_example(y_true, y_score, positive, "ten_instances")
+        points = len(curve.thresholds)
+        self.stops = np.unique(np.linspace(0, points - 1, MOST_STOPS).round().astype(int)).tolist()
+        prevalences = sorted({*PREVALENCES, curve.prevalence})
+        super().__init__(
+            Slider("point", "threshold", self.stops, self.stops[len(self.stops) // 4], self._name),
+            Slider("prices", "cost of FP : FN", PRICES, (1, 1), lambda p: f"{p[0]} : {p[1]}"),
+            Slider("prevalence", "prevalence", prevalences, curve.prevalence, "{:.1%}".format),
+        )
+
+    def _name(self, point: int) -> str:
+        return f"{self.curve.thresholds[point]:.3g}"
+
+    def draw(self, figure: Figure) -> Sequence[Artist]:
+        space, bill = figure.subplots(1, 2, width_ratios=[1, 1.15])
+        self.curve.plot(space)
+        space.set_title("Line of equal cost")
+        ticks = self.stops[:: max(1, len(self.stops) // 5)]
+        bill.set_xticks(ticks, [self._name(point) for point in ticks])
+        bill.set(xlim=(-0.04 * self.stops[-1], 1.04 * self.stops[-1]), ylim=(-0.06, TOP))
+        bill.set(xlabel="Threshold, falling", ylabel="Cost ÷ cost with no model")
+        bill.set(title="● yours     ☆ cheapest", yticks=[0, 0.5, 1, 1.5, 2])
+        bill.axhline(1, **GUIDE)
+        self.line, self.bill = moving_line(space), moving_line(bill, color=COLOURS["ink"])
+        self.dots = [moving_dot(space), moving_dot(bill, clip_on=True)]
+        star = {"marker": "*", "markersize": 22, "markerfacecolor": "none", "zorder": 6}
+        self.stars = [
+            moving_dot(ax, **star, markeredgecolor=COLOURS["ink"]) for ax in (space, bill)
+        ]
+        return [self.line, self.bill, *self.dots, *self.stars]
+
+    def move(self, point: int, prices: tuple[int, int], prevalence: float) -> str:
+        curve, (cost_fp, cost_fn) = self.curve, prices
+        costs = curve.costs(cost_fp, cost_fn, prevalence)
+        best = curve.best(cost_fp, cost_fn, prevalence)
+        cheapest = int(np.argmax(costs == best.cost))
+        slope = cost_slope(prevalence=prevalence, cost_fp=cost_fp, cost_fn=cost_fn)
+        no_model = min(costs[0], costs[-1])
+        self.line.set_data(*line_through(curve.fpr[point], curve.tpr[point], slope))
+        drawn = sorted({*self.stops, cheapest})
+        self.bill.set_data(drawn, costs[drawn] / no_model)
+        for (in_space, in_bill), index in [(self.dots, point), (self.stars, cheapest)]:
+            in_space.set_data([curve.fpr[index]], [curve.tpr[index]])
+            in_bill.set_data([index], [min(TOP, costs[index] / no_model)])
+        return (
+            f"Slope {slope:.3g}. Threshold {self._name(point)} costs {costs[point]:.3f} per case. "
+            f"Cheapest: threshold {best.threshold:.3g}, at {best.cost:.3f}. "
+            f"With no model: {no_model:.3f}"
+        )

@@ -1,0 +1,23 @@
+"""A real browser and a real JupyterLab, for the tests that need them."""
+
+import os
+
+import pytest
+
+from tools import browsing
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """Chromium. Without one the test is skipped, except in CI, where that would hide a fault."""
+    if browsing.find_chromium() is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(browsing.NO_BROWSER)
+    with browsing.chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def page(browser):
+    context = browser.new_context(viewport={"width": 1280, "height": 1000})
+    yield context.new_page()
+    context.close()

@@ -1,0 +1,1 @@
+"""Tools for maintainers and instructors. Run one as `python -m tools.NAME`."""
