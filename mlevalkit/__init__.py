@@ -43,6 +43,7 @@ from mlevalkit.measures.validation import cross_validate
 
 if TYPE_CHECKING:
     from mlevalkit import datasets, plots, widgets
+    from mlevalkit.course import check, hint
 
 __version__ = "0.1.0"
 
@@ -76,6 +77,7 @@ __all__ = [
     "balanced_weights",
     "bootstrap_interval",
     "brier_score",
+    "check",
     "compare_auroc",
     "confusion",
     "corrected_t_test",
@@ -88,6 +90,7 @@ __all__ = [
     "f_beta",
     "geometric_mean",
     "harmonic_mean",
+    "hint",
     "joint_hull",
     "log_loss",
     "mcnemar",
@@ -106,7 +109,10 @@ __all__ = [
 
 # The upper layers need pandas, matplotlib or Jupyter, so they load on first use.
 _LAZY_MODULES = ("datasets", "plots", "widgets")
-_LAZY_FUNCTIONS: dict[str, str] = {}  # name: the module that holds it
+_LAZY_FUNCTIONS = {  # name: the module that holds it
+    "check": "mlevalkit.course",
+    "hint": "mlevalkit.course",
+}
 
 
 def __getattr__(name: str) -> Any:

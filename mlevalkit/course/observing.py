@@ -1,0 +1,112 @@
+"""Turning a learner's answer into plain data, with no opinion on whether it is right.
+
+This is the only half of a check that runs inside a student's process during grading.
+"""
+
+import contextlib
+import io
+import linecache
+import reprlib
+import sys
+import traceback
+import warnings
+from collections.abc import Callable, Iterator
+from types import FrameType
+from typing import Any
+
+from mlevalkit.course.exercise import Choice, Exercise, Function
+from mlevalkit.course.values import is_blank, read_numbers
+from mlevalkit.course.variants import arguments_of, cases_of
+
+# One of: {} for no answer, {"value": numbers}, {"text": str}, {"unreadable": str},
+# {"error": str}, {"library": str}, and for a function {"results": [one of these per case]}.
+Observation = dict[str, Any]
+
+LIBRARIES = ("mlevalkit.", "sklearn.", "imblearn.", "scipy.stats.", "statsmodels.")
+
+
+def observe(exercise: Exercise, answer: Any) -> Observation:
+    if is_blank(answer):
+        return {}
+    if isinstance(exercise, Function) and callable(answer):
+        return _try_on_cases(exercise, answer)
+    if isinstance(exercise, Choice) and isinstance(answer, str):
+        return {"text": answer[:100]}
+    return _observe_numbers(answer)
+
+
+def _observe_numbers(answer: Any) -> Observation:
+    try:
+        return {"value": read_numbers(answer).tolist()}
+    except ValueError:
+        return {"unreadable": reprlib.repr(answer)}
+
+
+def _try_on_cases(exercise: Function, function: Callable[..., Any]) -> Observation:
+    results: list[Observation] = []
+    untouched = True
+    for case in cases_of(exercise.id):
+        arguments = arguments_of(case)
+        borrowed: list[str] = []
+        try:
+            with _quietly(), _watching_for_libraries(borrowed):
+                result = function(*arguments)
+        except NotImplementedError:
+            result = ...
+        except (Exception, SystemExit) as error:
+            result = error
+        if borrowed:
+            return {"library": borrowed[0]}
+        untouched = untouched and result is ...
+        if isinstance(result, BaseException):
+            results.append({"error": describe_error(result)})
+        else:
+            results.append(_observe_numbers(result))
+    return {} if untouched else {"results": results}
+
+
+@contextlib.contextmanager
+def _quietly() -> Iterator[None]:
+    """A stray print would otherwise appear once for every case."""
+    with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
+        yield
+
+
+@contextlib.contextmanager
+def _watching_for_libraries(borrowed: list[str]) -> Iterator[None]:
+    """Note the first library that the code enters, under whatever name it was imported."""
+
+    def watch(frame: FrameType, event: str, argument: Any) -> None:
+        module = f"{frame.f_globals.get('__name__')}."
+        if event == "call" and module.startswith(LIBRARIES) and frame.f_globals is not globals():
+            borrowed.append(module.partition(".")[0])
+            sys.setprofile(None)
+
+    previous = sys.getprofile()
+    sys.setprofile(watch)
+    try:
+        yield
+    finally:
+        sys.setprofile(previous)
+
+
+def describe_error(error: BaseException) -> str:
+    """The error in one line, and under it the line of the learner's own code that led to it."""
+    summary = f"{type(error).__name__}: {error}"[:300].removesuffix(": ")
+    if isinstance(error, SyntaxError):
+        line = (error.text or "").strip()[:200]
+        return f"{type(error).__name__}: {error.msg}\n    line {error.lineno}: {line}"
+    for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
+        if frame.f_globals is not globals() and not _is_installed(frame):
+            line = linecache.getline(frame.f_code.co_filename, number).strip()[:200]
+            return f"{summary}\n    line {number}: {line}".removesuffix(": ")
+    return summary
+
+
+def _is_installed(frame: FrameType) -> bool:
+    package = str(frame.f_globals.get("__name__")).partition(".")[0]
+    return (
+        package == "mlevalkit"
+        or package in sys.stdlib_module_names
+        or "-packages" in str(frame.f_globals.get("__file__"))
+    )

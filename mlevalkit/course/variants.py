@@ -1,0 +1,76 @@
+"""One variant of an exercise: its data, its right answer and what each mistake would give."""
+
+import warnings
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from mlevalkit.course.catalogue import find
+from mlevalkit.course.dice import PUBLIC, Dice
+from mlevalkit.course.exercise import Calculation, Function, Given
+from mlevalkit.course.values import Array, distinct, read_numbers
+
+MOST_DRAWS = 2000
+PERCENTAGE = (
+    "looks like a percentage. Give a share between 0 and 1, or add the sign and quotes, as in "
+    '"12.5%".'
+)
+PUBLIC_ANSWER = "is the answer for the numbers in the public notebook. Yours are different."
+
+
+@dataclass(frozen=True)
+class Variant:
+    data: Given
+    right: Array
+    mistakes: list[tuple[Array, str]]  # the value that each gives, and its message
+
+
+@lru_cache(maxsize=256)
+def variant_of(exercise_id: str, variant: int) -> Variant:
+    """Draw until the right answer and every mistake can be told apart."""
+    exercise = find(exercise_id)
+    assert isinstance(exercise, Calculation)
+    dice = Dice(exercise.id, variant)
+    for _ in range(MOST_DRAWS):
+        data = exercise.draw(dice)
+        if not exercise.usable(data):
+            continue
+        right = evaluate(exercise.answer, data)
+        mistakes = [(evaluate(each.compute, data), each.message) for each in exercise.mistakes]
+        if exercise.share:
+            mistakes.append((100 * right, PERCENTAGE))
+        if variant != PUBLIC:
+            mistakes.append((variant_of(exercise_id, PUBLIC).right, PUBLIC_ANSWER))
+        values = [right, *(value for value, _ in mistakes)]
+        if all(np.isfinite(value).all() for value in values) and all(
+            distinct(first, second, exercise.tolerance) for first, second in combinations(values, 2)
+        ):
+            return Variant(data, right, mistakes)
+    raise RuntimeError(f"No draw of {exercise.id} tells all its mistakes from the right answer.")
+
+
+def evaluate(formula: Callable[..., Any], *arguments: Any) -> Array:
+    """A formula's value, or nan where it divides by zero, as a mistaken one may."""
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            return read_numbers(formula(*arguments))
+        except ZeroDivisionError:
+            return np.array(np.nan)
+
+
+@cache
+def cases_of(exercise_id: str) -> list[Mapping[str, Any]]:
+    """The arguments that a learner's function is tried on, smallest first."""
+    exercise = find(exercise_id)
+    assert isinstance(exercise, Function)
+    cases = exercise.cases(Dice(exercise.id, PUBLIC))
+    return sorted(cases, key=lambda case: sum(np.size(value) for value in case.values()))
+
+
+def arguments_of(case: Mapping[str, Any]) -> list[Any]:
+    """A fresh copy of a case, with each list as an array."""
+    return [np.array(value) if isinstance(value, list) else value for value in case.values()]
