@@ -1,0 +1,140 @@
+"""Do the scores mean what they say, as probabilities?"""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mlevalkit.measures.inputs import Array, columns, number, numeric, refuse, shares
+from mlevalkit.measures.intervals import whole, wilson_interval
+from mlevalkit.measures.labels import choose_classes, is_label
+from mlevalkit.measures.result import Result
+from mlevalkit.measures.undefined import warn
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Reliability(Result):
+    """For each bin that holds cases: their number, mean probability and share of positives.
+
+    `low` to `high` is Wilson's interval for `observed`, one bin at a time.
+    """
+
+    counts: Array
+    predicted: Array
+    observed: Array
+    low: Array
+    high: Array
+    level: float
+
+    @property
+    def calibration_error(self) -> float:
+        """Mean gap between predicted and observed, over cases. Noise and the bins affect it."""
+        return float(np.average(abs(self.observed - self.predicted), weights=self.counts))
+
+    def summary(self) -> dict[str, Any]:
+        sizes = {"cases": int(self.counts.sum()), "bins": len(self.counts)}
+        return {**sizes, "calibration_error": self.calibration_error}
+
+
+def reliability(
+    y_true: ArrayLike,
+    y_prob: ArrayLike,
+    bins: int = 10,
+    strategy: str = "uniform",
+    positive: Any = None,
+    level: float = 0.95,
+) -> Reliability:
+    """Bin the cases by probability, and set what was predicted against what happened.
+
+    Bins have equal widths ("uniform") or about equal counts ("quantile", better for rare
+    positives). A probability on an edge goes to the lower bin, as in scikit-learn.
+
+    >>> reliability([0, 0, 1, 0], [0.2, 0.2, 0.9, 0.9], bins=2).observed.tolist()
+    [0.0, 0.5]
+    """
+    if strategy not in ("uniform", "quantile"):
+        raise ValueError(f"strategy must be 'uniform' or 'quantile', not {strategy!r}.")
+    is_positive, probability = _forecasts(y_true, y_prob, positive)
+    edges = np.linspace(0, 1, whole(bins, "bins", least=1) + 1)
+    if strategy == "quantile":
+        edges = np.percentile(probability, 100 * edges)
+    bin_of = edges[1:-1].searchsorted(probability)
+    used = np.flatnonzero(np.bincount(bin_of))
+    counts, positives, promised = (
+        np.bincount(bin_of, weights)[used] for weights in (None, is_positive, probability)
+    )
+    intervals = [wilson_interval(k, n, level) for k, n in zip(positives, counts, strict=True)]
+    low, high = np.array([(interval.low, interval.high) for interval in intervals]).T
+    return Reliability(counts, promised / counts, positives / counts, low, high, level)
+
+
+def brier_score(y_true: ArrayLike, y_prob: ArrayLike, positive: Any = None) -> float:
+    """Mean squared gap between the probability and the outcome, 0 or 1. Lower is better.
+
+    >>> brier_score([1, 0], [0.5, 0.0])
+    0.125
+    """
+    is_positive, probability = _forecasts(y_true, y_prob, positive)
+    return float(np.mean((probability - is_positive) ** 2))
+
+
+def log_loss(y_true: ArrayLike, y_prob: ArrayLike, positive: Any = None) -> float:
+    """Mean of −ln(the probability given to what happened). Lower is better.
+
+    A certainty that proves wrong makes it infinite, where scikit-learn would clip.
+
+    >>> round(log_loss([1, 0], [0.5, 0.5]), 3)
+    0.693
+    """
+    is_positive, probability = _forecasts(y_true, y_prob, positive)
+    given_to_outcome = np.where(is_positive, probability, 1 - probability)
+    if ruled_out := np.count_nonzero(given_to_outcome == 0):
+        warn(
+            f"In {ruled_out} of {len(probability)} cases what happened had probability 0, so the "
+            "log loss is infinite. Calibrate or clip the probabilities, or use mk.brier_score."
+        )
+        return math.inf
+    return float(np.mean(-np.log(given_to_outcome)))
+
+
+def adjust_prevalence(y_prob: ArrayLike, *, old: float, new: float) -> Any:
+    """Probabilities that were right at prevalence `old`, made right for `new`.
+
+    It holds only if each class still looks the same. A float, or an array if given one.
+
+    >>> round(adjust_prevalence(0.9, old=0.5, new=0.1), 3)
+    0.5
+    """
+    for name, prevalence in {"old": old, "new": new}.items():
+        if number(prevalence, name, high=1) in (0, 1):
+            raise ValueError(f"{name}={prevalence} leaves one class. Give a share between 0 and 1.")
+    probability = shares(y_prob, "y_prob")
+    if probability.ndim > 1:
+        probability = columns(y_prob=probability)[0]
+    for_positive = probability * new / old
+    for_negative = (1 - probability) * (1 - new) / (1 - old)
+    adjusted = for_positive / (for_positive + for_negative)
+    return adjusted if adjusted.ndim else float(adjusted)
+
+
+def cost_threshold(*, cost_fp: float = 1, cost_fn: float = 1) -> float:
+    """The calibrated probability from which flagging a case costs less than passing it.
+
+    >>> cost_threshold(cost_fp=1, cost_fn=4)
+    0.2
+    """
+    total = number(cost_fp, "cost_fp") + number(cost_fn, "cost_fn")
+    if not total:
+        raise ValueError("Neither error costs anything. Give a cost above 0.")
+    return float(cost_fp / total)
+
+
+def _forecasts(y_true: ArrayLike, y_prob: ArrayLike, positive: Any) -> tuple[Array, Array]:
+    truth, given = columns(y_true=y_true, y_prob=y_prob)
+    positive, _ = choose_classes(positive, y_true=truth)
+    probability = numeric(given, "y_prob").astype(np.float64)
+    fix = "A probability lies from 0 to 1: use predict_proba(X)[:, 1], or calibrate the scores."
+    refuse((probability < 0) | (probability > 1), "y_prob", "out-of-range", fix)
+    return is_label(truth, positive), probability

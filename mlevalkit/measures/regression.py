@@ -1,0 +1,114 @@
+"""How far predicted numbers are from the true ones."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mlevalkit.measures.inputs import Array, columns, number, numeric, refuse
+from mlevalkit.measures.result import Result
+from mlevalkit.measures.undefined import no_value, quietly, ratio
+
+MEASURES = ("mse", "rmse", "mae", "rse", "rrse", "rae", "correlation")
+PERFECT_BASELINE = "The target is constant, and the baseline has no error to compare with"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RegressionErrors(Result):
+    """Predictions, the truth, and the constant `baseline` (None: the mean of `y_true`)."""
+
+    y_true: Array
+    y_pred: Array
+    baseline: float | None
+
+    @property
+    def residuals(self) -> Array:
+        """Truth minus prediction: above 0 where the prediction is too low."""
+        return np.asarray(self.y_true - self.y_pred)
+
+    @property
+    def baseline_residuals(self) -> Array:
+        """The residuals of always predicting the baseline."""
+        return _centred(self.y_true) if self.baseline is None else self.y_true - self.baseline
+
+    @property
+    def mse(self) -> float:
+        """Mean squared error."""
+        return float(np.mean(self.residuals**2))
+
+    @property
+    def rmse(self) -> float:
+        """Root mean squared error, in the target's own units."""
+        return math.sqrt(self.mse)
+
+    @property
+    def mae(self) -> float:
+        """Mean absolute error, in the target's own units."""
+        return float(np.mean(abs(self.residuals)))
+
+    @property
+    def rse(self) -> float:
+        """Relative squared error: our squared error as a share of the baseline's."""
+        return ratio(self.mse, np.mean(self.baseline_residuals**2), undefined=PERFECT_BASELINE)
+
+    @property
+    def rrse(self) -> float:
+        """Root relative squared error."""
+        return math.sqrt(self.rse)
+
+    @property
+    def rae(self) -> float:
+        """Relative absolute error: our absolute error as a share of the baseline's."""
+        return ratio(self.mae, np.mean(abs(self.baseline_residuals)), undefined=PERFECT_BASELINE)
+
+    @property
+    def r2(self) -> float:
+        """1 − RSE. With the default baseline, this is scikit-learn's R²."""
+        return 1 - self.rse
+
+    @property
+    def correlation(self) -> float:
+        """Pearson's correlation: how close truth and prediction lie to some straight line."""
+        truth, predicted = _centred(self.y_true), _centred(self.y_pred)
+        spread = np.linalg.norm(truth) * np.linalg.norm(predicted)
+        if not spread:
+            constant = "prediction" if truth.any() else "target"
+            return no_value(f"The {constant} is constant, and correlates with nothing")
+        return float(np.clip(truth @ predicted / spread, -1, 1))
+
+    def summary(self) -> dict[str, Any]:
+        with quietly():
+            return {name: getattr(self, name) for name in MEASURES}
+
+
+def regression_errors(
+    y_true: ArrayLike, y_pred: ArrayLike, baseline: float | None = None
+) -> RegressionErrors:
+    """Seven measures of predicted numbers.
+
+    The relative ones compare with always predicting `baseline`. That is the mean of `y_true`
+    unless you give another, such as the training set's.
+
+    >>> errors = regression_errors([10, 20, 30, 40], [13, 20, 26, 40])
+    >>> errors.rmse, errors.mae, errors.rse
+    (2.5, 1.75, 0.05)
+    """
+    truth, predicted = columns(y_true=y_true, y_pred=y_pred)
+    if baseline is not None:
+        baseline = float(number(baseline, "baseline", low=-math.inf))
+    return RegressionErrors(finite(truth, "y_true"), finite(predicted, "y_pred"), baseline)
+
+
+def finite(values: Array, name: str) -> Array:
+    """A checked column as a copy in 64-bit floats, which small integer types cannot overflow."""
+    floats = numeric(values, name).astype(np.float64)
+    refuse(np.isinf(floats), name, "infinite", "Correct or drop those rows.")
+    return floats
+
+
+def _centred(values: Array) -> Array:
+    # Shifting first keeps the small digits of values near 1e9, and makes a constant exactly 0.
+    shifted = values - values[0]
+    return np.asarray(shifted - shifted.mean())

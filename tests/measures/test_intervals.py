@@ -1,0 +1,137 @@
+import math
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import mlevalkit as mk
+
+
+def accuracy(y_true, y_pred):
+    return np.mean(y_true == y_pred)
+
+
+# statsmodels 0.15.0: proportion_confint(successes, trials, 1 - level, "wilson")
+@pytest.mark.parametrize(
+    ("successes", "trials", "level", "limits"),
+    [
+        (9, 10, 0.95, (0.5958499732047615, 0.9821237869049271)),
+        (0, 5, 0.95, (0.0, 0.43448246478317476)),
+        (5, 5, 0.95, (0.5655175352168251, 1.0)),
+        (100, 105, 0.99, (0.8670278532262138, 0.9839605284760266)),
+        (3, 1_000_000, 0.9, (1.1989458252824594e-06, 7.5065740756505725e-06)),
+    ],
+)
+def test_wilson_agrees_with_statsmodels(successes, trials, level, limits):
+    interval = mk.wilson_interval(successes, trials, level)
+    assert (interval.low, interval.high) == pytest.approx(limits, rel=1e-12, abs=0)
+
+
+def test_wilson_agrees_with_scipy_and_holds_its_estimate():
+    for trials in (1, 2, 7, 30):
+        for successes in range(trials + 1):
+            ours = mk.wilson_interval(np.uint8(successes), np.uint8(trials))
+            theirs = stats.binomtest(successes, trials).proportion_ci(method="wilson")
+            assert (ours.low, ours.high) == pytest.approx(tuple(theirs), abs=1e-12)
+            assert successes / trials in ours
+            assert 1.01 not in ours
+
+
+def test_no_trials_give_nan():
+    with pytest.warns(mk.UndefinedMeasureWarning, match="no trials"):
+        assert math.isnan(mk.wilson_interval(0, 0).low)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ((10, 9), "Successes come first"),
+        ((0.9, 10), "must be a count"),
+        ((-1, 10), "0 or more"),
+        ((9, 10, 95), "level"),
+        ((9, 10, 1), "between 0 and 1"),
+    ],
+)
+def test_wilson_refuses(arguments, message):
+    with pytest.raises(ValueError, match=message):
+        mk.wilson_interval(*arguments)
+
+
+def test_the_bootstrap_agrees_with_scipy():
+    truth, predicted = np.random.default_rng(0).normal(size=(2, 200))
+
+    def mae(a, b):
+        return np.abs(a - b).mean()
+
+    ours = mk.bootstrap_interval(truth, predicted, measure=mae, level=0.8, resamples=4000)
+    theirs = stats.bootstrap(
+        (truth, predicted),
+        mae,
+        paired=True,
+        method="percentile",
+        confidence_level=0.8,
+        random_state=np.random.default_rng(1),
+    )
+    assert ours.estimate == mae(truth, predicted)
+    assert (ours.low, ours.high) == pytest.approx(tuple(theirs.confidence_interval), abs=0.008)
+
+
+def test_the_seed_decides_the_bootstrap():
+    values = np.arange(30.0) ** 2
+    first, again, other = (
+        mk.bootstrap_interval(values, measure=np.mean, resamples=50, seed=s) for s in (1, 1, 2)
+    )
+    assert first == again != other
+
+
+def test_copying_each_subjects_row_narrows_only_the_bootstrap_of_rows():
+    truth, predicted = np.random.default_rng(0).integers(2, size=(2, 40))
+    subjects = np.array([f"student_{number:02}" for number in range(40)])
+    once = mk.bootstrap_interval(truth, predicted, measure=accuracy)
+    copies = np.tile(truth, 9), np.tile(predicted, 9)
+    rows = mk.bootstrap_interval(*copies, measure=accuracy)
+    groups = mk.bootstrap_interval(*copies, measure=accuracy, groups=np.tile(subjects, 9))
+    assert groups.high - groups.low == pytest.approx(once.high - once.low, rel=0.1)
+    assert rows.high - rows.low == pytest.approx((once.high - once.low) / 3, rel=0.15)
+
+
+def test_stratifying_fixes_the_class_counts():
+    with pytest.warns(UserWarning, match="no width"):
+        fixed = mk.bootstrap_interval([1, 1, 0, 0, 0], measure=np.sum, stratify=True, resamples=50)
+    assert (fixed.low, fixed.high) == (2, 2)
+
+
+def test_two_models_are_redrawn_on_the_same_rows():
+    values = np.arange(20)
+    with pytest.warns(UserWarning, match="no width"):
+        gap = mk.bootstrap_interval(values, values + 3, values, measure=lambda _, a, b: max(a - b))
+    assert (gap.low, gap.high) == (3, 3)
+
+
+@pytest.mark.parametrize("measure", [mk.auroc, lambda y, s: mk.confusion(y, s > 2).recall])
+def test_resamples_without_a_value_are_counted_in_one_warning(measure):
+    truth, scores = [1, 0, 0, 1, 0, 0], [7, 6, 5, 2, 3, 1.5]
+    with pytest.warns(UserWarning, match=r"no finite value in \d+ of 200") as caught:
+        interval = mk.bootstrap_interval(truth, scores, measure=measure, resamples=200)
+    assert len(caught) == 1
+    assert interval.low < interval.estimate < interval.high
+
+
+def test_a_measure_that_never_has_a_value_gives_nan():
+    with pytest.warns(mk.UndefinedMeasureWarning, match="any resample"):
+        assert math.isnan(mk.bootstrap_interval([1, 0], measure=lambda _: math.nan).high)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"measure": "recall"}, "must be a function"),
+        ({"groups": [1, 2], "stratify": True}, "not both"),
+        ({"groups": [1]}, "Unequal lengths"),
+        ({"resamples": 0}, "2 or more"),
+        ({"level": 95}, "level"),
+    ],
+)
+def test_the_bootstrap_refuses(options, message):
+    with pytest.raises(ValueError, match=message):
+        mk.bootstrap_interval([1, 0], [1, 1], **{"measure": accuracy, **options})
