@@ -28,7 +28,7 @@ NOT_PROSE = re.compile(
             r"```.*?```|`[^`]*`|\$\$.*?\$\$|\$[^$\n]*\$",
             r"\[[^\]]*\]\([^)]*\)",
             r"^#[^\n]*|^\s*\d+\. ",
-            r"\*\*Further reading.*",
+            r"\*\*Further reading.*|about \d+ minutes",
             r"\b(?:[Ll]essons?|[Ee]xercises?) \d[\d.]*(?:(?: to | and |, )\d[\d.]*)*",
         ]
     ),

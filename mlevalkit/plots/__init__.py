@@ -2,7 +2,7 @@
 
 from mlevalkit.plots import calibration, curves, folds, matrices, residuals, tables  # noqa: F401  (they register results)
 from mlevalkit.plots.comparisons import dots, lines
-from mlevalkit.plots.curves import cost_line, mark, pr_curves, roc_curves, score_histogram
+from mlevalkit.plots.curves import cost_line, mark, pr_curves, roc_axes, roc_curves, score_histogram
 from mlevalkit.plots.dispatch import draw, html, table
 from mlevalkit.plots.folds import fold_map
 from mlevalkit.plots.notebook import show
@@ -21,6 +21,7 @@ __all__ = [
     "mark",
     "panels",
     "pr_curves",
+    "roc_axes",
     "roc_curves",
     "score_histogram",
     "show",

@@ -53,12 +53,17 @@ def _name_axes(ax: Axes, names: tuple[object, ...], truth: str) -> None:
 @draw.register
 @styled()
 def _confusion(
-    cm: Confusion, ax: Axes | None = None, truth: str = "rows", positive_first: bool = True
+    cm: Confusion,
+    ax: Axes | None = None,
+    truth: str = "rows",
+    positive_first: bool = True,
+    caption: str = "",
 ) -> Axes:
     ax = axes_or_new(ax, 4, 3.8)
     for cell, text in empty_cells(ax, cm.names, truth, positive_first).items():
         count = amount(getattr(cm, cell))
         text.set(text=count, size=min(19, 115 / len(count)))
+    ax.text(0.5, -0.04, literal(caption), ha="center", va="top", size=14, transform=ax.transAxes)
     return ax
 
 

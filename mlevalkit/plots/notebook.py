@@ -11,17 +11,20 @@ DOTS_PER_INCH = 110
 SHOWN_PIXELS_PER_INCH = 80
 
 
-def png(figure: Figure, dpi: float = DOTS_PER_INCH) -> bytes:
-    """A figure as a PNG file's bytes."""
+def png(figure: Figure, dpi: float = DOTS_PER_INCH, tight: bool = False) -> bytes:
+    """A figure as a PNG file's bytes. `tight` fits the edges to what is drawn."""
     buffer = io.BytesIO()
-    figure.savefig(buffer, format="png", dpi=dpi, metadata={"Software": None})
+    edges = "tight" if tight else figure.bbox_inches
+    figure.savefig(buffer, format="png", dpi=dpi, bbox_inches=edges, metadata={"Software": None})
     return buffer.getvalue()
 
 
 def picture(figure: Figure, alt: str) -> tuple[dict[str, Any], dict[str, Any]]:
     """The data and the metadata with which Jupyter displays a figure."""
-    data = {"image/png": base64.b64encode(png(figure)).decode("ascii"), "text/plain": alt}
-    width = round(figure.get_figwidth() * SHOWN_PIXELS_PER_INCH)
+    image = png(figure, tight=figure.get_constrained_layout())
+    pixels = int.from_bytes(image[16:20])  # where a PNG's header keeps its width
+    width = round(pixels * SHOWN_PIXELS_PER_INCH / DOTS_PER_INCH)
+    data = {"image/png": base64.b64encode(image).decode("ascii"), "text/plain": alt}
     return data, {"image/png": {"alt": alt, "width": width}}
 
 

@@ -29,7 +29,8 @@ def tsh_model_with_weight(weight):
         X[known & ~test], y[known & ~test]
     )
     truth, flagged = y[known & test], model.predict(X[known & test])
-    return f"recall {recall_score(truth, flagged):.2f}, precision {precision_score(truth, flagged):.2f}"
+    recall, precision = recall_score(truth, flagged), precision_score(truth, flagged)
+    return f"recall {recall:.2f}, precision {precision:.2f}"
 
 
 MOVES = {
