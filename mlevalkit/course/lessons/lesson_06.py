@@ -218,6 +218,13 @@ def _threshold_from(d: Given, cases: Any) -> float:
     return float(curve.thresholds[np.argmax(curve.tpr >= d.recall)])
 
 
+def _one_obvious_threshold(d: Given) -> bool:
+    """If the next threshold found more positives for free, a learner could fairly prefer it."""
+    curve = roc(d.validation.label, d.validation.score)
+    first = np.argmax(curve.tpr >= d.recall)
+    return bool(curve.fp[first + 1] > curve.fp[first])
+
+
 def _outcome(cases: Any, threshold: float) -> list[float]:
     counts = counts_at(cases, threshold)
     return [counts.recall, counts.precision]
@@ -231,6 +238,7 @@ def _on_balanced_test_set(d: Given) -> list[float]:
 ward = Decision(
     id="06.7",
     draw=_draw_ward,
+    usable=_one_obvious_threshold,
     answer=lambda d: _outcome(d.test, _threshold_from(d, d.validation)),
     mistakes=[
         Mistake(
