@@ -12,6 +12,7 @@ from nbval.plugin import IPyNbCell
 from tools import prose
 
 os.environ["TQDM_DISABLE"] = "1"  # whether a progress bar appears depends on the machine's speed
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests already keep every core busy
 matplotlib.use("agg")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

@@ -106,7 +106,7 @@ def _precision_recall(
 ) -> Axes:
     ax = axes_or_new(ax, *SQUARE)
     if unit_square(ax, "Recall", "Precision"):
-        ax.text(0.02, curve.prevalence + 0.02, "chance", color=COLOURS["guide"])
+        ax.text(0.3, curve.prevalence + 0.02, "chance", color=COLOURS["guide"])
     ax.axhline(curve.prevalence, **GUIDE)
     # Steps, each as high as the precision at its right end: their area is the average precision.
     recall, precision = np.append(0, curve.recall), np.append(curve.precision[0], curve.precision)

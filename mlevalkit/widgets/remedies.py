@@ -78,7 +78,7 @@ class Remedies(Explorer):
         self.outcomes = outcomes()
         super().__init__(
             Slider("remedy", "remedy", REMEDIES, "undersample"),
-            Slider("boost", "a positive counts", BOOSTS, 1, "× {:g}".format),
+            Slider("boost", "a positive counts", BOOSTS, 3, "× {:g}".format),
         )
 
     def draw(self, figure: Figure) -> Sequence[Artist]:

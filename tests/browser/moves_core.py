@@ -46,7 +46,7 @@ MOVES = {
     "Prevalence": [("prevalence", -4, "precision is 0.476"), ("prevalence", -4, "is 0.083")],
     "Threshold": [("threshold", -3, credit_at(0.47))],
     "Means": [("precision", -5, "arithmetic 0.500, geometric 0.300, harmonic 0.180")],
-    "Remedies": [("remedy", 2, "Weights × 1:"), ("boost", 4, tsh_model_with_weight(5))],
+    "Remedies": [("remedy", 2, "Weights × 3:"), ("boost", 1, tsh_model_with_weight(5))],
     "Folds": [
         ("deal", 1, "Fold 1 of 5 tests 8 patients, 2 malignant"),
         ("k", 2, "Fold 1 of 10 tests 4 patients, 1 malignant"),
