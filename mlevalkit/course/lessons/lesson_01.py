@@ -217,7 +217,7 @@ pumps = Choice(
 
 def _draw_clinic(dice: Dice) -> Given:
     cases = scored_rows(dice, "hypothyroid", "logistic", "validation")
-    cases["cautious"] = (cases.score >= dice.hundredths(40, 60)).astype(int)
+    cases["strict"] = (cases.score >= dice.hundredths(40, 60)).astype(int)
     cases["eager"] = (cases.score >= dice.hundredths(4, 10)).astype(int)
     return Given(patients=cases.drop(columns="score"))
 
@@ -227,8 +227,8 @@ def _rule(d: Given, name: str) -> Confusion:
 
 
 def _alarms_per_patient_found(d: Given) -> float:
-    eager, cautious = _rule(d, "eager"), _rule(d, "cautious")
-    return (eager.fp - cautious.fp) / (eager.tp - cautious.tp)
+    eager, strict = _rule(d, "eager"), _rule(d, "strict")
+    return (eager.fp - strict.fp) / (eager.tp - strict.tp)
 
 
 clinic = Decision(
@@ -242,7 +242,7 @@ clinic = Decision(
         ),
         Mistake(
             lambda d: _rule(d, "eager").fp / _rule(d, "eager").tp,
-            "is the eager rule's average. The cautious rule finds most of those patients anyway: "
+            "is the eager rule's average. The strict rule finds most of those patients anyway: "
             "count only what the switch changes.",
         ),
         Mistake(

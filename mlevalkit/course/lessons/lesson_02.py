@@ -33,7 +33,7 @@ reviews = Calculation(
     mistakes=[
         Mistake(
             lambda d: _point(_flagged(d))[::-1],
-            "has the two rates the wrong way round. A ROC point is (FPR, TPR): across, then up.",
+            "has the two rates the wrong way round. An ROC point is (FPR, TPR): across, then up.",
         ),
         Mistake(
             lambda d: _point(confusion(d.labels, d.scores > d.threshold)),
@@ -45,7 +45,7 @@ reviews = Calculation(
         ),
         Mistake(
             lambda d: [_flagged(d).fp, _flagged(d).tp],
-            "holds counts. A ROC curve plots rates: divide each by the size of its class.",
+            "holds counts. An ROC curve plots rates: divide each by the size of its class.",
         ),
         Mistake(
             lambda d: [1 - _flagged(d).precision, _flagged(d).precision],
@@ -220,7 +220,7 @@ hard_labels = Choice(
         "group is thrown away. Pass A's decision_function, and compare again.",
         "c": "One test set for both models is what makes a comparison fair. What differs between "
         "the two lines of code?",
-        "d": "Each axis of a ROC curve is a rate within one class, so the classes need not be the "
+        "d": "Each axis of an ROC curve is a rate within one class, so the classes need not be the "
         "same size. What differs between the two lines of code?",
     },
     hints=[

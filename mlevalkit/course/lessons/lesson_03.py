@@ -7,8 +7,9 @@ import numpy as np
 
 from mlevalkit.course.dice import Dice
 from mlevalkit.course.exercise import Calculation, Choice, Decision, Function, Given, Mistake
-from mlevalkit.course.lessons.shared import Case, counts_at, score_cases, scored_rows
+from mlevalkit.course.lessons.shared import Case, half_of, score_cases
 from mlevalkit.course.values import Array
+from mlevalkit.measures.binary import confusion
 from mlevalkit.measures.curves import roc
 
 gearboxes = Calculation(
@@ -233,50 +234,68 @@ promise = Choice(
 )
 
 
-def _draw_bank(dice: Dice) -> Given:
+MODELS = ["logistic", "forest"]
+
+
+def _draw_service(dice: Dice) -> Given:
     return Given(
-        validation=scored_rows(dice, "german_credit", "forest", "validation"),
-        test=scored_rows(dice, "german_credit", "forest", "test"),
-        cost_fp=dice.integer(300, 500, 50),
-        cost_fn=dice.integer(900, 1500, 100),
+        validation=half_of(dice, "hypothyroid", "validation")[["label", *MODELS]],
+        test=half_of(dice, "hypothyroid", "test")[["label", *MODELS]],
+        cost_fp=dice.integer(50, 90, 10),
+        cost_fn=dice.integer(400, 900, 50),
     )
 
 
-def _cost_at(d: Given, cases: Any, threshold: float) -> float:
-    counts = counts_at(cases, threshold)
+def _ranked_on(d: Given, cases: Any) -> list[tuple[float, str, float]]:
+    """Each model's cost, name and threshold at its best, cheapest first."""
+    thresholds = {
+        name: _cheapest(cases.label, cases[name], d.cost_fp, d.cost_fn) for name in MODELS
+    }
+    return sorted((_cost(d, cases, *choice), *choice) for choice in thresholds.items())
+
+
+def _cost(d: Given, cases: Any, model: str, threshold: float) -> float:
+    counts = confusion(cases.label, cases[model] >= threshold)
     return float((d.cost_fp * counts.fp + d.cost_fn * counts.fn) / counts.total)
 
 
-def _tuned_on(d: Given, cases: Any) -> float:
-    return _cheapest(cases.label, cases.score, d.cost_fp, d.cost_fn)
+def _cost_on_test(d: Given, place: int) -> float:
+    _, model, threshold = _ranked_on(d, d.validation)[place]
+    return _cost(d, d.test, model, threshold)
 
 
-bank = Decision(
+service = Decision(
     id="03.7",
-    draw=_draw_bank,
-    answer=lambda d: _cost_at(d, d.test, _tuned_on(d, d.validation)),
+    draw=_draw_service,
+    usable=lambda d: len({cost for cost, _, _ in _ranked_on(d, d.validation)}) == len(MODELS),
+    answer=lambda d: _cost_on_test(d, place=0),
     mistakes=[
         Mistake(
-            lambda d: _cost_at(d, d.test, _tuned_on(d, d.test)),
-            "comes from choosing the threshold on the test set. No threshold does better there, "
-            "so the figure is too hopeful.",
+            lambda d: _ranked_on(d, d.test)[0][0],
+            "comes from choosing on the test set. No choice does better there, so the figure is "
+            "too hopeful.",
         ),
         Mistake(
-            lambda d: _cost_at(d, d.validation, _tuned_on(d, d.validation)),
-            "is the cost on the validation set, where the threshold was chosen. Now carry that "
-            "threshold over to the test set.",
+            lambda d: _ranked_on(d, d.validation)[0][0],
+            "is the cost on the validation set, where the choice was made. Now carry that model "
+            "and threshold over to the test set.",
         ),
         Mistake(
-            lambda d: _cost_at(d, d.test, 0.5),
-            "is the cost at the default threshold of 0.5, which knows nothing of the bank's costs.",
+            lambda d: _cost_on_test(d, place=1),
+            "is an honest estimate, but for the model that is dearer on the validation set.",
+        ),
+        Mistake(
+            lambda d: _cost(d, d.test, _ranked_on(d, d.validation)[0][1], 0.5),
+            "is the cost at the default threshold of 0.5, which knows nothing of the prices.",
         ),
     ],
     share=False,
     hints=[
-        "mk.roc(labels, scores).best(cost_fp=..., cost_fn=...) has a .threshold.",
-        "On the test set's curve, .at(threshold) gives the four cells. Price FP and FN, and "
-        "divide by the number of applicants.",
+        "mk.roc(labels, scores).best(cost_fp=..., cost_fn=...) has a .threshold and a .cost. "
+        "Which set should make the choice?",
+        "Apply the winner's threshold to its scores in the test set. Price FP and FN, and divide "
+        "by the number of patients.",
     ],
 )
 
-EXERCISES = [gearboxes, slope, mixing, cheapest, break_even, promise, bank]
+EXERCISES = [gearboxes, slope, mixing, cheapest, break_even, promise, service]

@@ -119,7 +119,7 @@ def _fold_cases(dice: Dice) -> Iterator[Case]:
 
 
 def _restarting(labels: Array, k: int) -> Array:
-    return np.where(labels, np.cumsum(labels) - 1, np.cumsum(1 - labels) - 1) % k
+    return np.where(labels, (np.cumsum(labels) - 1) % k, (np.cumsum(1 - labels) - 1) % k)
 
 
 def _dealt(labels: Array, k: int) -> Array:

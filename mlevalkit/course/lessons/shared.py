@@ -49,13 +49,17 @@ def ranked_table(dice: Dice, positives: int, negatives: int, *, ties: bool) -> G
     return Given(scores=np.array(sorted(scores, reverse=True)), labels=np.array(labels))
 
 
-def scored_rows(dice: Dice, data_set: str, model: str, part: str) -> Any:
-    """A student's rows of one half of a bundled data set: `label` and one model's `score`."""
+def half_of(dice: Dice, data_set: str, part: str) -> Any:
+    """A student's rows of the validation or test half of a bundled data set's scores."""
     from mlevalkit import datasets
 
     table = datasets.scores(data_set)
-    half = table.loc[table["part"] == part, ["label", model]]
-    return dice.rows(half.rename(columns={model: "score"}))
+    return dice.rows(table[table["part"] == part])
+
+
+def scored_rows(dice: Dice, data_set: str, model: str, part: str) -> Any:
+    """The same, with only `label` and one model's `score`."""
+    return half_of(dice, data_set, part)[["label", model]].rename(columns={model: "score"})
 
 
 def counts_at(cases: Any, threshold: float) -> Confusion:

@@ -141,6 +141,20 @@ def test_originals_are_untouched_and_no_process_is_left(batch):
     assert not psutil.pid_exists(child) or psutil.Process(child).status() == psutil.STATUS_ZOMBIE
 
 
+def test_memory_that_the_system_does_not_limit_is_still_watched(tmp_path):
+    hog = (
+        "import mmap, time\n"
+        "shared = mmap.mmap(-1, 600 * 2**20)\n"
+        "for page in range(0, len(shared), 4096): shared[page] = 1\n"
+        "time.sleep(60)"
+    )
+    write_notebook(tmp_path / "hog.ipynb", [IMPORT, hog, LAST])
+    main(["grade", str(tmp_path), "-o", str(tmp_path / "grades.csv"), "--memory", "512"])
+    row = rows_by_student(tmp_path / "grades.csv")["hog"]
+    assert row["total"] == "1"
+    assert "more than 512 MB" in row["notes"]
+
+
 @pytest.mark.parametrize(("folder", "share"), [("solutions", 1), ("exercises", 0)])
 def test_solutions_get_full_marks_and_untouched_exercises_none(folder, share, tmp_path):
     assert main(["grade", str(ROOT / folder), "-o", str(tmp_path / "grades.csv")]) == 0
