@@ -15,6 +15,8 @@ from typing import NoReturn
 from mlevalkit import __version__
 
 COMMANDS = [
+    "init",
+    "lab",
     "issue",
     "grade",
 ]
@@ -41,7 +43,11 @@ def _parser() -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
     parser = _parser()
-    arguments = parser.parse_args(argv)
+    arguments, unknown = parser.parse_known_args(argv)
+    if hasattr(arguments, "further_flags"):  # a command that hands them on to another program
+        arguments.further_flags = unknown
+    elif unknown:
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}")
     if arguments.command is None:
         parser.print_help()
         return 0

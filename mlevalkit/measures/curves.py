@@ -134,7 +134,7 @@ def roc(
 def roc_of(cases: ScoredCases) -> RocCurve:
     """`roc`, for cases that are already checked."""
     scores, tp, fp = sweep(cases)
-    thresholds = np.append(np.inf, scores)
+    thresholds = np.append(np.inf, scores.astype(np.float64, copy=False))
     return RocCurve(scores, tp, fp, thresholds, fpr=fp / fp[-1], tpr=tp / tp[-1])
 
 
@@ -151,6 +151,6 @@ def precision_recall(
 
 def _precision_recall(counts: Sweep) -> PrecisionRecallCurve:
     scores, tp, fp = counts
-    thresholds = np.append(np.inf, scores)[1:]  # in the same type as the ROC curve's
+    thresholds = scores.astype(np.float64)
     precision, recall = tp[1:] / (tp[1:] + fp[1:]), tp[1:] / tp[-1]
     return PrecisionRecallCurve(scores, tp, fp, thresholds, precision, recall)

@@ -1,7 +1,8 @@
 """Checks at the door: columns, scores, weights and single numbers."""
 
 import math
-from numbers import Integral, Number
+from decimal import Decimal
+from numbers import Integral, Number, Real
 from typing import Any
 
 import numpy as np
@@ -131,11 +132,11 @@ def numeric(array: Array, name: str) -> Array:
 
 def number(value: Any, name: str, low: float = 0, high: float = math.inf) -> float:
     """A single finite number from `low` to `high`."""
-    if not (isinstance(value, Number) and low <= value <= high and abs(value) != math.inf):  # type: ignore[operator, arg-type]
+    if not (isinstance(value, Real | Decimal) and low <= value <= high and abs(value) != math.inf):  # type: ignore[operator]
         allowed = f"of {low} or more" if high == math.inf else f"from {low} to {high}"
         hint = " Write 5% as 0.05." if high == 1 else ""
         raise ValueError(f"{name} must be a finite number {allowed}, not {value!r}.{hint}")
-    return int(value) if isinstance(value, Integral) else float(value)  # type: ignore[arg-type]
+    return int(value) if isinstance(value, Integral) else float(value)
 
 
 def shares(values: ArrayLike, name: str) -> Array:

@@ -101,6 +101,10 @@ class Smote(Resampler):
 
     neighbours: int = 5
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        number(self.neighbours, "neighbours", low=1)
+
     def fit_resample(self, X: Any, y: ArrayLike) -> tuple[Any, Any]:
         """All of `X` and `y`, followed by the invented cases."""
         from scipy import sparse

@@ -1,6 +1,7 @@
 """Cross-validation: split, fit a fresh model on each training part, and predict the rest."""
 
 import copy
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -11,7 +12,7 @@ from mlevalkit.measures.folds import REMEDY, CrossValidation, Fold
 from mlevalkit.measures.inputs import Array, column, columns
 from mlevalkit.measures.labels import choose_classes, distinct, is_label, refuse_scores
 from mlevalkit.measures.progress_bar import progress
-from mlevalkit.measures.resampling import features_and_labels, take
+from mlevalkit.measures.resampling import Resampler, features_and_labels, take
 from mlevalkit.measures.undefined import warn
 
 
@@ -47,7 +48,7 @@ def cross_validate(
     splits = split_rows(cv, X, truth, groups, stratify=bool(classes), seed=seed)
     if positive is not None:
         _check_both_classes(splits, is_label(truth, positive))
-    model = _seeded(model, seed)
+    model, resampler = _seeded(model, seed), _seeded_resampler(resampler, seed)
     jobs = (
         delayed(_run_fold)(number, model, X, truth, train, test, positive, resampler)
         for number, (train, test) in enumerate(splits, start=1)
@@ -111,6 +112,12 @@ def _seeded(model: Any, seed: int | None) -> Any:
         if hasattr(value, "get_n_splits") and getattr(value, "random_state", 0) is None:
             value.random_state = seed
     return model
+
+
+def _seeded_resampler(resampler: Any, seed: int | None) -> Any:
+    if isinstance(resampler, Resampler) and resampler.seed is None:
+        return replace(resampler, seed=seed)
+    return _seeded(resampler, seed) if hasattr(resampler, "get_params") else resampler
 
 
 def _run_fold(

@@ -68,5 +68,5 @@ def _stops(scores: Array) -> list[float]:
     low, high = finite[-1], finite[0]
     if low >= 0 and high <= 1:
         return [stop / (STOPS - 1) for stop in range(STOPS)]
-    ticks = MaxNLocator(STOPS, steps=[1, 2, 5]).tick_values(low, high + (high - low) / STOPS)
+    ticks = MaxNLocator(STOPS, steps=[1, 2, 5]).tick_values(low, high + ((high - low) / STOPS or 1))
     return sorted({float(f"{tick:.10g}") for tick in ticks})

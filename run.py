@@ -1,0 +1,87 @@
+"""Set up the course in .venv, when that is missing or out of date, and run one job.
+
+    python run.py lab         open the lessons; your copies are kept in work/
+    python run.py test        run every test and notebook
+    python run.py projector   show one lesson's widget in large type, as in: projector 04
+    python run.py slides      build a deck for each lesson
+    python run.py site        build the course as a static site
+    python run.py lint        check style and types
+    python run.py bench       measure speed beside scikit-learn
+
+Further arguments go to the job, as in: python run.py lab --port 9000
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+BASIC, FULL = "requirements.txt", "requirements-dev.txt"
+JOBS = {  # the pinned versions that a job needs, then the module to run and its arguments
+    "lab": (BASIC, "mlevalkit lab work"),
+    "test": (BASIC, "pytest -n auto --maxprocesses 4 --dist loadscope"),
+    "projector": (BASIC, "mlevalkit projector"),
+    "slides": (FULL, "tools.slides"),
+    "site": (FULL, "tools.site"),
+    "lint": (FULL, "tools.lint"),
+    "bench": (BASIC, "benchmarks"),
+}
+
+
+def fingerprint(pins: str) -> str:
+    """Changes when the pins or the package's metadata do, or when this folder is moved."""
+    files = b"".join((ROOT / name).read_bytes() for name in (pins, "pyproject.toml"))
+    return hashlib.sha256(files + os.fsencode(ROOT)).hexdigest()
+
+
+def has_pip() -> bool:
+    try:
+        check = subprocess.run([PYTHON, "-m", "pip", "--version"], capture_output=True)
+    except OSError:
+        return False
+    return check.returncode == 0
+
+
+def set_up(pins: str) -> None:
+    stamp = VENV / f"{pins}.installed"
+    if PYTHON.exists() and stamp.exists() and stamp.read_text("ascii") == fingerprint(pins):
+        return
+    if not has_pip():
+        print("Making a private Python in .venv ...", flush=True)
+        try:
+            venv.create(VENV, clear=True, symlinks=os.name != "nt", with_pip=True)
+        except subprocess.CalledProcessError:
+            sys.exit("This Python cannot make a .venv. On Debian or Ubuntu, install python3-venv.")
+    print("Installing the course's libraries. The first time takes a few minutes ...", flush=True)
+    pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "--no-deps"]
+    if subprocess.call([*pip, "-r", pins, "-e", "."], cwd=ROOT):
+        sys.exit("Installing failed: see above. Check the network, then run the command again.")
+    stamp.write_text(fingerprint(pins), "ascii")
+
+
+def main(arguments: "list[str]") -> int:
+    if not arguments or arguments[0] not in JOBS:
+        print(__doc__)
+        return 0 if arguments in ([], ["-h"], ["--help"]) else 2
+    if sys.version_info < (3, 11):  # noqa: UP036  (this is the file that an old Python meets)
+        sys.exit(f"The course needs Python 3.11, 3.12 or 3.13, not {sys.version.split()[0]}.")
+    pins, job = JOBS[arguments[0]]
+    set_up(pins)
+    os.chdir(ROOT)
+    os.environ["PATH"] = f"{PYTHON.parent}{os.pathsep}{os.environ.get('PATH', '')}"
+    command = [str(PYTHON), "-m", *job.split(), *arguments[1:]]
+    if os.name != "nt":
+        os.execv(PYTHON, command)  # so that Ctrl+C and kill reach the job itself
+    return subprocess.call(command)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,131 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+from sklearn import model_selection as ms
+from sklearn.compose import make_column_transformer
+from sklearn.datasets import make_classification
+from sklearn.dummy import DummyClassifier
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LinearRegression, LogisticRegression, RidgeClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
+from sklearn.svm import SVC
+
+import mlevalkit as mk
+
+X, Y = make_classification(120, 5, weights=[0.75], flip_y=0.1, random_state=0)
+SPLITTER = ms.StratifiedKFold(4, shuffle=True, random_state=0)
+FRAME = pd.DataFrame(
+    {"kind": np.where(X[:, 0] > 0, "a", "b"), "size": X[:, 1]}, index=range(120, 0, -1)
+)
+ENCODER = make_column_transformer((OneHotEncoder(), ["kind"]), remainder="passthrough")
+
+
+@pytest.mark.parametrize(
+    ("model", "features"),
+    [
+        (LogisticRegression(), X),
+        (LogisticRegression(), X.tolist()),
+        (LogisticRegression(), sparse.coo_matrix(X)),
+        (RidgeClassifier(), X),
+        (SVC(kernel="precomputed"), X @ X.T),
+        (make_pipeline(ENCODER, LogisticRegression()), FRAME),
+    ],
+)
+def test_scores_are_scikit_learns(model, features):
+    ours = mk.cross_validate(model, features, Y, cv=4)
+    scoring = {"auroc": "roc_auc", "average_precision": "average_precision", "accuracy": "accuracy"}
+    theirs = ms.cross_validate(model, features, Y, cv=SPLITTER, scoring=scoring)
+    for name in scoring:
+        assert ours.per_fold(name) == pytest.approx(theirs[f"test_{name}"], abs=1e-12)
+    assert not hasattr(model, "classes_")
+
+
+def test_out_of_fold_predictions_are_in_row_order():
+    ours = mk.cross_validate(LogisticRegression(), X, Y, cv=SPLITTER)
+    theirs = ms.cross_val_predict(LogisticRegression(), X, Y, cv=SPLITTER, method="predict_proba")
+    assert ours.y_score == pytest.approx(theirs[:, 1])
+    assert ours.y_pred.tolist() == theirs.argmax(axis=1).tolist()
+    assert ours.pooled_roc().auc == mk.auroc(Y, theirs[:, 1])
+
+
+@pytest.mark.parametrize("model", [LogisticRegression(), RidgeClassifier()])
+def test_the_positive_class_may_sort_first(model):
+    named = mk.cross_validate(
+        model, X, np.where(Y, "bad", "good"), list(SPLITTER.split(X, Y)), positive="bad"
+    )
+    assert named.per_fold() == pytest.approx(mk.cross_validate(model, X, Y, SPLITTER).per_fold())
+
+
+def test_unseeded_models_and_splitters_give_one_result_for_any_n_jobs():
+    inner = ms.KFold(2, shuffle=True)
+    search = ms.GridSearchCV(RandomForestClassifier(3), {"max_depth": [1, 2, 3]}, cv=inner)
+    options = {"cv": ms.StratifiedKFold(3, shuffle=True), "resampler": mk.Smote(seed=None)}
+    one, two = (mk.cross_validate(search, X, Y, n_jobs=n, **options).y_score for n in (1, 2))
+    assert one.tolist() == two.tolist()
+    assert mk.cross_validate(search, X, Y, seed=1, **options).y_score.tolist() != one.tolist()
+    assert inner.random_state is options["cv"].random_state is None
+
+
+def test_resampling_touches_the_training_rows_only():
+    run = mk.cross_validate(DummyClassifier(), X, Y, resampler=mk.Oversampler())
+    assert set(run.y_score) == {0.5}
+    assert sorted(np.concatenate([fold.test for fold in run.folds])) == list(range(120))
+    assert sum(fold.y_true.sum() for fold in run.folds) == Y.sum()
+
+
+def test_groups_stay_whole():
+    groups = np.arange(120) // 6
+    for model, target in [(LogisticRegression(), Y), (LinearRegression(), X[:, 0])]:
+        for fold in mk.cross_validate(model, X, target, cv=3, groups=groups).folds:
+            assert not set(groups[fold.train]) & set(groups[fold.test])
+
+
+def test_time_ordered_and_repeated_splits():
+    ordered = mk.cross_validate(LogisticRegression(), X, Y, cv=ms.TimeSeriesSplit(3))
+    assert np.isnan(ordered.y_score).tolist() == [True] * 30 + [False] * 90
+    with pytest.raises(ValueError, match="every row once"):
+        _ = ordered.y_pred
+    twice = mk.cross_validate(DummyClassifier(), X, Y, ms.RepeatedStratifiedKFold(n_repeats=2))
+    assert twice.y_score == pytest.approx(Y.mean(), abs=0.01)
+
+
+def test_regression_and_many_classes():
+    run = mk.cross_validate(LinearRegression(), X[:, 1:], X[:, 0], cv=ms.KFold(3))
+    assert run.y_pred == pytest.approx(
+        ms.cross_val_predict(LinearRegression(), X[:, 1:], X[:, 0], cv=3)
+    )
+    with pytest.raises(ValueError, match="no scores"):
+        run.mean()
+    three = np.digitize(X[:, 0], [-0.5, 0.5])
+    theirs = ms.cross_val_score(LogisticRegression(), X, three, cv=SPLITTER)
+    assert mk.cross_validate(LogisticRegression(), X, three, 4).per_fold(
+        "accuracy"
+    ) == pytest.approx(theirs)
+
+
+def test_a_fold_without_positives_names_the_remedy():
+    early = np.arange(120) < 40
+    with pytest.warns(UserWarning, match="Fold 3 has no positives.*stratified"):
+        run = mk.cross_validate(DummyClassifier(), X, early & (Y == 1), cv=ms.KFold(4))
+    with pytest.raises(ValueError, match=r"Fold 3 has no positives.*stratified"):
+        run.mean_roc()
+    with pytest.raises(ValueError, match=r"Fold 1 has no positives to train on.*stratified"):
+        mk.cross_validate(DummyClassifier(), X, early, cv=ms.KFold(3))
+    with pytest.raises(ValueError, match=r"has 3 cases.*fewer folds"):
+        mk.cross_validate(DummyClassifier(), X, np.arange(120) < 3)
+
+
+def test_pooling_leave_one_out_ranks_a_blind_model_backwards():
+    run = mk.cross_validate(DummyClassifier(), X[:30], Y[:30], cv=ms.LeaveOneOut())
+    assert run.pooled_roc().auc == 0
+
+
+def test_the_averaged_curve_has_the_mean_area_even_with_ties():
+    run = mk.cross_validate(RandomForestClassifier(4), X, Y)
+    mean = run.mean_roc()
+    assert np.trapezoid(mean.tpr, mean.fpr) == pytest.approx(run.mean("auroc")) == mean.auc
+    assert (mean.fpr[0], mean.tpr[0], mean.fpr[-1], mean.tpr[-1]) == (0, 0, 1, 1)
+    assert (mean.low <= mean.tpr + 1e-12).all()
+    assert (mean.tpr <= mean.high + 1e-12).all()

@@ -1,0 +1,91 @@
+"""What all widgets promise, and the data behind the core lessons' moving parts."""
+
+import base64
+import itertools
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+import mlevalkit as mk
+from mlevalkit import widgets
+
+KINDS = [kind for kinds in widgets.BY_LESSON.values() for kind in kinds]
+
+
+@pytest.fixture(scope="module", params=KINDS, ids=lambda kind: kind.__name__)
+def explorer(request):
+    return request.param()
+
+
+def test_every_combination_of_ends_draws(explorer):
+    ends = {slider.name: (slider.values[0], slider.values[-1]) for slider in explorer.sliders}
+    frames = [
+        explorer.frame(**dict(zip(ends, values, strict=True)))
+        for values in itertools.product(*ends.values())
+    ]
+    for svg, readout in frames:
+        assert not re.search(r"\bnan\b|np\.", svg + readout)
+        assert len(ElementTree.fromstring(svg.replace("xlink:", "")))
+        assert "<style" not in svg
+    assert len({frame.svg for frame in frames}) > 1
+
+
+def test_a_frame_does_not_depend_on_the_frames_before_it(explorer):
+    start = explorer.frame()
+    for slider in explorer.sliders:
+        explorer.frame(**{slider.name: slider.values[-1]})
+        explorer.frame(**{slider.name: slider.values[0]})
+    assert explorer.frame() == start
+
+
+def test_a_viewer_without_a_kernel_gets_a_picture_and_the_values(explorer):
+    data, metadata = explorer._repr_mimebundle_()
+    assert base64.b64decode(data["image/png"]).startswith(b"\x89PNG")
+    assert data["text/plain"] == explorer.frame().readout
+    assert metadata["image/png"]["alt"].startswith(explorer.alt)
+    assert "application/vnd.jupyter.widget-view+json" in data
+
+
+def test_sliders_can_be_set_from_code():
+    steps = widgets.RocSteps()
+    steps.set(step=8)
+    assert steps.dot.get_xydata().tolist() == [[0.6, 1]]
+    assert "TPR 5/5" in steps._layer.value
+    with pytest.raises(ValueError, match="no stop at 11"):
+        steps.set(step=11)
+
+
+@pytest.mark.parametrize("kind", [widgets.RocSteps, widgets.Costs, widgets.Threshold])
+@pytest.mark.parametrize("scores", [[-30, 2, 2, 1e9], [5, 5, 5, 5], [-np.inf, 0.2, 0.4, np.inf]])
+def test_a_users_awkward_scores(kind, scores):
+    view = kind(["a", "b", "a", "b"], scores, positive="b")
+    slider = view.sliders[0]
+    first, last = (view.frame(**{slider.name: slider.values[end]}) for end in (0, -1))
+    assert first.readout != last.readout
+
+
+def test_the_threshold_marks_one_decision_in_every_panel():
+    ten = mk.datasets.ten_instances()
+    view = widgets.Threshold(ten["label"], ten["score"])
+    view.frame(threshold=0.7)
+    assert view.on_roc.get_xydata().tolist() == [[0.2, 0.6]]
+    assert view.on_pr.get_xydata().tolist() == [[0.6, 0.75]]
+    cells = {cell: text.get_text() for cell, text in view.cells.texts.items()}
+    assert cells == {"tp": "3", "fn": "2", "fp": "1", "tn": "4"}
+
+
+def test_the_crowd_has_the_right_number_of_each_kind():
+    view = widgets.Prevalence()
+    view.frame(prevalence=0.2, tpr=0.7, fpr=0.05)
+    rows = {cell: np.reshape(line.get_xdata(), (-1, 3)) for cell, line in view.people.items()}
+    drawn = {cell: np.ceil(row[:, 1] - row[:, 0]).sum() for cell, row in rows.items()}
+    assert drawn == {"tp": 140, "fp": 40, "fn": 60, "tn": 760}
+
+
+def test_the_star_is_on_the_cheapest_point():
+    view = widgets.Costs()
+    view.frame(prices=(1, 10))
+    assert view.stars[0].get_xydata().tolist() == [[0.6, 1]]
+    assert view.stars[1].get_ydata()[0] == pytest.approx(0.3 / 0.5)
