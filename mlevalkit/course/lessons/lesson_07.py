@@ -123,7 +123,8 @@ def _restarting(labels: Array, k: int) -> Array:
 
 
 def _dealt(labels: Array, k: int) -> Array:
-    return np.argsort(np.argsort(-labels, kind="stable")) % k
+    places: Array = np.argsort(np.argsort(-labels, kind="stable"))
+    return places % k
 
 
 stratify = Function(
