@@ -119,7 +119,8 @@ def _fold_cases(dice: Dice) -> Iterator[Case]:
 
 
 def _restarting(labels: Array, k: int) -> Array:
-    return np.where(labels, (np.cumsum(labels) - 1) % k, (np.cumsum(1 - labels) - 1) % k)
+    places: Array = np.where(labels, np.cumsum(labels), np.cumsum(1 - labels)) - 1
+    return places % k
 
 
 def _dealt(labels: Array, k: int) -> Array:
