@@ -1,6 +1,7 @@
 """How sure an AUROC is: DeLong's method, and a quick bootstrap."""
 
 import math
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -19,6 +20,8 @@ from mlevalkit.measures.intervals import (
 )
 from mlevalkit.measures.ranking import ScoredCases, scored_cases, sort_by_class, sweep
 from mlevalkit.measures.undefined import no_value, warn
+
+CASES_PER_CORNER = 12  # above this, it is quicker to draw a count per corner than case by case
 
 
 def auroc_interval(
@@ -91,12 +94,20 @@ def _redraw_counts(cases: ScoredCases, level: float, resamples: int, seed: int |
     turns = (has_positives[:-1] & has_negatives[1:]) | (has_negatives[:-1] & has_positives[1:])
     corners = np.concatenate([[True], turns, [True]])
     tp, fp = tp[corners], fp[corners]
-    tp_shares, fp_shares = np.diff(tp, prepend=0) / tp[-1], np.diff(fp, prepend=0) / fp[-1]
     rng = np.random.default_rng(seed)
-    values = [
-        area_under(
-            rng.multinomial(fp[-1], fp_shares).cumsum(), rng.multinomial(tp[-1], tp_shares).cumsum()
-        )
-        for _ in rounds(resamples)
-    ]
+    new_fp, new_tp = _redrawn(fp, rng), _redrawn(tp, rng)
+    values = [area_under(next(new_fp), next(new_tp)) for _ in rounds(resamples)]
     return percentile_interval(area_under(fp, tp), np.array(values), level)
+
+
+def _redrawn(running_count: Array, rng: "np.random.Generator") -> Iterator[Array]:
+    """One class's running count at each corner, in resample after resample."""
+    counts, total = np.diff(running_count, prepend=0), running_count[-1]
+    if total > CASES_PER_CORNER * len(counts):
+        shares = counts / total
+        while True:
+            yield rng.multinomial(total, shares).cumsum()
+    corner_of_case = np.arange(len(counts)).repeat(counts)
+    while True:
+        drawn = corner_of_case.take(rng.integers(total, size=total))
+        yield np.bincount(drawn, minlength=len(counts)).cumsum()

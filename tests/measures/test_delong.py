@@ -111,6 +111,13 @@ def test_redrawn_counts_match_all_possible_resamples():
     assert (interval.low, interval.high) == pytest.approx(np.quantile(areas, [0.25, 0.75]))
 
 
+def test_many_cases_on_few_scores_agree_with_delong():
+    scores = mk.datasets.scores("german_credit")
+    coarse = scores.label, scores.forest.round(1)
+    redrawn, delong = mk.auroc_interval(*coarse, "bootstrap"), mk.auroc_interval(*coarse)
+    assert (redrawn.low, redrawn.high) == pytest.approx((delong.low, delong.high), abs=0.003)
+
+
 def test_groups_are_redrawn_whole():
     scores = mk.datasets.scores("german_credit")[:120]
     options = {"groups": np.arange(120) // 4, "resamples": 30, "seed": 3}
