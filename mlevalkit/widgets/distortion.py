@@ -1,6 +1,6 @@
 """Lesson 11: true probabilities bent out of shape, with their order kept."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -15,7 +15,11 @@ from mlevalkit.widgets.base import Explorer, Slider
 from mlevalkit.widgets.readings import Readings
 
 CASES = 3000
-MEASURES = {"AUROC": auroc, "Brier score": brier_score, "log loss": log_loss}
+MEASURES: dict[str, Callable[[Array, Array], float]] = {
+    "AUROC": auroc,
+    "Brier score": brier_score,
+    "log loss": log_loss,
+}
 BOLDNESS = [0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 4]
 ODDS_FACTORS = [0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20]
 
