@@ -78,7 +78,8 @@ _OPEN = """async path => {
 _CLOSE = """async () => {
     const panel = jupyterapp.shell.currentWidget;
     await panel.sessionContext.shutdown();
-    panel.context.dispose();
+    panel.context.model.dirty = false;
+    panel.dispose();
 }"""
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlevalkit.measures.inputs import Array
-from mlevalkit.measures.ranking import scored_cases, sort_by_class, sweep
+from mlevalkit.measures.ranking import scored_cases, sort_by_class, start_of_each_tie, sweep
 
 
 def auroc(
@@ -22,9 +22,10 @@ def auroc(
         counts = sweep(cases)
         return area_under(counts.fp, counts.tp)
     positives, negatives = sort_by_class(cases)
-    beaten = negatives.searchsorted(positives, side="left").sum()
-    beaten_or_tied = negatives.searchsorted(positives, side="right").sum()
-    return int(beaten + beaten_or_tied) / (2 * len(positives) * len(negatives))
+    beaten = negatives.searchsorted(positives)  # for each positive, the negatives below it
+    has_tie = negatives.take(beaten, mode="clip") == positives
+    ties = negatives.searchsorted(positives[has_tie], side="right") - beaten[has_tie]
+    return int(2 * beaten.sum() + ties.sum()) / (2 * len(positives) * len(negatives))
 
 
 def average_precision(
@@ -40,9 +41,11 @@ def average_precision(
         counts = sweep(cases)
         return area_of_steps(counts.fp, counts.tp)
     positives, negatives = sort_by_class(cases)
-    tp = len(positives) - positives.searchsorted(positives)
-    fp = len(negatives) - negatives.searchsorted(positives)
-    return float((tp / (tp + fp)).sum()) / len(positives)
+    starts = start_of_each_tie(positives)  # tied positives share one threshold
+    tp = len(positives) - starts
+    fp = len(negatives) - negatives.searchsorted(positives[starts])
+    gained = tp - np.concatenate([tp[1:], [0]])
+    return float((gained * tp / (tp + fp)).sum()) / len(positives)
 
 
 def area_under(fp: Array, tp: Array) -> float:

@@ -60,7 +60,8 @@ def _are_hard_predictions(scores: Array) -> bool:
 def sort_by_class(cases: ScoredCases) -> tuple[Array, Array]:
     """The positives' scores and the negatives' scores, each from lowest to highest."""
     scores = _sortable(cases.scores)
-    positives, negatives = scores[cases.is_positive], scores[~cases.is_positive]
+    # `compress` is scores[mask], but does not slow down when the classes are evenly mixed.
+    positives, negatives = scores.compress(cases.is_positive), scores.compress(~cases.is_positive)
     positives.sort()
     negatives.sort()
     return positives, negatives
@@ -71,15 +72,15 @@ def sweep(cases: ScoredCases) -> Sweep:
     scores = _sortable(cases.scores)
     if cases.weights is None:
         rising = np.sort(scores)
-        starts = _start_of_each_tie(rising)
+        starts = start_of_each_tie(rising)
         levels = rising[starts]
-        level_of_each_positive = levels.searchsorted(np.sort(scores[cases.is_positive]))
+        level_of_each_positive = levels.searchsorted(np.sort(scores.compress(cases.is_positive)))
         tp = _from_the_top(np.bincount(level_of_each_positive, minlength=len(levels)))
         fp = np.append(0, len(scores) - starts[::-1]) - tp
     else:  # weights have to follow their rows, which takes the slower argsort
         order = scores.argsort()
         rising, weights, is_positive = scores[order], cases.weights[order], cases.is_positive[order]
-        starts = _start_of_each_tie(rising)
+        starts = start_of_each_tie(rising)
         levels = rising[starts]
         tp = _from_the_top(np.add.reduceat(weights * is_positive, starts))
         fp = _from_the_top(np.add.reduceat(weights * ~is_positive, starts))
@@ -91,8 +92,9 @@ def _sortable(scores: Array) -> Array:
     return scores.astype(np.float32) if scores.dtype.char == "e" else scores
 
 
-def _start_of_each_tie(rising: Array) -> Array:
-    return np.flatnonzero(np.append(True, rising[1:] != rising[:-1]))
+def start_of_each_tie(rising: Array) -> Array:
+    """In sorted scores, the position at which each distinct score first appears."""
+    return np.concatenate([[True], rising[1:] != rising[:-1]]).nonzero()[0]
 
 
 def _from_the_top(counts: Array) -> Array:

@@ -128,7 +128,7 @@ class Explorer:
                 description=slider.label,
                 continuous_update=True,
                 style={"description_width": "11em"},
-                layout={"width": "33em", "max_width": "98%"},
+                layout={"width": "auto", "flex": "1 1 30em", "max_width": "44em"},
             )
             control.observe(
                 lambda change, name=slider.name: self._follow(name, change.new), "value"
