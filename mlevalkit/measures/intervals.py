@@ -113,7 +113,7 @@ def rounds(resamples: int) -> Iterator[int]:
 
 
 def _redraw(
-    truth: Array, groups: Array | None, stratify: bool, rng: np.random.Generator
+    truth: Array, groups: Array | None, stratify: bool, rng: "np.random.Generator"
 ) -> Iterator[Array]:
     if groups is not None:
         members = _rows_of_each(groups)
