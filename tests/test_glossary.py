@@ -54,7 +54,7 @@ def test_the_formula_and_both_calls_agree(row, names):
         assert value == pytest.approx(eval(formula.translate(AS_PYTHON), names), rel=1e-12)
 
 
-@pytest.mark.parametrize("row", [row for row in ROWS if row[-1] != "none"], ids=lambda row: row[0])
+@pytest.mark.parametrize("row", ROWS, ids=lambda row: row[0])
 def test_the_linked_lesson_speaks_of_it(row):
     cells = prose.read(DOCS / LINKS[row[-1]]).cells
     lesson = " ".join(prose.strip_checks(cell.source) for cell in cells).lower()
