@@ -130,7 +130,7 @@ def awkward_inputs() -> Iterator[Line]:
     labels, scores = simulated(MILLION, 0.1)
     weights = np.random.default_rng(1).random(MILLION)
     words = pd.Series(np.where(labels, "spam", "ham"))
-    variants = {
+    variants: dict[str, tuple[Any, ...]] = {
         "11 distinct scores": (labels, scores.round(1), {}, {}),
         "float32 scores": (labels, scores.astype(np.float32), {}, {}),
         "weights": (labels, scores, {"weights": weights}, {"sample_weight": weights}),

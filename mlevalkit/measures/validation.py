@@ -37,6 +37,11 @@ def cross_validate(
     from joblib import Parallel, delayed
     from sklearn.base import is_regressor
 
+    if isinstance(model, type) or not hasattr(model, "get_params"):
+        raise ValueError(
+            f"{model!r} is not a scikit-learn model. Give one such as LogisticRegression(), or "
+            "let your own class inherit from sklearn.base.ClassifierMixin and BaseEstimator."
+        )
     truth = features_and_labels(X, y)
     groups = None if groups is None else columns(y=y, groups=groups)[1]
     classes = [] if is_regressor(model) else distinct(truth)
@@ -45,7 +50,9 @@ def cross_validate(
         raise ValueError(f"y holds only the label {classes[0]!r}. A classifier needs two classes.")
     if len(classes) == 2 or positive is not None:
         positive, _ = choose_classes(positive, y=truth)
-    splits = split_rows(cv, X, truth, groups, stratify=bool(classes), seed=seed)
+    splits = split_rows(
+        5 if cv is None else cv, X, truth, groups, stratify=bool(classes), seed=seed
+    )
     if positive is not None:
         _check_both_classes(splits, is_label(truth, positive))
     model, resampler = _seeded(model, seed), _seeded_resampler(resampler, seed)

@@ -55,9 +55,14 @@ def dots(
         heights = row + jitter.uniform(-0.2, 0.2, len(values))
         ax.scatter(values, heights, s=26, color=COLOURS["guide"], alpha=0.55, linewidths=0)
         ax.vlines(values.mean(), row - 0.34, row + 0.34, color=COLOURS["highlight"], linewidth=4)
+    return name_rows(ax, list(named), baseline, **settings)
+
+
+def name_rows(ax: Axes, names: list[str], baseline: float | None, **settings: Any) -> Axes:
+    """Label the rows at heights 0, 1, 2 and so on from the top down, and draw the baseline."""
     if baseline is not None:
         ax.axvline(baseline, **GUIDE)
-    ax.set_yticks(range(len(named)), [literal(name) for name in named])
+    ax.set_yticks(range(len(names)), [literal(name) for name in names])
     ax.tick_params(axis="y", length=0)
-    ax.set(ylim=(len(named) - 0.5, -0.5), **settings)
+    ax.set(ylim=(len(names) - 0.5, -0.5), **settings)
     return ax

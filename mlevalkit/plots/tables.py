@@ -51,11 +51,15 @@ def _hull(hull: Hull) -> pd.DataFrame:
 
 
 @table.register
-def _folds(result: CrossValidation, measures: tuple[str, ...] = ()) -> pd.DataFrame:
+def _folds(result: CrossValidation, measures: tuple[str, ...] | None = None) -> pd.DataFrame:
     frame = pd.DataFrame([fold.summary() for fold in result.folds])
     frame.columns = pd.Index(["fold", "training rows", "test rows"])
     if result.folds[0].positive is not None:
         frame["test positives"] = [(f.y_true == f.positive).sum() for f in result.folds]
+    if measures is None:
+        scored = result.folds[0].y_score is not None
+        has_curves = scored and frame["test positives"].between(1, frame["test rows"] - 1).all()
+        measures = ("auroc",) if has_curves else ()
     return frame.assign(**{name: result.per_fold(name) for name in measures}).set_index("fold")
 
 

@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 from mlevalkit.measures.comparisons import AurocComparison, FoldComparison
 from mlevalkit.measures.inputs import Array
 from mlevalkit.measures.intervals import Interval
+from mlevalkit.plots.comparisons import name_rows
 from mlevalkit.plots.dispatch import draw
-from mlevalkit.plots.style import COLOURS, GUIDE, axes_or_new, literal, styled
+from mlevalkit.plots.style import COLOURS, axes_or_new, styled
 
 Estimate = Interval | AurocComparison | FoldComparison
 
@@ -29,12 +30,7 @@ def intervals(
         centre = result.estimate if isinstance(result, Interval) else result.difference
         ax.plot([result.low, result.high], [row, row], "|-", color=COLOURS["ink"], markersize=12)
         ax.plot(centre, row, "o", color=COLOURS["highlight"], markersize=11)
-    if baseline is not None:
-        ax.axvline(baseline, **GUIDE)
-    ax.set_yticks(range(len(named)), [literal(name) for name in named])
-    ax.tick_params(axis="y", length=0)
-    ax.set(ylim=(len(named) - 0.4, -0.6), **settings)
-    return ax
+    return name_rows(ax, list(named), baseline, **settings)
 
 
 @draw.register

@@ -117,6 +117,19 @@ def test_a_fold_without_positives_names_the_remedy():
         mk.cross_validate(DummyClassifier(), X, np.arange(120) < 3)
 
 
+@pytest.mark.parametrize("model", [object(), LogisticRegression])
+def test_what_is_no_model_is_refused(model):
+    with pytest.raises(ValueError, match="not a scikit-learn model"):
+        mk.cross_validate(model, X, Y)
+
+
+def test_the_table_shows_each_folds_auroc_where_there_is_one():
+    run = mk.cross_validate(LogisticRegression(), X, Y, cv=None)
+    assert run.table()["auroc"].tolist() == run.per_fold().tolist()
+    assert "auroc" not in mk.cross_validate(LinearRegression(), X, X[:, 0]).table()
+    assert "auroc" not in mk.cross_validate(DummyClassifier(), X, Y, ms.LeaveOneOut()).table()
+
+
 def test_pooling_leave_one_out_ranks_a_blind_model_backwards():
     run = mk.cross_validate(DummyClassifier(), X[:30], Y[:30], cv=ms.LeaveOneOut())
     assert run.pooled_roc().auc == 0
