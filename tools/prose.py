@@ -8,13 +8,12 @@ Expressions are evaluated after the notebook's last cell, so do not reuse a name
 Any other number in a lesson's prose must be 0, 1, or a literal in one of its code cells.
 """
 
+import json
 import math
 import re
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
-
-import nbformat
 
 NUMBER = r"\d+/\d+|[−-]?\d+(?:,\d{3})*(?:\.\d+)?%?"
 COMPUTED = re.compile(rf"({NUMBER})<!--=\s*(.+?)\s*-->", re.DOTALL)
@@ -38,6 +37,8 @@ NOT_PROSE = re.compile(
 
 def read(path: str | Path) -> Any:
     """The notebook at `path`."""
+    import nbformat  # slow to load, and `verify` runs in every notebook's kernel
+
     return nbformat.read(path, as_version=4)  # type: ignore[no-untyped-call]
 
 
@@ -76,9 +77,9 @@ def recompute(text: str, namespace: dict[str, Any]) -> tuple[str, list[str], lis
 def verify(path: str, namespace: dict[str, Any]) -> None:
     """Raise unless every checked number and claim is right. Runs inside the notebook's kernel."""
     problems = []
-    for cell in read(path).cells:
-        if cell.cell_type == "markdown":
-            _, changes, false = recompute(cell.source, namespace)
+    for cell in json.loads(Path(path).read_text(encoding="utf-8"))["cells"]:
+        if cell["cell_type"] == "markdown":
+            _, changes, false = recompute("".join(cell["source"]), namespace)
             problems += changes + false
     if problems:
         raise AssertionError("\n".join(problems))
