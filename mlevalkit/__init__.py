@@ -44,6 +44,8 @@ from mlevalkit.measures.validation import cross_validate
 if TYPE_CHECKING:
     from mlevalkit import datasets, plots, widgets
     from mlevalkit.course import check, hint
+    from mlevalkit.files import read_predictions
+    from mlevalkit.reporting import report
 
 __version__ = "0.1.0"
 
@@ -100,8 +102,10 @@ __all__ = [
     "precision_recall",
     "prevalence_weights",
     "progress",
+    "read_predictions",
     "regression_errors",
     "reliability",
+    "report",
     "roc",
     "widgets",
     "wilson_interval",
@@ -112,6 +116,8 @@ _LAZY_MODULES = ("datasets", "plots", "widgets")
 _LAZY_FUNCTIONS = {  # name: the module that holds it
     "check": "mlevalkit.course",
     "hint": "mlevalkit.course",
+    "read_predictions": "mlevalkit.files",
+    "report": "mlevalkit.reporting",
 }
 
 

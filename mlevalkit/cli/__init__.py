@@ -17,6 +17,8 @@ from mlevalkit import __version__
 COMMANDS = [
     "init",
     "lab",
+    "projector",
+    "report",
     "issue",
     "grade",
 ]

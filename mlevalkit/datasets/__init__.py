@@ -7,6 +7,7 @@ from mlevalkit.datasets.arrays import features
 from mlevalkit.datasets.tables import (
     breast_cancer,
     diabetes,
+    example_file,
     german_credit,
     hypothyroid,
     scores,
@@ -19,6 +20,7 @@ from mlevalkit.datasets.tables import (
 __all__ = [
     "breast_cancer",
     "diabetes",
+    "example_file",
     "features",
     "german_credit",
     "hypothyroid",

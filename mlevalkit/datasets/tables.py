@@ -109,6 +109,14 @@ def scores(name: str) -> pd.DataFrame:
     return table
 
 
+def example_file() -> Path:
+    """The path of a CSV file of predictions: the test half of the German credit scores.
+
+    `actual` is "yes" for a bad risk. `score` (logistic regression) and `forest` are probabilities.
+    """
+    return DATA_FOLDER / "loan_predictions.csv"
+
+
 def check_name(name: object, known: Collection[str]) -> None:
     if not isinstance(name, str) or name not in known:
         seen = repr(name) if isinstance(name, str) else f"a {type(name).__name__}"

@@ -12,6 +12,7 @@ from mlevalkit.widgets.prevalence import Prevalence
 from mlevalkit.widgets.remedies import Remedies
 from mlevalkit.widgets.roc_steps import RocSteps
 from mlevalkit.widgets.threshold import Threshold
+from mlevalkit.widgets.upload import Upload
 from mlevalkit.widgets.winners_curse import WinnersCurse
 
 __all__ = [
@@ -28,6 +29,7 @@ __all__ = [
     "RocSteps",
     "Slider",
     "Threshold",
+    "Upload",
     "WinnersCurse",
 ]
 

@@ -1,0 +1,103 @@
+"""Evaluate a file of predictions, and write a report that warns of the usual traps.
+
+The file is CSV, TSV or .xlsx, with a header and one row for each case. See docs/report.md.
+"""
+
+import argparse
+import shutil
+import sys
+from pathlib import Path
+
+LARGE_ROWS = 100_000  # from here on, a log or a pipe is told of each step too
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", type=Path, help="the predictions")
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="PAGE",
+        help="where to write (default: FILE-report.html)",
+    )
+    add("--json", action="store_true", help="print the numbers; write a page only if -o is given")
+    add(
+        "--task",
+        choices=["binary", "labels", "multiclass", "regression"],
+        default="binary",
+        help="scores for two classes (the default), predicted labels of two or of many, or amounts",
+    )
+    add("--truth", metavar="COLUMN", help="the true labels (default: found by name)")
+    add("--score", metavar="COLUMN", action="append", help="a model's predictions; may be repeated")
+    add("--positive", metavar="LABEL", help="the positive class (default: 1, yes or true)")
+    add("--by", metavar="COLUMN", help="give the measures for each subgroup too")
+    add("--threshold", type=float, metavar="SCORE", help="flag from here up (default: 0.5)")
+    add("--cost-fp", type=float, metavar="COST", help="the cost of a false positive")
+    add("--cost-fn", type=float, metavar="COST", help="the cost of a false negative")
+    add("--prevalence", type=float, metavar="SHARE", help="of positives in real use, as in 0.02")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--decimal", choices=[".", ","], metavar="MARK", help="'.' or ',', where 1,234 is unclear")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from mlevalkit.files import read_predictions
+    from mlevalkit.reporting import report
+    from mlevalkit.reporting.inputs import checked_settings
+    from mlevalkit.reporting.saving import check_destination
+
+    settings = {n: getattr(arguments, n) for n in ("threshold", "cost_fp", "cost_fn", "prevalence")}
+    checked_settings(arguments.task, **settings)
+    output = arguments.output
+    if output is None and not arguments.json:
+        output = Path(f"{arguments.file.stem}-report.html")
+    if output:
+        check_destination(output, arguments.file)
+    status = Status()
+    try:
+        status.show("Reading")
+        options = ("truth", "score", "positive", "task", "by", "sheet", "decimal")
+        data = read_predictions(
+            arguments.file, progress=status.show, **{n: getattr(arguments, n) for n in options}
+        )
+        status.log_steps = len(data.y_true) >= LARGE_ROWS
+        result = report(data, progress=status.show, **settings)
+        if output:
+            status.show("Writing the report")
+            result.save(output)
+    except MemoryError:
+        raise ValueError("there is not enough memory. Use a random sample of the rows.") from None
+    finally:
+        status.erase()
+    for note in data.notes:
+        print(f"Note: {note}", file=sys.stderr)
+    if arguments.json:
+        print(result.to_json(), end="")
+    else:
+        print(f"{result}\nWritten to {output}")
+
+
+class Status:
+    """Progress on stderr, which never ends up beside an error about the input.
+
+    A terminal gets one line that is erased. A log cannot erase, so it gets nothing until the
+    file has passed its checks.
+    """
+
+    def __init__(self) -> None:
+        self.log_steps = False
+        self._shown = 0
+
+    def show(self, step: str) -> None:
+        if sys.stderr.isatty():
+            self.erase()
+            line = f"{step}..."[: shutil.get_terminal_size().columns - 1]
+            print(line, end="", file=sys.stderr, flush=True)
+            self._shown = len(line)
+        elif self.log_steps:
+            print(f"{step}...", file=sys.stderr, flush=True)
+
+    def erase(self) -> None:
+        if self._shown:
+            print(f"\r{' ' * self._shown}\r", end="", file=sys.stderr, flush=True)
+            self._shown = 0

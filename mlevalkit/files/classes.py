@@ -1,0 +1,156 @@
+"""Labels as people write them: any letter case, stray spaces, 1.0 for 1, yes and TRUE."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from mlevalkit.files.cells import Column, flag, listed, quoted, tidy
+from mlevalkit.files.excel import NO_SAVED_VALUE
+from mlevalkit.files.numerals import UNSAVED_FORMULA
+from mlevalkit.measures.inputs import Array
+
+# Excel writes TRUE and FALSE in its user's language.
+YES = {"1", "yes", "true", "wahr", "vrai", "verdadero", "vero", "waar"}
+NO = {"0", "-1", "no", "false", "falsch", "faux", "falso", "onwaar"}
+INITIALS = [{"y": "yes", "n": "no"}, {"t": "true", "f": "false"}]
+MAY_MEAN_MISSING = {"na", "n/a", "n.a.", "nan", "none", "null", "<na>", "missing", "?", "-", "."}
+SPREADSHEET_ERROR = re.compile(r"#(n/a|nv|[a-z/0]+[!?])")
+NUMERAL = re.compile(r"[-+]?\d*[.,]?\d+(e[-+]?\d+)?%?")
+
+
+def key_of(cell: str) -> str:
+    """What all the spellings of one label have in common."""
+    text = tidy(cell).casefold().replace("−", "-")
+    if whole := re.fullmatch(r"([-+]?(?:0|[1-9][0-9]{0,17}))(?:\.0+(?:e\+00)?|,00?)?", text):
+        return str(int(whole[1]))
+    return text
+
+
+class Labels:
+    """The labels of some columns, each under its key, from the commonest to the rarest."""
+
+    def __init__(self, columns: list[Column]) -> None:
+        self.columns = columns
+        spellings: Counter[str] = Counter()
+        for column in columns:
+            spellings.update(column.cells)
+        self.keys = {cell: key_of(cell) for cell in spellings}
+        self.counts: Counter[str] = Counter()
+        self.names: dict[str, str] = {}
+        for cell, count in spellings.most_common():
+            key = self.keys[cell]
+            self.counts[key] += count
+            self.names.setdefault(key, key if NUMERAL.fullmatch(key) else tidy(cell))
+
+    def error(self, keys: set[str], problem: str) -> ValueError:
+        """An error about the first cell that holds one of `keys`."""
+        for column in self.columns:
+            for row, cell in enumerate(column.cells):
+                if self.keys[cell] in keys:
+                    if cell == NO_SAVED_VALUE:
+                        return column.error(row, UNSAVED_FORMULA)
+                    if not self.keys[cell]:
+                        return column.empty_error()
+                    return column.error(row, f"{quoted(cell)} {problem}")
+        raise AssertionError(keys)
+
+    def translated(self, meaning: Mapping[str, Any], dtype: Any) -> list[Array]:
+        of_cell = {cell: meaning[key] for cell, key in self.keys.items()}
+        return [np.array([of_cell[cell] for cell in c.cells], dtype) for c in self.columns]
+
+    def refuse_missing(self, two_classes: bool, notes: list[str]) -> None:
+        """NA or None is a class only where it can hardly be anything else, and then is noted."""
+        missing = {key for key in self.counts if not key or SPREADSHEET_ERROR.fullmatch(key)}
+        doubtful = MAY_MEAN_MISSING & set(self.counts)
+        others = set(self.counts) - missing - doubtful
+        if "+" in others:
+            doubtful.discard("-")
+        are_codes = all(key in YES | NO or NUMERAL.fullmatch(key) for key in others)
+        if are_codes or (two_classes and len(others | doubtful) > 2):
+            missing |= doubtful
+        if missing:
+            raise self.error(missing, "stands for a missing label. Fill it in, or delete its row.")
+        for key in sorted(doubtful):
+            notes.append(f"{quoted(self.names[key])} was read as a class, not as a missing label.")
+
+
+def read_two_classes(
+    columns: list[Column], positive: Any, notes: list[str]
+) -> tuple[list[Array], tuple[str, str]]:
+    """Each column as 1 for positive and 0 for negative, and the names of those two classes."""
+    labels = Labels(columns)
+    labels.refuse_missing(True, notes)
+    class_of = _merge_yes_and_no(set(labels.counts))
+    names: dict[str, str] = {}
+    for key, _ in labels.counts.most_common():
+        names.setdefault(class_of[key], labels.names[key])
+    if len(names) > 2:
+        raise _too_many_classes(labels)
+    seen = listed(sorted(names.values()))
+    if positive is None:
+        if not set(names) <= {"yes", "no"}:
+            raise ValueError(
+                f"the labels are {seen}. Say which is positive, with {flag('positive')}."
+            )
+        chosen = "yes"
+    else:
+        key = key_of(str(positive))
+        chosen = class_of.get(key) or _merge_yes_and_no({key})[key]
+        if chosen not in names:
+            raise ValueError(
+                f"no label is {quoted(str(positive))}: the labels are {seen}. "
+                f"Give one of those with {flag('positive')}."
+            )
+    negative = next((name for each, name in names.items() if each != chosen), "negative")
+    is_positive = {key: each == chosen for key, each in class_of.items()}
+    return labels.translated(is_positive, np.int64), (names.get(chosen, "positive"), negative)
+
+
+def _merge_yes_and_no(keys: set[str]) -> dict[str, str]:
+    """The class of each key: "yes" or "no" if all are ways to say those, or else itself."""
+    spelled = {key: key for key in keys}
+    for words in INITIALS:
+        if keys <= {*words, *words.values()}:
+            spelled = {key: words.get(key, key) for key in keys}
+    if set(spelled.values()) <= YES | NO and not keys >= {"0", "-1"}:
+        return {key: "yes" if word in YES else "no" for key, word in spelled.items()}
+    return {key: key for key in keys}
+
+
+def _too_many_classes(labels: Labels) -> ValueError:
+    in_truth = Counter(labels.keys[cell] for cell in labels.columns[0].cells)
+    ranked = sorted(labels.counts, key=lambda key: (key not in YES | NO, -in_truth[key]))
+    two = listed(labels.names[key] for key in ranked[:2])
+    if len(in_truth) <= 2:
+        fix = "Write both columns' labels in the same way. For scores, leave out --task."
+    elif len(ranked) > 20 and all(map(NUMERAL.fullmatch, ranked)):
+        fix = "Check that --truth names the labels, or give --task regression."
+    else:
+        fix = "Correct it, or give --task multiclass if there are many classes."
+    return labels.error(set(ranked[2:]), f"is a third label, after {two}.\n{fix}")
+
+
+def read_many_classes(columns: list[Column], notes: list[str]) -> list[Array]:
+    """Each column's labels in one spelling: as integers if all are, and otherwise as text."""
+    labels = Labels(columns)
+    labels.refuse_missing(False, notes)
+    in_truth = {labels.keys[cell] for cell in set(columns[0].cells)}
+    fractions = {key for key in labels.counts if NUMERAL.fullmatch(key) and re.search("[.,]", key)}
+    if fractions - in_truth:
+        raise labels.error(
+            fractions - in_truth, "looks like a score. Many classes need the predicted label."
+        )
+    if all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", key) for key in labels.counts):
+        return labels.translated({key: int(key) for key in labels.counts}, np.int64)
+    return labels.translated(labels.names, object)
+
+
+def read_groups(column: Column) -> Array:
+    """Each row's subgroup in one spelling, or None where the cell is empty."""
+    labels = Labels([column])
+    if NO_SAVED_VALUE in labels.keys:
+        raise labels.error({key_of(NO_SAVED_VALUE)}, "")
+    return labels.translated({**labels.names, "": None}, object)[0]
