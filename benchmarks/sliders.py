@@ -45,6 +45,28 @@ WATCH = """view => {
         requestAnimationFrame(() => setTimeout(() => done(performance.now() - pressed)));
     }).observe(view, {childList: true, subtree: true}));
 }"""
+# Notes when the slider last moved, and when the view last changed.
+WATCH_DRAG = """view => {
+    const note = name => new MutationObserver(() => window[name] = performance.now());
+    note('moved').observe(view, {subtree: true, attributeFilter: ['aria-valuenow']});
+    note('shown').observe(view.lastElementChild, {subtree: true, childList: true});
+}"""
+
+
+def lag_after_drag(page: Page, view: Locator) -> float:
+    """Median seconds from the end of a quick drag, across most of the track, to the last update."""
+    view.evaluate(WATCH_DRAG)
+    lags = []
+    for share in (0.9, 0.1) * 3:
+        view.locator(".noUi-handle").first.hover()
+        track = view.locator(".noUi-base").first.bounding_box()
+        assert track is not None
+        page.mouse.down()
+        page.mouse.move(track["x"] + share * track["width"], track["y"], steps=60)
+        page.wait_for_timeout(1500)
+        lags.append(page.evaluate("shown - moved") / 1000)
+        page.mouse.up()
+    return float(statistics.median(lags))
 
 
 def latency(page: Page, view: Locator, readout: str) -> tuple[float, list[str]]:
@@ -74,12 +96,20 @@ def every_widget() -> Iterator[Line]:
             for name in names:
                 lab.open(page, f"{name}.ipynb")
                 lab.run_all(page)
-                ours, our_text = latency(page, page.locator(".mk-explorer"), ".mk-readout")
-                theirs, their_text = latency(page, page.locator(".widget-interact"), "pre")
-                assert our_text == their_text, f"{name} and its peer show different values"
+                yield from _compare(page, name)
                 lab.close(page)
-                also = "under 50 ms", ours < 0.05
-                yield Line(f"Slider to picture, `{name}`", "`interact`", ours, theirs, 5, also=also)
+
+
+def _compare(page: Page, name: str) -> Iterator[Line]:
+    our_view, their_view = page.locator(".mk-explorer"), page.locator(".widget-interact")
+    ours, our_text = latency(page, our_view, ".mk-readout")
+    theirs, their_text = latency(page, their_view, "pre")
+    assert our_text == their_text, f"{name} and its peer show different values"
+    also = "under 50 ms", ours < 0.05
+    yield Line(f"Slider to picture, `{name}`", "`interact`", ours, theirs, faster=5, also=also)
+    if name == "Threshold":  # the slider with the most stops
+        lags = lag_after_drag(page, our_view), lag_after_drag(page, their_view)
+        yield Line(f"Last update after a long drag, `{name}`", "`interact`", *lags)
 
 
 def _write_notebook(path: Path, sources: list[str]) -> None:
