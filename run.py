@@ -26,8 +26,8 @@ JOBS = {  # the pinned versions that a job needs, then the module to run and its
     "lab": (BASIC, "mlevalkit lab work"),
     "test": (BASIC, "pytest -n auto --maxprocesses 4 --dist loadscope"),
     "projector": (BASIC, "mlevalkit projector"),
-    "slides": (FULL, "tools.slides"),
-    "site": (FULL, "tools.site"),
+    "slides": (BASIC, "tools.slides"),
+    "site": (BASIC, "tools.site"),
     "lint": (FULL, "tools.lint"),
     "bench": (BASIC, "benchmarks"),
 }

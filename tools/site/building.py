@@ -1,0 +1,98 @@
+"""Lays the course out as Sphinx sources, in the repository's own shape, and runs Sphinx on them."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from mlevalkit.widgets.standalone import WEB
+from tools.publishing import ROOT
+from tools.site import notebooks, reference
+
+HERE = Path(__file__).parent
+FOR_LEARNERS = ["glossary", "installing", "report", "measures", "uncertainty", "data"]
+FOR_INSTRUCTORS = ["teaching", "grading"]
+# Either [words](target) or [label]: target, where the target is a file and not an address.
+LINK = re.compile(r"(?:(?<=\]\()|(?<=\]: ))[\w./-]+(?=[)#]|$)", re.MULTILINE)
+
+
+def build(folder: Path) -> str:
+    """Write the site into `folder`, and return what Sphinx warns of, such as a dead link."""
+    with tempfile.TemporaryDirectory() as scratch:
+        sources, static = Path(scratch) / "sources", folder / "_static"
+        static.mkdir(parents=True)
+        for file in (WEB / "explorer.css", WEB / "explorer.js", *HERE.glob("site.*")):
+            shutil.copyfile(file, static / file.name)
+        _write_sources(sources, static)
+        flags = ["--quiet", "--conf-dir", HERE, "--doctree-dir", scratch]
+        command = [sys.executable, "-m", "sphinx", *flags, sources, folder]
+        done = subprocess.run(
+            list(map(str, command)), cwd=ROOT, capture_output=True, text=True, errors="replace"
+        )
+        problems = done.stderr.replace(f"{sources}{os.sep}", "")
+        if done.returncode:
+            raise ValueError(f"The site was not built:\n{problems}")
+        return problems
+
+
+def _write_sources(sources: Path, static: Path) -> None:
+    lessons, exercises = (
+        sorted(ROOT.glob(f"{name}/*.ipynb")) for name in ("notebooks", "exercises")
+    )
+    manual = {path.stem: path for path in sorted(ROOT.glob("docs/*.md"))}
+    learning, teaching = (
+        [manual.pop(name) for name in names if name in manual]
+        for names in (FOR_LEARNERS, FOR_INSTRUCTORS)
+    )
+    menus = {
+        "Lessons": lessons,
+        "Exercises": exercises,
+        "Look it up": [*learning, ROOT / "api/index"],
+        "For instructors": teaching,
+        "For maintainers": list(manual.values()),
+    }
+    pages = {path: notebooks.page(path, static) for path in lessons + exercises}
+    for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        pages[path] = path.read_text(encoding="utf-8")
+    pages[ROOT / "README.md"] += "".join(_menu(*menu) for menu in menus.items())
+    for path, text in pages.items():
+        _write(sources / _page_name(path), _relink(text, path, set(pages), sources))
+        if path.suffix == ".ipynb":
+            shutil.copyfile(path, sources / path.relative_to(ROOT))
+    for name, text in reference.pages().items():
+        _write(sources / "api" / name, text)
+
+
+def _page_name(path: Path) -> str:
+    name = path.relative_to(ROOT).with_suffix(".md").as_posix()
+    return "index.md" if name == "README.md" else name
+
+
+def _menu(caption: str, paths: list[Path]) -> str:
+    names = "\n".join(_page_name(path).removesuffix(".md") for path in paths)
+    return f"\n```{{toctree}}\n:caption: {caption}\n:hidden:\n\n{names}\n```\n"
+
+
+def _relink(text: str, origin: Path, pages: set[Path], sources: Path) -> str:
+    """Point links at pages where there are some, and bring along the other files they name."""
+
+    def follow(link: re.Match[str]) -> str:
+        target = Path(os.path.normpath(origin.parent / link[0]))
+        if inside := sorted(page for page in pages if target in (page, page.parent)):
+            return "../" * (len(origin.relative_to(ROOT).parts) - 1) + _page_name(inside[0])
+        if target.is_file() and target.is_relative_to(ROOT):
+            copy = sources / target.relative_to(ROOT)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            heading = b"---\norphan: true\n---\n" if target.suffix == ".md" else b""
+            copy.write_bytes(heading + target.read_bytes())
+        return link[0]
+
+    return LINK.sub(follow, text)
+
+
+def _write(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")

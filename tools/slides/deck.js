@@ -1,0 +1,68 @@
+// Splits each over-full slide, then starts reveal.js. It is done here, not when building, because
+// only the browser that shows a deck knows how much room its fonts take. Nothing is shrunk.
+
+function fits(sheet) {
+  const room = sheet.getBoundingClientRect();
+  const blocks = [...sheet.children];
+  const figures = blocks.filter((block) => block.matches("figure"));
+  return (
+    (figures.length < 2 || !figures.some((figure) => figure.matches(".beside"))) &&
+    sheet.scrollWidth <= sheet.clientWidth &&
+    blocks.every((block) => block.getBoundingClientRect().bottom <= room.bottom + 0.5)
+  );
+}
+
+// A heading stays with what follows it, and code with its output, wherever there is room.
+function isGoodBreak(before, after) {
+  return !before.matches("h1, h2, h3, h4, .asked") && !after.matches(".output");
+}
+
+// How many blocks stay on the slide. A question is split from its end instead, so that as much
+// as possible of what it asks about is still in view when it is asked.
+function chooseBreak(sheet, fromEnd) {
+  const blocks = [...sheet.children];
+  const breaks = [...blocks.keys()].slice(1);
+  const possible = (fromEnd ? breaks : breaks.reverse()).filter((count) => {
+    sheet.replaceChildren(...(fromEnd ? blocks.slice(count) : blocks.slice(0, count)));
+    return fits(sheet);
+  });
+  sheet.replaceChildren(...blocks);
+  return possible.find((count) => isGoodBreak(blocks[count - 1], blocks[count])) ?? possible[0] ?? 1;
+}
+
+function split(slide) {
+  const sheet = slide.querySelector(".sheet");
+  slide.style.display = "block";
+  if (sheet.children.length > 1 && !fits(sheet)) {
+    const count = chooseBreak(sheet, slide.matches(".question"));
+    const next = slide.cloneNode(true);
+    next.querySelector(".sheet").replaceChildren(...[...sheet.children].slice(count));
+    slide.after(next);
+    slide.classList.remove("question");
+    next.classList.remove("answer", "title");
+    split(slide);
+    split(next);
+  }
+  slide.style.display = "";
+}
+
+async function start() {
+  const styles = ["", "italic", "600", "italic 600"];
+  await Promise.allSettled(styles.map((style) => document.fonts.load(`${style} 1em "Source Sans Pro"`)));
+  document.querySelector(".slides").style.width = "1280px";
+  document.querySelectorAll(".slides > section").forEach(split);
+  await Reveal.initialize({
+    width: 1280,
+    height: 720,
+    margin: 0,
+    maxScale: 4,
+    center: false,
+    controls: false,
+    hash: true,
+    slideNumber: "c/t",
+    transition: "none",
+    plugins: [RevealNotes],
+  });
+}
+
+start();

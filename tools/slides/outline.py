@@ -1,0 +1,130 @@
+"""Turns a notebook's cells into slides.
+
+A cell's `slideshow.slide_type` is `slide` (start one), `-` (stay on it), `notes` (say it) or
+`skip`. `slideshow.notes` holds a speaker's note. A folded answer gets the slide after its question.
+"""
+
+import base64
+import re
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any
+
+from bs4 import BeautifulSoup, Tag
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from tools import prose, publishing
+
+FOLDED = re.compile(r"<details>\s*<summary>(.*?)</summary>(.*?)</details>", re.DOTALL)
+WIDEST_BESIDE_TEXT = 1.35  # width over height: a squarer figure shares the slide side by side
+
+_markdown = MarkdownIt("commonmark").enable("table")
+_markdown.use(
+    dollarmath_plugin,
+    allow_digits=False,
+    double_inline=True,
+    renderer=lambda latex, options: publishing.mathml(latex, options["display_mode"]),
+)
+
+
+@dataclass
+class Slide:
+    """Blocks of HTML, each of which stays whole if the slide has to be split."""
+
+    section: str
+    kind: str = ""
+    blocks: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+class Outline:
+    """The slides of one notebook."""
+
+    def __init__(self, notebook: Any) -> None:
+        self.slides = [Slide("", "title")]
+        for cell in notebook.cells:
+            self._add_cell(cell)
+
+    def _add_cell(self, cell: Any) -> None:
+        settings = cell.metadata.get("slideshow", {})
+        role = settings.get("slide_type", "-")
+        if role == "skip":
+            return
+        if role in ("slide", "subslide"):
+            self._start()
+        if settings.get("notes"):
+            self.slides[-1].notes += _blocks(settings["notes"])
+        if role == "notes":
+            is_code = cell.cell_type == "code"
+            self.slides[-1].notes += [_code(cell.source)] if is_code else _blocks(cell.source)
+        elif cell.cell_type == "code":
+            self._add_code(cell)
+        else:
+            self._add_markdown(cell.source)
+
+    def _start(self, kind: str = "") -> None:
+        if self.slides[-1].blocks:
+            self.slides.append(Slide(self.slides[-1].section, kind))
+
+    def _add_markdown(self, text: str) -> None:
+        question, *folded = FOLDED.split(text, maxsplit=1)
+        self._add_prose(question)
+        if not folded:
+            return
+        summary, answer, rest = folded
+        asking = self.slides[-1]
+        asking.kind = "question"
+        asking.notes += [f"<p><b>Next slide: {summary}</b></p>", *_blocks(answer)]
+        self._start("answer")
+        if asked := re.findall(r"^\*\*([^\n]+\?)\*\*$", question, re.MULTILINE):
+            self.slides[-1].blocks.append(f'<div class="asked">{_blocks(asked[-1])[0]}</div>')
+        self._add_prose(f"#### {summary}\n\n{answer.strip()}")
+        if FOLDED.search(rest):
+            self._start()
+        self._add_markdown(rest)
+
+    def _add_prose(self, text: str) -> None:
+        for block in _blocks(text):
+            if re.match("<h[23]", block):
+                self._start()
+                self.slides[-1].section = BeautifulSoup(block, "html.parser").get_text()
+            self.slides[-1].blocks.append(block)
+
+    def _add_code(self, cell: Any) -> None:
+        slide = self.slides[-1]
+        pictures = [publishing.picture(output) for output in cell.outputs]
+        if not any(pictures):
+            slide.blocks.append(_code(cell.source))
+        for output, picture in zip(cell.outputs, pictures, strict=True):
+            text = "" if picture else publishing.output_html(output)
+            slide.blocks.append(
+                _figure(picture) if picture else f'<div class="output">{text}</div>'
+            )
+        if name := publishing.widget_name(cell):
+            slide.notes.append(f"<p>To move it: <code>mlevalkit projector {name}</code></p>")
+
+
+def _blocks(markdown: str) -> list[str]:
+    soup = BeautifulSoup(_markdown.render(prose.strip_checks(markdown)), "html.parser")
+    for link in soup("a"):  # a deck travels without the files that a lesson links to
+        if not str(link.get("href")).startswith("https:"):
+            link.unwrap()
+    return [str(block) for block in soup.children if isinstance(block, Tag)]
+
+
+def _code(source: str) -> str:
+    return str(highlight(source, PythonLexer(), HtmlFormatter(cssclass="code")))
+
+
+def _figure(picture: publishing.Picture) -> str:
+    kind = "beside" if picture.width / picture.height < WIDEST_BESIDE_TEXT else "wide"
+    size = f"--height:{picture.height}px;--tallness:{picture.height / picture.width:.4f}"
+    return (
+        f'<figure class="{kind}" style="{size}">'
+        f'<img alt="{escape(picture.alt)}" '
+        f'src="data:image/png;base64,{base64.b64encode(picture.png).decode()}"></figure>'
+    )
