@@ -40,8 +40,8 @@ def title(notebook: Any) -> str:
 
 
 def widget_name(cell: Any) -> str | None:
-    """The widget that a code cell ends with, if it is made with no arguments."""
-    found = re.search(r"^mk\.widgets\.(\w+)\(\)\s*\Z", cell.source, re.MULTILINE)
+    """The widget that a code cell shows, if it is made with no arguments."""
+    found = re.search(r"^(?:\w+ = )?mk\.widgets\.(\w+)\(\)$", cell.source, re.MULTILINE)
     return found[1] if found else None
 
 
@@ -76,7 +76,12 @@ def mathml(latex: str, display: bool) -> str:
     formula = convert(latex.strip(), display="block" if display else "inline")
     if unknown := re.search(r"\\[A-Za-z]+", formula):
         raise ValueError(f"{unknown[0]} has no MathML form, in the formula {latex}")
-    return formula
+    # TP is one name, not T times P.
+    return re.sub(r"(?<=<mi>[A-Z])(</mi><mi>[A-Z])+", _without_tags, formula)
+
+
+def _without_tags(found: re.Match[str]) -> str:
+    return re.sub("<.*?>", "", found[0])
 
 
 def publish(build: Callable[[Path], str | None], name: str, description: str | None) -> None:

@@ -1,19 +1,20 @@
 """Copies the course into the wheel. An editable install reads it from the checkout instead."""
 
+import runpy
 from pathlib import Path
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-MATERIAL = ("notebooks/*.ipynb", "exercises/*.ipynb", "solutions/*.ipynb", "docs/glossary.md")
 
-
-class CopyCourse(BuildHookInterface):  # type: ignore[misc]
+class CopyCourse(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if version == "editable":
             return
         root = Path(self.root)
-        for pattern in MATERIAL:
+        # Read as a script: the package cannot be imported before numpy is installed.
+        workspace = runpy.run_path(str(root / "mlevalkit/course/workspace.py"))
+        for pattern in (*workspace["COURSE"], workspace["SOLUTIONS"]):
             for file in root.glob(pattern):
                 inside = f"mlevalkit/material/{file.relative_to(root).as_posix()}"
                 build_data["force_include"][str(file)] = inside

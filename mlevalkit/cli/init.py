@@ -13,6 +13,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    copy(arguments)
+    print(f'Open it with: mlevalkit lab "{arguments.folder}"')
+
+
+def copy(arguments: argparse.Namespace) -> None:
     from mlevalkit.course.workspace import copy_course
 
     copied = copy_course(arguments.folder.expanduser(), arguments.solutions)

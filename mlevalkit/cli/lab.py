@@ -36,7 +36,7 @@ def jupyterlab_command(folder: Path, notebook: str, flags: list[str]) -> list[st
 def run(arguments: argparse.Namespace) -> int:
     from mlevalkit.course.workspace import FIRST_LESSON
 
-    init.run(arguments)
+    init.copy(arguments)
     folder = arguments.folder.expanduser().resolve()
     command = jupyterlab_command(folder, FIRST_LESSON, arguments.further_flags)
     # A "python3" kernel that the user has registered elsewhere would not have the course in it.

@@ -5,7 +5,8 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1]
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
-COURSE = ("notebooks/*.ipynb", "exercises/*.ipynb", "docs/glossary.md")
+LINKED_PAGES = [f"docs/{name}.md" for name in ("glossary", "measures", "uncertainty", "report")]
+COURSE = ("notebooks/*.ipynb", "exercises/*.ipynb", *LINKED_PAGES)
 SOLUTIONS = "solutions/*.ipynb"
 
 

@@ -21,3 +21,14 @@ def page(browser):
     context = browser.new_context(viewport={"width": 1280, "height": 1000})
     yield context.new_page()
     context.close()
+
+
+@pytest.fixture
+def offline_page(browser):
+    """A page with no network. Asking for any, missing a file or a script's error fails the test."""
+    context, faults = browser.new_context(offline=True), []
+    context.on("requestfailed", lambda r: "ABORTED" in r.failure or faults.append(r.url))
+    context.on("weberror", lambda event: faults.append(event.error))
+    yield context.new_page()
+    context.close()
+    assert faults == []

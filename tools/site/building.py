@@ -15,8 +15,8 @@ from tools.site import notebooks, reference
 HERE = Path(__file__).parent
 FOR_LEARNERS = ["glossary", "installing", "report", "measures", "uncertainty", "data"]
 FOR_INSTRUCTORS = ["teaching", "grading"]
-# Either [words](target) or [label]: target, where the target is a file and not an address.
-LINK = re.compile(r"(?:(?<=\]\()|(?<=\]: ))[\w./-]+(?=[)#]|$)", re.MULTILINE)
+# The target of [words](target), [label]: target or src="target", unless it is a web address.
+LINK = re.compile(r'(?:(?<=\]\()|(?<=\]: )|(?<=src="))[\w./-]+(?=[)#"]|$)', re.MULTILINE)
 
 
 def build(folder: Path) -> str:

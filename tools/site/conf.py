@@ -4,9 +4,9 @@ from mlevalkit import __version__
 
 project = "mlevalkit"
 release = __version__
-extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.viewcode", "tools.site.formulas"]
+extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.viewcode", "tools.site.extension"]
 
-myst_enable_extensions = ["dollarmath"]
+myst_enable_extensions = ["dollarmath", "html_image"]
 myst_dmath_allow_digits = False  # so that $5 and $10 stay prices
 myst_dmath_double_inline = True
 myst_heading_anchors = 4

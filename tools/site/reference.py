@@ -28,7 +28,7 @@ BASES_LEFT_OUT = "object, tuple, BaseException, BaseEstimator, _MetadataRequeste
 
 def pages() -> dict[str, str]:
     """reStructuredText, by file name."""
-    entries = defaultdict(list, {topic: [] for topic in TOPICS})
+    entries: dict[str, list[str]] = defaultdict(list, {topic: [] for topic in TOPICS})
     for name in sorted(mk.__all__, key=lambda name: (name[0].isupper(), name)):
         thing = getattr(mk, name)
         if inspect.ismodule(thing):

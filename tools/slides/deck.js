@@ -30,6 +30,14 @@ function chooseBreak(sheet, fromEnd) {
   return possible.find((count) => isGoodBreak(blocks[count - 1], blocks[count])) ?? possible[0] ?? 1;
 }
 
+// Words about a table or a figure need it in view, so it is shown again if there is room.
+function repeatResult(sheet, following) {
+  const result = sheet.lastElementChild;
+  if (!result.matches(".output, figure") || following.querySelector(".code, .output, figure")) return;
+  following.prepend(result.cloneNode(true));
+  if (!fits(following)) following.firstElementChild.remove();
+}
+
 function split(slide) {
   const sheet = slide.querySelector(".sheet");
   slide.style.display = "block";
@@ -38,6 +46,7 @@ function split(slide) {
     const next = slide.cloneNode(true);
     next.querySelector(".sheet").replaceChildren(...[...sheet.children].slice(count));
     slide.after(next);
+    repeatResult(sheet, next.querySelector(".sheet"));
     slide.classList.remove("question");
     next.classList.remove("answer", "title");
     split(slide);

@@ -21,6 +21,8 @@ from tools import prose, publishing
 
 FOLDED = re.compile(r"<details>\s*<summary>(.*?)</summary>(.*?)</details>", re.DOTALL)
 WIDEST_BESIDE_TEXT = 1.35  # width over height: a squarer figure shares the slide side by side
+MOST_LINES, MOST_LINES_OF_A_DEFINITION = 6, 9
+ABOUT_THE_CODE = ("By hand", "With ")  # how the headings of such sections start
 
 _markdown = MarkdownIt("commonmark").enable("table")
 _markdown.use(
@@ -80,7 +82,7 @@ class Outline:
         asking.kind = "question"
         asking.notes += [f"<p><b>Next slide: {summary}</b></p>", *_blocks(answer)]
         self._start("answer")
-        if asked := re.findall(r"^\*\*([^\n]+\?)\*\*$", question, re.MULTILINE):
+        if asked := re.findall(r"^\*\*([^\n]+)\*\*$", question, re.MULTILINE):
             self.slides[-1].blocks.append(f'<div class="asked">{_blocks(asked[-1])[0]}</div>')
         self._add_prose(f"#### {summary}\n\n{answer.strip()}")
         if FOLDED.search(rest):
@@ -98,7 +100,8 @@ class Outline:
         slide = self.slides[-1]
         pictures = [publishing.picture(output) for output in cell.outputs]
         if not any(pictures):
-            slide.blocks.append(_code(cell.source))
+            place = slide.blocks if _is_worth_showing(cell.source, slide.section) else slide.notes
+            place.append(_code(cell.source))
         for output, picture in zip(cell.outputs, pictures, strict=True):
             text = "" if picture else publishing.output_html(output)
             slide.blocks.append(
@@ -116,8 +119,20 @@ def _blocks(markdown: str) -> list[str]:
     return [str(block) for block in soup.children if isinstance(block, Tag)]
 
 
+def _is_worth_showing(code: str, section: str) -> bool:
+    """Long code that only runs an experiment would bury its result."""
+    lines = [line for line in code.splitlines() if line]
+    most = MOST_LINES_OF_A_DEFINITION if code.startswith(("def ", "class ")) else MOST_LINES
+    return len(lines) <= most or section.startswith(ABOUT_THE_CODE)
+
+
 def _code(source: str) -> str:
-    return str(highlight(source, PythonLexer(), HtmlFormatter(cssclass="code")))
+    coloured = highlight(source, PythonLexer(), HtmlFormatter(nowrap=True)).splitlines()
+    lines = [  # a line that has to wrap carries on under its own indentation
+        f'<span style="--indent:{len(plain) - len(plain.lstrip()) + 4}ch">{line}\n</span>'
+        for plain, line in zip(source.strip("\n").splitlines(), coloured, strict=True)
+    ]
+    return f'<pre class="code">{"".join(lines)}</pre>'
 
 
 def _figure(picture: publishing.Picture) -> str:

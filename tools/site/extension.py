@@ -1,5 +1,6 @@
-"""A Sphinx extension that writes formulas as MathML, so that they need no network."""
+"""Teaches Sphinx to write formulas as MathML, which needs no network, and to read docstrings."""
 
+import re
 from typing import Any
 
 from docutils import nodes
@@ -15,5 +16,11 @@ def _write(writer: Any, node: nodes.Element) -> None:
     raise nodes.SkipNode
 
 
+def _allow_plurals(app: Sphinx, what: str, name: str, thing: Any, _: Any, lines: list[str]) -> None:
+    """reStructuredText cannot read `speaker`s without an invisible break before the s."""
+    lines[:] = [re.sub(r"(`\w+`)(?=\w)", r"\1\\ ", line) for line in lines]
+
+
 def setup(app: Sphinx) -> None:
+    app.connect("autodoc-process-docstring", _allow_plurals)
     app.add_html_math_renderer("mathml", (_write, None), (_write, None))

@@ -1,0 +1,65 @@
+"""Links work, in the repository and in a learner's folder, and the manual's examples run."""
+
+import doctest
+import re
+from pathlib import Path
+
+import pytest
+
+from mlevalkit.course.workspace import copy_course
+from tools import prose
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def markdown(path):
+    if path.suffix == ".ipynb":
+        return "\n".join(c.source for c in prose.read(path).cells if c.cell_type == "markdown")
+    return re.sub(r"```.*?```", "", path.read_text(encoding="utf-8"), flags=re.DOTALL)
+
+
+def anchors(path):
+    headings = re.findall(r"^#+ (.*)", markdown(path), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def dead_links(paths):
+    dead = []
+    for path in paths:
+        text = re.sub(r"`[^`\n]*`|<!--.*?-->", "", markdown(path))
+        for link in re.findall(r'(?:\]\(|^\[[^\]]+\]: |src=")([^\s)"]+)', text, re.MULTILINE):
+            file, _, anchor = link.partition("#")
+            target = path.parent / file if file else path
+            is_alive = target.exists() and (not anchor or anchor in anchors(target))
+            if not is_alive and not link.startswith("https://"):
+                dead.append(f"{path.name}: {link}")
+    return dead
+
+
+def test_links_in_the_repository():
+    notebooks = [ROOT.glob(f"{name}/*.ipynb") for name in ("notebooks", "exercises", "solutions")]
+    assert dead_links([*PAGES, *(path for found in notebooks for path in found)]) == []
+
+
+@pytest.mark.parametrize("solutions", [False, True])
+def test_links_in_a_learners_folder(tmp_path, solutions):
+    added = copy_course(tmp_path, solutions).added
+    assert dead_links(tmp_path / name for name in added) == []
+
+
+def test_a_dead_link_is_seen(tmp_path):
+    page = tmp_path / "a.md"
+    page.write_text("# On top\n[a](#on-top) [b](#gone) [c](gone.md)\n[d]: lost.md", "utf-8")
+    assert dead_links([page]) == ["a.md: #gone", "a.md: gone.md", "a.md: lost.md"]
+
+
+@pytest.mark.parametrize(
+    "path", [path for path in PAGES if ">>>" in path.read_text("utf-8")], ids=lambda path: path.name
+)
+def test_the_examples_on_a_page(path, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = re.sub(r"^```.*", "", path.read_text(encoding="utf-8"), flags=re.MULTILINE)
+    examples = doctest.DocTestParser().get_doctest(text, {}, path.name, str(path), 0)
+    failed, attempted = doctest.DocTestRunner(verbose=False).run(examples)
+    assert (failed, attempted) == (0, text.count(">>> "))
