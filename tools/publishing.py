@@ -64,9 +64,9 @@ def output_html(output: Any) -> str:
         text = output.get("text") or data.get("text/plain", "")
         return f"<pre>{escape(text.rstrip())}</pre>"
     soup = BeautifulSoup(data["text/html"], "html.parser")
-    for style in soup("style"):
+    for style in soup.select("style[scoped]"):
         style.decompose()
-    for tag in soup(["table", "tr"]):
+    for tag in soup.select(".dataframe, .dataframe tr"):
         tag.attrs = {"class": "dataframe"} if tag.name == "table" else {}
     return str(soup)
 

@@ -1,6 +1,8 @@
 // Splits each over-full slide, then starts reveal.js. It is done here, not when building, because
 // only the browser that shows a deck knows how much room its fonts take. Nothing is shrunk.
 
+const TALLEST_TABLE = 560; // pixels: this leaves room for a heading
+
 function fits(sheet) {
   const room = sheet.getBoundingClientRect();
   const blocks = [...sheet.children];
@@ -38,9 +40,19 @@ function repeatResult(sheet, following) {
   if (!fits(following)) following.firstElementChild.remove();
 }
 
+function halveIfLong(table) {
+  const rows = [...table.tBodies[0].rows];
+  if (table.offsetHeight <= TALLEST_TABLE || rows.length < 2) return;
+  const rest = table.cloneNode(true);
+  rest.tBodies[0].replaceChildren(...rows.slice(Math.ceil(rows.length / 2)));
+  table.after(rest);
+  [table, rest].forEach(halveIfLong);
+}
+
 function split(slide) {
   const sheet = slide.querySelector(".sheet");
   slide.style.display = "block";
+  sheet.querySelectorAll(":scope > table").forEach(halveIfLong);
   if (sheet.children.length > 1 && !fits(sheet)) {
     const count = chooseBreak(sheet, slide.matches(".question"));
     const next = slide.cloneNode(true);

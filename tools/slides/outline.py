@@ -82,8 +82,8 @@ class Outline:
         asking.kind = "question"
         asking.notes += [f"<p><b>Next slide: {summary}</b></p>", *_blocks(answer)]
         self._start("answer")
-        if asked := re.findall(r"^\*\*([^\n]+)\*\*$", question, re.MULTILINE):
-            self.slides[-1].blocks.append(f'<div class="asked">{_blocks(asked[-1])[0]}</div>')
+        if asked := re.search(r"^<p><strong>.*</strong></p>\Z", "\n".join(asking.blocks), re.M):
+            self.slides[-1].blocks.append(f'<div class="asked">{asked[0]}</div>')
         self._add_prose(f"#### {summary}\n\n{answer.strip()}")
         if FOLDED.search(rest):
             self._start()
