@@ -105,7 +105,7 @@ def _only(places: list[int], names: list[str], option: str, given: str | None) -
     else:
         problem = f"there is no column {quoted(given)}"
     columns = listed(filter(None, names), most=30)
-    raise ValueError(f"{problem}. The columns are {columns}.\nChoose with {flag(option)}.")
+    raise ValueError(f"{problem}. The columns are {columns}. Choose with {flag(option)}.")
 
 
 def _plain(name: str) -> str:

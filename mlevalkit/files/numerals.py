@@ -10,6 +10,8 @@ from mlevalkit.files.excel import NO_SAVED_VALUE
 from mlevalkit.measures.inputs import Array
 
 OTHER_MARK = {".": ",", ",": "."}
+# The typeset minus, and the wide digits and signs of East Asian keyboards.
+PLAIN_SIGNS = {0x2212: "-"} | {wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF1A)}
 COULD_BE_THOUSANDS = r"(?m)^[-+]?[1-9]\d{0,2}[MARK]\d{3}%?$"
 UNSAVED_FORMULA = (
     "the formula has no saved value. Open the workbook in a spreadsheet program and save it, "
@@ -33,7 +35,7 @@ def read_numbers(column: Column, separator: str | None, decimal: str | None, hin
     if re.search(r"[^-+.,%e0-9\n]", text) or text.count("\n") >= len(column.cells):
         tidied = (cell.strip() if cell.isascii() else tidy(cell) for cell in column.cells)
         text = "\n".join(cell.replace("\n", "?") for cell in tidied)
-        text = text.lower().replace("−", "-").replace(" %", "%")
+        text = text.translate(PLAIN_SIGNS).lower().replace(" %", "%")
     mark = _decimal_mark(column, text, separator, decimal, hint)
     _refuse_some_percentages(column, text)
     for grouping in f"{OTHER_MARK[mark]} '’":

@@ -5,6 +5,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from itertools import islice
 from typing import BinaryIO
 
@@ -21,16 +22,16 @@ BYTE_ORDER_MARKS = {
 }
 CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19]")
 SPACES_AFTER_QUOTE = re.compile(r'" +(?=[\t;,|\r\n]|$)')
-NOT_TEXT = "this is not a text table or an .xlsx workbook. Save or unpack it as CSV."
+NOT_TEXT = "it holds binary data, and is not an .xlsx workbook. Save or unpack it as CSV."
 
 
-def text_sheet(file: BinaryIO, wanted: Wanted, notes: list[str]) -> Sheet:
+def text_sheet(file: BinaryIO, wanted: Wanted, notes: list[str], open_files: ExitStack) -> Sheet:
     """The file's rows, split at the separator under which its top looks most like a table."""
     encoding = _encoding(file)
     if encoding == "cp1252":
         notes.append("The file is not UTF-8, so it was read as Windows-1252.")
     file.seek(0)
-    text = io.TextIOWrapper(file, encoding, newline=None)
+    text = open_files.enter_context(io.TextIOWrapper(file, encoding))
     top = list(islice(text, HEAD_ROWS))
     text.seek(0)
     if top and (declared := re.fullmatch(r'"?sep=(.)"?[\s;,]*', top[0], re.IGNORECASE)):

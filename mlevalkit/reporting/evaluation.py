@@ -16,6 +16,12 @@ from mlevalkit.reporting.inputs import Settings
 FORMAT_VERSION = 1  # raise it when a key goes or changes its meaning; new keys need no new version
 MOST_SUBGROUPS = 20
 SIGNIFICANCE = 0.05
+NO_INTERVAL = {
+    "binary": "Balanced accuracy, MCC, costs, calibration and subgroups' average precision",
+    "labels": "Balanced accuracy, MCC and costs",
+    "multiclass": "Macro averages",
+    "regression": "R², relative error and correlation",
+}
 
 
 class Task(NamedTuple):
@@ -59,6 +65,9 @@ def evaluate(
             models.append({"name": name, **task.model(name, truth, scores, settings, extras)})
         comparisons = _comparisons(data, progress)
         subgroups = _subgroups(data, models, extras, progress)
+    extras.leave_out(
+        f"{NO_INTERVAL[data.task]} have no intervals. For one, use mk.bootstrap_interval."
+    )
     first = models[0]
     numbers = {
         "format_version": FORMAT_VERSION,

@@ -48,7 +48,7 @@ class Finding:
 def find(numbers: Numbers) -> list[Finding]:
     """All the findings, with those that undermine everything else first."""
     findings = list(_few_cases(numbers))
-    for rule in (_not_scores, _direction, _perfect, _baseline, _tuned_here, _calibration):
+    for rule in (_not_scores, _direction, _perfect, _baseline, _cost, _tuned_here, _calibration):
         for model in numbers["models"]:
             findings.extend(rule(model, numbers))
     for comparison in numbers["comparisons"]:
@@ -198,6 +198,23 @@ def _baseline(model: Numbers, numbers: Numbers) -> Iterator[Finding]:
     yield Finding("no_better_than_majority", model["name"], title, evidence, advice, "06")
 
 
+def _cost(model: Numbers, numbers: Numbers) -> Iterator[Finding]:
+    if not model.get("matrix") or (cost := model["matrix"]["cost"]) is None:
+        return
+    no_model = {who: numbers["baseline"][f"cost_flag_{who}"] for who in ("nobody", "everybody")}
+    who = min(no_model, key=no_model.__getitem__)
+    if cost >= no_model[who]:
+        yield Finding(
+            "no_cheaper_than_no_model",
+            model["name"],
+            "These decisions cost as much as having no model, or more",
+            f"They cost {wording.amount(cost)} a case. Flagging {who} costs "
+            f"{wording.amount(no_model[who])}.",
+            "Choose the threshold for your costs, on validation data.",
+            "03",
+        )
+
+
 def _tuned_here(model: Numbers, numbers: Numbers) -> Iterator[Finding]:
     if model.get("best_here_for"):
         title = "Your threshold seems to have been chosen on this same data"
@@ -207,6 +224,8 @@ def _tuned_here(model: Numbers, numbers: Numbers) -> Iterator[Finding]:
             "are too hopeful."
         )
     elif model.get("cheapest") and model["threshold_source"] != "given":
+        if model is not numbers["models"][0]:  # true of every model, so it is said once
+            return
         title = "The cheapest threshold was chosen on this same data"
         evidence = (
             f"The cheapest choice ({wording.cut(model['cheapest'])}) costs "

@@ -77,6 +77,8 @@ def _decisions(models: dict[str, Numbers], settings: Numbers) -> Iterator[Sectio
             text += "This one is only the usual default: choose yours on validation data."
         else:
             text += "You gave this one. The intervals hold only if it was chosen on other cases."
+        if len(decided) > 1:
+            text += " It is applied to every model, though each may have a better one of its own."
     matrices = [Matrix(short(name), cells) for name, cells in decided.items()]
     yield Section("matrix", title, "01", text, [measures_table(decided, RATES)], matrices)
 
@@ -218,6 +220,7 @@ def _subgroups(numbers: Numbers, data: Predictions) -> Iterator[Section]:
             cells = [measure_cell(measures, column) for column in columns]
             rows.append([Cell(short(group["name"]), _size_of(group)), *cells])
         header = [short(data.group_name), *(MEASURE_NAMES[column] for column in columns)]
+        header[1:] = [heading.replace("Average", "Avg.") for heading in header[1:]]
         tables.append(Table(header, rows, short(name)))
     text = (
         "Small subgroups differ by luck alone, so compare the intervals. A measure is undefined "

@@ -1,0 +1,82 @@
+"""Each finding fires on a planted case, and stays quiet on a sound one."""
+
+import numpy as np
+import pytest
+
+import mlevalkit as mk
+from tools.simulate_findings import false_alarms, sound_model
+
+RNG = np.random.default_rng(0)
+Y, P = sound_model(RNG, 2000)
+NOISE = RNG.normal(size=2000)
+FEW = np.concatenate([np.flatnonzero(Y)[:12], np.flatnonzero(Y == 0)[:60]])
+CLASSES = RNG.integers(3, size=2000)
+GUESSES = np.where(NOISE > 1, 0, CLASSES)
+AMOUNTS = RNG.normal(size=2000) * 3
+
+
+def fired(*columns, **options):
+    return {finding.id for finding in mk.report(*columns, **options).findings}
+
+
+@pytest.mark.parametrize(
+    ("expected", "columns", "options"),
+    [
+        ("no_better_than_majority", (Y, P), {"threshold": 0.9999}),
+        ("no_better_than_majority", (Y, 0 * Y), {"task": "labels"}),
+        ("no_better_than_majority", (CLASSES, CLASSES[::-1]), {"task": "multiclass"}),
+        ("no_better_than_mean", (AMOUNTS, AMOUNTS + 10), {"task": "regression"}),
+        ("no_cheaper_than_no_model", (Y, P), {"cost_fn": 50}),
+        ("few_positives", (Y[FEW], P[FEW]), {}),
+        ("few_negatives", (1 - Y[FEW], 1 - P[FEW]), {}),
+        ("few_cases", (CLASSES[:40], GUESSES[:40]), {"task": "multiclass"}),
+        ("inverted", (Y, 1 - P), {}),
+        ("inverted", (Y, -5 * Y), {}),
+        ("inverted", (Y, P < 0.5), {"task": "labels"}),
+        ("near_chance", (Y, NOISE), {}),
+        ("labels_as_scores", (Y, P > 0.5), {}),
+        ("constant_scores", (Y, 0 * P + 0.3), {}),
+        ("too_perfect", (Y, Y + NOISE / 100), {}),
+        ("too_perfect", (CLASSES, CLASSES), {"task": "multiclass"}),
+        ("too_perfect", (AMOUNTS, AMOUNTS + NOISE / 100), {"task": "regression"}),
+        ("poor_calibration", (Y, P**2), {}),
+        ("threshold_chosen_here", (Y, P), {"cost_fn": 3}),
+        ("threshold_chosen_here", (Y, P), {"threshold": mk.roc(Y, P).best().threshold}),
+        ("within_noise", (Y, {"a": P, "b": P**2}), {}),
+        ("within_noise", (CLASSES, {"a": GUESSES, "b": GUESSES}), {"task": "multiclass"}),
+        (
+            "within_noise",
+            (AMOUNTS, {"a": AMOUNTS + NOISE, "b": AMOUNTS - NOISE}),
+            {"task": "regression"},
+        ),
+        ("tiny_difference", (Y, {"a": P, "b": P + Y / 1000}), {}),
+    ],
+)
+def test_a_planted_trap_is_found(expected, columns, options):
+    assert expected in fired(*columns, **options)
+
+
+@pytest.mark.parametrize(
+    ("columns", "options"),
+    [
+        ((Y, P), {}),
+        ((Y, P), {"threshold": 0.25, "cost_fn": 3}),
+        ((Y, {"a": P, "b": 3 * P + NOISE}), {}),
+        ((Y, P > 0.5), {"task": "labels"}),
+        ((CLASSES, GUESSES), {"task": "multiclass"}),
+        ((AMOUNTS, {"a": AMOUNTS + NOISE, "b": AMOUNTS + 2 * NOISE}), {"task": "regression"}),
+    ],
+)
+def test_a_sound_model_has_no_findings(columns, options):
+    assert fired(*columns, **options) == set()
+
+
+def test_false_alarms_are_rare_in_small_samples():
+    assert false_alarms(rows=200, prevalence=0.3, repeats=100).total() <= 5
+
+
+def test_a_million_rows_do_not_make_a_trifle_a_finding():
+    labels, probabilities = sound_model(np.random.default_rng(1), 1_000_000)
+    result = mk.report(labels, probabilities * 0.98)
+    assert result.numbers["models"][0]["calibration"]["p_value"] < 1e-6
+    assert result.findings == []
