@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 
 import mlevalkit as mk
 from tools import prose, publishing
+from tools.site import frames
 from tools.site.building import build
 
 PHONE = {"width": 375, "height": 700}
@@ -21,10 +22,19 @@ DRAGGABLE = {"Costs": "03_*", "Prevalence": "04_*", "Threshold": "04_*"}
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site") / "mon cours é"
-    assert build(folder) == ""  # no warnings
-    return folder
+def built(tmp_path_factory):
+    """The folder and Sphinx's warnings. To save time, only three widgets get their frames."""
+    folder, rule = tmp_path_factory.mktemp("site") / "mon cours é", frames.is_small_enough
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(
+            frames, "is_small_enough", lambda w: type(w).__name__ in DRAGGABLE and rule(w)
+        )
+        return folder, build(folder)
+
+
+@pytest.fixture(scope="module")
+def site(built):
+    return built[0]
 
 
 @pytest.fixture(scope="module")
@@ -49,6 +59,10 @@ def dead_links(pages):
             if not is_alive:
                 dead.append((Path(path).name, link))
     return sorted(dead)
+
+
+def test_sphinx_warns_of_nothing(built):
+    assert built[1] == ""
 
 
 def test_no_link_is_dead(pages, tmp_path):

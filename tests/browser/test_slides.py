@@ -15,8 +15,11 @@ each_lesson = pytest.mark.parametrize("lesson", publishing.lessons(), ids=lambda
 
 # Shows each slide in turn, and measures every run of text and every picture on it.
 FAULTS = """() => Reveal.getSlides().flatMap((slide, index) => {
-    Reveal.slide(index);
+    slide.hidden = false;  // far quicker than turning to it
+    slide.style.display = "block";
     const sheet = slide.querySelector(".sheet"), faults = new Set(), footer = 26;
+    const corner = slide.getBoundingClientRect();
+    if (corner.width !== 1280 || corner.height !== 720) faults.add("does not fill the screen");
     const inspect = (box) => {
         const margins = [box.left, box.top, 1280 - box.right, 720 - footer - box.bottom];
         if (Math.min(...margins) < 0) faults.add("overflows");

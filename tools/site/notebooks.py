@@ -46,7 +46,9 @@ def _outputs(cell: Any, static: Path, stem: str) -> list[str]:
         else:
             outputs.append(f'<div class="output">{publishing.output_html(output)}</div>')
     if name:
-        outputs.append('<p class="still">A still picture. This widget needs the notebook to move.</p>')
+        outputs.append(
+            '<p class="still">A still picture. This widget needs the notebook to move.</p>'
+        )
     return outputs
 
 

@@ -63,4 +63,4 @@ def _entry(module: str, name: str, thing: Any) -> str:
         return f".. autoclass:: {module}.{name}\n{lines}"
     if callable(thing):
         return f".. autofunction:: {module}.{name}\n"
-    return f".. py:data:: {module}.{name}\n\n   ``{thing!r}``\n"
+    return f".. py:data:: {name}\n   :module: {module}\n\n   ``{thing!r}``\n"

@@ -17,12 +17,14 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from mlevalkit.widgets import BY_LESSON
 from tools import prose, publishing
 
 FOLDED = re.compile(r"<details>\s*<summary>(.*?)</summary>(.*?)</details>", re.DOTALL)
 WIDEST_BESIDE_TEXT = 1.35  # width over height: a squarer figure shares the slide side by side
 MOST_LINES, MOST_LINES_OF_A_DEFINITION = 6, 9
 ABOUT_THE_CODE = ("By hand", "With ")  # how the headings of such sections start
+ON_THE_PROJECTOR = {kind.__name__ for kinds in BY_LESSON.values() for kind in kinds}
 
 _markdown = MarkdownIt("commonmark").enable("table")
 _markdown.use(
@@ -107,7 +109,7 @@ class Outline:
             slide.blocks.append(
                 _figure(picture) if picture else f'<div class="output">{text}</div>'
             )
-        if name := publishing.widget_name(cell):
+        if (name := publishing.widget_name(cell)) in ON_THE_PROJECTOR:
             slide.notes.append(f"<p>To move it: <code>mlevalkit projector {name}</code></p>")
 
 
