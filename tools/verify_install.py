@@ -151,7 +151,7 @@ def verify(route: str, scratch: Path, python: str, lowest: bool) -> None:
     try_servers(env, course)
     pins = env.run("python", "-m", "pip", "freeze")
     versions = re.findall(r"^(?:numpy|pandas|matplotlib|scikit-learn|jupyterlab)==\S+", pins, re.M)
-    print(f"From a {route}: passed on {env.run('python', '-V').strip()},", *versions, flush=True)
+    print(f"{route}: passed on {env.run('python', '-V').strip()},", *versions, flush=True)
     if lowest:
         env.run("python", "-m", "pip", "install", f"{clone}[test]")
         tests = ["tests", "mlevalkit", "--ignore=tests/browser", "-q", "-rf", "--tb=short"]
@@ -171,10 +171,12 @@ def main() -> None:
         help="with the lowest versions allowed, run every lesson and the unit tests (needs uv)",
     )
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory(prefix="essai à blanc ") as scratch:
-        subprocess.run(["git", "clone", "--quiet", ROOT, Path(scratch) / "clone"], check=True)
-        for route in [arguments.only] if arguments.only else ["wheel", "git"]:
-            verify(route, Path(scratch), arguments.python, arguments.lowest)
+    scratch = Path(tempfile.mkdtemp(prefix="essai à blanc "))
+    print(f"Working in {scratch}, which is kept if anything fails.", flush=True)
+    subprocess.run(["git", "clone", "--quiet", ROOT, scratch / "clone"], check=True)
+    for route in [arguments.only] if arguments.only else ["wheel", "git"]:
+        verify(route, scratch, arguments.python, arguments.lowest)
+    shutil.rmtree(scratch, ignore_errors=True)
 
 
 if __name__ == "__main__":
