@@ -59,7 +59,7 @@ class Labels:
 
     def translated(self, meaning: Mapping[str, Any], dtype: Any) -> list[Array]:
         of_cell = {cell: meaning[key] for cell, key in self.keys.items()}
-        return [np.array([of_cell[cell] for cell in c.cells], dtype) for c in self.columns]
+        return [np.fromiter(map(of_cell.get, c.cells), dtype, len(c.cells)) for c in self.columns]
 
     def refuse_missing(self, two_classes: bool, notes: list[str]) -> None:
         """NA or None is a class only where it can hardly be anything else, and then is noted."""

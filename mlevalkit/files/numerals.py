@@ -1,6 +1,7 @@
 """Numbers as people write them. One column has one way of writing, and doubt is an error."""
 
 import re
+from contextlib import suppress
 from decimal import Decimal
 
 import numpy as np
@@ -32,7 +33,10 @@ def read_numbers(column: Column, separator: str | None, decimal: str | None, hin
     """A column as floats. `hint` is for a user whose column holds no numbers at all."""
     # The cells are searched as one text with a line for each, which is several times quicker.
     text = "\n".join(column.cells)
-    if re.search(r"[^-+.,%e0-9\n]", text) or text.count("\n") >= len(column.cells):
+    if separator != ";" and decimal != "," and _has_only(b"", text):
+        with suppress(ValueError):  # plain numbers, the usual case, leave nothing to work out
+            return _floats(column.cells)
+    if not _has_only(b",%", text) or text.count("\n") >= len(column.cells):
         tidied = (cell.strip() if cell.isascii() else tidy(cell) for cell in column.cells)
         text = "\n".join(cell.replace("\n", "?") for cell in tidied)
         text = text.translate(PLAIN_SIGNS).lower().replace(" %", "%")
@@ -44,7 +48,15 @@ def read_numbers(column: Column, separator: str | None, decimal: str | None, hin
     if "%" in text and "e" in text:
         return np.array([float(Decimal(cell[:-1]) / 100) for cell in text.split("\n")])
     # Moving the point in the text gives exactly the float that 0.123 would. Dividing may not.
-    return np.array(text.replace("%", "e-2").split("\n"), dtype=np.float64)
+    return _floats(text.replace("%", "e-2").split("\n"))
+
+
+def _has_only(more_signs: bytes, text: str) -> bool:
+    return not text.encode("ascii", "replace").translate(None, b"0123456789+-.e\n" + more_signs)
+
+
+def _floats(cells: list[str]) -> Array:
+    return np.fromiter(map(float, cells), np.float64, len(cells))
 
 
 def _first(pattern: str, text: str) -> int | None:

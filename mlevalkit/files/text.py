@@ -37,7 +37,11 @@ def text_sheet(file: BinaryIO, wanted: Wanted, notes: list[str], open_files: Exi
     if top and (declared := re.fullmatch(r'"?sep=(.)"?[\s;,]*', top[0], re.IGNORECASE)):
         text.readline()  # a hint for Excel, and no part of the table
         return Sheet(_rows(text, declared[1], skipped=1), separator=declared[1])
-    best = max(SEPARATORS, key=lambda separator: fit_of(_try_out(top, separator), wanted))
+    fits = {separator: fit_of(_try_out(top, separator), wanted) for separator in SEPARATORS}
+    # Names and titles hold spaces too, so a space must split the rows as evenly as anything does.
+    if fits[" "].even_rows < max(fit.even_rows for fit in fits.values()):
+        del fits[" "]
+    best = max(fits, key=fits.__getitem__)
     return Sheet(_rows(text, best), separator=best)
 
 

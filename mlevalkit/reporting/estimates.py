@@ -60,5 +60,9 @@ def accuracy_gap(truth: Array, a: Array, b: Array) -> Numbers:
 
 
 def against_majority(truth: Array, predicted: Array, majority: Any) -> float:
-    """The p-value for a difference in accuracy from always giving the commonest label."""
-    return float(accuracy_gap(truth, predicted, np.asarray(majority, truth.dtype))["p_value"])
+    """McNemar's p-value for a difference in accuracy from always giving the commonest label."""
+    from scipy.special import bdtr  # mk.mcnemar loads scipy.stats, which would slow every report
+
+    is_right, is_common = predicted == truth, truth == majority
+    wins, losses = int((is_right & ~is_common).sum()), int((is_common & ~is_right).sum())
+    return min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5)))

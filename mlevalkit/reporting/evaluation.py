@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -53,6 +53,8 @@ TASKS = {
 def evaluate(
     data: Predictions, settings: Settings, progress: Callable[[str], None]
 ) -> tuple[Numbers, Extras]:
+    if data.task == "binary":
+        data = _in_order_of_score(data)
     task, truth = TASKS[data.task], data.y_true
     extras = Extras(may_bootstrap=len(truth) * len(data.scores) <= BOOTSTRAP_ROWS)
     with warnings.catch_warnings():
@@ -84,6 +86,17 @@ def evaluate(
         "left_out": extras.left_out,
     }
     return numbers, extras
+
+
+def _in_order_of_score(data: Predictions) -> Predictions:
+    """Every later search for a score's rank is several times quicker on sorted rows."""
+    order = data.y_score.argsort()
+    return replace(
+        data,
+        y_true=data.y_true[order],
+        scores={name: scores[order] for name, scores in data.scores.items()},
+        groups=None if data.groups is None else data.groups[order],
+    )
 
 
 def _sizes(truth: Array, data: Predictions) -> Numbers:

@@ -23,7 +23,7 @@ from mlevalkit.reporting.estimates import Extras, Numbers
 from mlevalkit.reporting.wording import amount, percent, short, three_places
 
 MOST_DRAWN = 4  # models
-MOST_DOTS = 1500
+MOST_DOTS = 1000
 MOST_CLASSES_DRAWN = 20
 CURVE_STEPS = 1000  # along each axis: finer than a pixel
 SIZE = (4.7, 4.5)  # inches; at a phone's width the text is still 12 pixels high

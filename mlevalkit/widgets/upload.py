@@ -62,7 +62,7 @@ class Upload:
         self.button.observe(self._receive, "value")
         self._status, self._view = ipywidgets.HTML(), ipywidgets.HTML()
         limit = ipywidgets.HTML(
-            f"CSV, TSV or .xlsx under {MOST_MEGABYTES} MB. For more, use mk.read_predictions."
+            f"CSV, TSV or .xlsx. Over {MOST_MEGABYTES} MB nothing arrives: use mk.read_predictions."
         )
         rows = [[self.button, limit], list(self.controls.values())]
         form = [ipywidgets.Box(row, layout={"flex_flow": "row wrap"}) for row in rows]

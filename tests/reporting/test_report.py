@@ -37,6 +37,9 @@ def test_two_classes_agree_with_scikit_learn():
     assert [model["matrix"]["recall"][end] for end in ("low", "high")] == pytest.approx(
         list(wilson)
     )
+    assert model["matrix"]["p_against_majority"] == pytest.approx(
+        mk.mcnemar(Y, flagged, 0 * Y).p_value
+    )
     weights = np.where(Y, 0.1 / 300, 0.9 / 700)
     in_use = metrics.precision_score(Y, flagged, sample_weight=weights)
     assert [in_use] == estimates(model["matrix"], "precision_in_use")
