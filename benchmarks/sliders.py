@@ -12,7 +12,7 @@ from benchmarks.timing import Line
 from mlevalkit import widgets
 from tools import browsing
 
-PRESSES = 21
+PRESSES = 30
 # The peer is the usual way to use interact: a function that draws the figure from scratch.
 PEER = """
 import ipywidgets, matplotlib.pyplot as plt, mlevalkit as mk
@@ -38,12 +38,14 @@ WATCH = """view => {
     const old = picture();
     let pressed;
     addEventListener('keydown', event => pressed = event.timeStamp, {once: true, capture: true});
-    window.latency = new Promise(done => new MutationObserver(async (_, observer) => {
+    const stuck = new Promise((_, fail) => setTimeout(fail, 20000, 'the picture did not change'));
+    const changed = new Promise(done => new MutationObserver(async (_, observer) => {
         if (!picture() || picture() === old) return;
         observer.disconnect();
         await picture().decode?.();
         requestAnimationFrame(() => setTimeout(() => done(performance.now() - pressed)));
     }).observe(view, {childList: true, subtree: true}));
+    window.latency = Promise.race([changed, stuck]);
 }"""
 # Notes when the slider last moved, and when the view last changed.
 WATCH_DRAG = """view => {
