@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ import pandas as pd
 import mlevalkit as mk
 
 FULL = "--score score --score rival --by region --cost-fn 5 --prevalence 0.01"
-CASES = {  # name: how the file is written, and the command's flags
+CASES: dict[str, tuple[dict[str, Any], str]] = {  # how the file is written, and the flags
     "one score": ({}, ""),
     "two scores, all options": ({}, FULL),
     "semicolons, decimal commas, UTF-16": ({"sep": ";", "decimal": ",", "encoding": "utf-16"}, ""),
@@ -40,7 +41,7 @@ def simulated(rows: int) -> pd.DataFrame:
 def run(file: Path, flags: str, auroc: float) -> tuple[float, float, float]:
     """Seconds from start to exit, peak MB, and the page's MB."""
     page = file.with_suffix(".html")
-    command = [sys.executable, "-m", "mlevalkit", "report", file, "-o", page, "--json"]
+    command = [sys.executable, "-m", "mlevalkit", "report", str(file), "-o", str(page), "--json"]
     start = time.perf_counter()
     done = subprocess.run(
         [sys.executable, "-c", LAUNCHER, *command, *flags.split()], capture_output=True, check=True

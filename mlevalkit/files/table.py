@@ -19,6 +19,7 @@ from mlevalkit.files.cells import (
 )
 from mlevalkit.files.header import HEAD_ROWS, Wanted, choose_columns, header_position
 
+BATCH_ROWS = 100  # with many more alive at once, Python's garbage collector keeps waking
 ROWS_PER_UPDATE = 50_000
 SUMMARY_WORD = re.compile(r"(grand |sub)?(totals?|sum|mean|average|avg|median|count|overall):?")
 
@@ -102,7 +103,7 @@ def _collect(
     width, lines = len(names), array("q")
     columns = {place: Column(names[place], [], lines) for place in places}
     tail: deque[Row] = deque(maxlen=5)
-    while batch := list(islice(rows, 500)):
+    while batch := list(islice(rows, BATCH_ROWS)):
         for row in [row for row in batch if len(row[1]) != width]:
             cells = row[1]
             if separator is None:  # a workbook's cells cannot slip into the next column
