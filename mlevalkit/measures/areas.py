@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlevalkit.measures.inputs import Array
-from mlevalkit.measures.ranking import scored_cases, sort_by_class, start_of_each_tie, sweep
+from mlevalkit.measures.ranking import scored_cases, sort_by_class, sweep
 
 
 def auroc(
@@ -41,11 +41,11 @@ def average_precision(
         counts = sweep(cases)
         return area_of_steps(counts.fp, counts.tp)
     positives, negatives = sort_by_class(cases)
-    starts = start_of_each_tie(positives)  # tied positives share one threshold
-    tp = len(positives) - starts
-    fp = len(negatives) - negatives.searchsorted(positives[starts])
-    gained = tp - np.concatenate([tp[1:], [0]])
-    return float((gained * tp / (tp + fp)).sum()) / len(positives)
+    tp = np.arange(len(positives), 0, -1.0)  # for each positive: itself, and the positives above it
+    tied = (positives[1:] == positives[:-1]).nonzero()[0] + 1  # these count their equals as well
+    tp[tied] = len(positives) - positives.searchsorted(positives[tied])
+    fp = len(negatives) - negatives.searchsorted(positives)
+    return float((tp / (tp + fp)).sum()) / len(positives)
 
 
 def area_under(fp: Array, tp: Array) -> float:

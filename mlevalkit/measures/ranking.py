@@ -59,9 +59,11 @@ def _are_hard_predictions(scores: Array) -> bool:
 
 def sort_by_class(cases: ScoredCases) -> tuple[Array, Array]:
     """The positives' scores and the negatives' scores, each from lowest to highest."""
-    scores = _sortable(cases.scores)
-    # `compress` is scores[mask], but does not slow down when the classes are evenly mixed.
-    positives, negatives = scores.compress(cases.is_positive), scores.compress(~cases.is_positive)
+    scores, is_positive = _sortable(cases.scores), cases.is_positive
+    # scores.compress(mask) is scores[mask], but is quicker unless the mask keeps nearly every row.
+    positives = scores.compress(is_positive)
+    is_rare = len(positives) < 0.03 * len(scores)
+    negatives = scores[~is_positive] if is_rare else scores.compress(~is_positive)
     positives.sort()
     negatives.sort()
     return positives, negatives
@@ -72,7 +74,7 @@ def sweep(cases: ScoredCases) -> Sweep:
     scores = _sortable(cases.scores)
     if cases.weights is None:
         rising = np.sort(scores)
-        starts = start_of_each_tie(rising)
+        starts = _start_of_each_tie(rising)
         levels = rising[starts]
         level_of_each_positive = levels.searchsorted(np.sort(scores.compress(cases.is_positive)))
         tp = _from_the_top(np.bincount(level_of_each_positive, minlength=len(levels)))
@@ -80,7 +82,7 @@ def sweep(cases: ScoredCases) -> Sweep:
     else:  # weights have to follow their rows, which takes the slower argsort
         order = scores.argsort()
         rising, weights, is_positive = scores[order], cases.weights[order], cases.is_positive[order]
-        starts = start_of_each_tie(rising)
+        starts = _start_of_each_tie(rising)
         levels = rising[starts]
         tp = _from_the_top(np.add.reduceat(weights * is_positive, starts))
         fp = _from_the_top(np.add.reduceat(weights * ~is_positive, starts))
@@ -92,7 +94,7 @@ def _sortable(scores: Array) -> Array:
     return scores.astype(np.float32) if scores.dtype.char == "e" else scores
 
 
-def start_of_each_tie(rising: Array) -> Array:
+def _start_of_each_tie(rising: Array) -> Array:
     """In sorted scores, the position at which each distinct score first appears."""
     return np.concatenate([[True], rising[1:] != rising[:-1]]).nonzero()[0]
 

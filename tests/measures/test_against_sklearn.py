@@ -100,3 +100,13 @@ def test_many_classes(data, measure):
             expected = np.nan if np.isnan(each).any() else theirs
             assert getattr(cm, average)(measure) == close(expected)
             assert cm.explain(measure, average).value == close(expected)
+
+
+@pytest.mark.parametrize("positives", [1, 20, 500, 999])
+@pytest.mark.parametrize("decimals", [1, 9])
+def test_areas_from_rare_positives_to_rare_negatives(positives, decimals):
+    rng = np.random.default_rng(0)
+    y = rng.permutation(1000) < positives
+    scores = rng.normal(y).round(decimals)
+    assert mk.auroc(y, scores) == close(metrics.roc_auc_score(y, scores))
+    assert mk.average_precision(y, scores) == close(metrics.average_precision_score(y, scores))
