@@ -2,11 +2,13 @@
 
 import math
 
+import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from mlevalkit.measures.calibration import Reliability
+from mlevalkit.measures.inputs import Array
 from mlevalkit.plots.dispatch import draw, table
 from mlevalkit.plots.residuals import diagonal
 from mlevalkit.plots.style import COLOURS, axes_or_new, styled
@@ -14,6 +16,7 @@ from mlevalkit.plots.uncertainty import upright_bars
 
 FLOOR, TALLEST = -0.27, 0.15  # where the strip of counts starts, and its highest bar
 MOST_LABELS = 12
+BAR_WIDTH = 0.02
 
 
 class ReliabilityDiagram:
@@ -37,17 +40,28 @@ class ReliabilityDiagram:
     def show(self, bins: Reliability) -> None:
         self.points.set_data(bins.predicted, bins.observed)
         self.whiskers.set_data(*upright_bars(bins.predicted, bins.low, bins.high))
-        tops = FLOOR + TALLEST * bins.counts / bins.counts.max()
-        self.counts.set_data(*upright_bars(bins.predicted, FLOOR, tops))
+        places, counts = _stacked(bins)
+        tops = FLOOR + TALLEST * counts / counts.max()
+        self.counts.set_data(*upright_bars(places, FLOOR, tops))
         for label in self.labels:
             label.set_text("")
         unused, taken_up_to = iter(self.labels), -math.inf
-        for x, top, count in zip(bins.predicted, tops, bins.counts, strict=True):
+        for x, top, count in zip(places, tops, counts, strict=True):
             text = f"{count:,}"
             half_width = max(0.042, 0.015 * len(text))
             if x - half_width >= taken_up_to:  # crowded bins keep their bar, and lose the number
                 next(unused).set(x=x, y=top + 0.02, text=text)
                 taken_up_to = x + half_width
+
+
+def _stacked(bins: Reliability) -> tuple[Array, Array]:
+    """Places and heights of the bars. Bins that would hide each other share one, with their sum."""
+    firsts = [0]
+    for number, place in enumerate(bins.predicted):
+        if place - bins.predicted[firsts[-1]] >= BAR_WIDTH:
+            firsts.append(number)
+    counts = np.add.reduceat(bins.counts, firsts)
+    return np.add.reduceat(bins.predicted * bins.counts, firsts) / counts, counts
 
 
 @draw.register

@@ -132,8 +132,10 @@ def _draw_costs(curve: RocCurve, numbers: Numbers, ax: Axes) -> None:
     settings, model = numbers["settings"], numbers["models"][0]
     prevalence = settings["prevalence"] or curve.prevalence
     costs = curve.costs(settings["cost_fp"], settings["cost_fn"], prevalence)
-    ax.plot(prevalence * curve.tpr + (1 - prevalence) * curve.fpr, costs, label="_")
-    ax.axhline(min(costs[0], costs[-1]), label="no model", **GUIDE)
+    shares = prevalence * curve.tpr + (1 - prevalence) * curve.fpr
+    without_model = min(costs[0], costs[-1])
+    ax.plot(shares, costs, label="_")
+    ax.axhline(without_model, label="no model", **GUIDE)
     marks = [("cheapest", model["cheapest"], "o", 14, "highlight")]
     if model["matrix"]:
         marks.append((f"threshold {model['threshold']:.3g}", model["matrix"], "D", 8, "positive"))
@@ -143,8 +145,15 @@ def _draw_costs(curve: RocCurve, numbers: Numbers, ax: Axes) -> None:
         look: dict[str, Any] = {"ms": size, "mec": "white", "color": plots.COLOURS[colour]}
         ax.plot(flagged, point["cost"], marker, label=label, clip_on=False, **look)
     ax.legend(fontsize=12)
-    ax.xaxis.set_major_formatter("{x:.0%}")
+    ax.xaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
+    ax.locator_params(axis="x", nbins=5)
     ax.set(xlabel="Share of cases flagged", ylabel="Cost per case", ylim=(0, None))
+    # With rare positives, the cost of flagging everybody would flatten all that matters.
+    top = 2.5 * max(without_model, *(point["cost"] for _, point, *_ in marks))
+    if 0 < top < costs[-1]:
+        last = np.flatnonzero(costs <= top)[-1]
+        right = np.interp(top, costs[last : last + 2], shares[last : last + 2])
+        ax.set(xlim=(-0.04 * right, right), ylim=(0, top))
 
 
 def _many_classes(name: str, cm: Any, extras: Extras) -> list[Picture]:

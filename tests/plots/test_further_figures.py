@@ -49,3 +49,11 @@ def test_intervals_and_differences_are_drawn_at_their_limits():
     assert ax.get_yticklabels()[0].get_text() == r"\$5 or \$6"
     assert share.plot().get_xlabel() == "Estimate and 95% interval"
     assert list(gap.plot().lines[-1].get_xdata()) == [0, 0]
+
+
+def test_bins_that_would_hide_each_other_share_one_bar():
+    probability = np.append(np.linspace(0, 0.01, 90), np.full(10, 0.6))
+    bins = mk.reliability(probability > 0.5, probability, bins=10, strategy="quantile")
+    assert bins.counts.tolist() == [10] * 10
+    labels = [text.get_text() for text in bins.plot().texts if text.get_text()]
+    assert labels == ["calibrated", "90", "10"]

@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 from scipy import stats
 from sklearn import metrics
 
@@ -173,3 +174,13 @@ def test_every_key_of_format_1_keeps_its_meaning():
         FROZEN / "predictions.csv", score=["score", "forest"], by="age_group"
     )
     assert_still_holds(old, mk.report(data, cost_fn=5, prevalence=0.05).to_dict())
+
+
+def test_the_cost_chart_closes_in_on_the_cheap_thresholds():
+    patients = mk.datasets.scores("hypothyroid")
+    report = mk.report(patients["label"], patients["logistic"], cost_fn=10, prevalence=0.01)
+    (chart,) = (each for each in report.pictures if each.section == "cost")
+    ax = Figure().subplots()
+    chart.draw(ax)
+    assert ax.get_ylim() == pytest.approx((0, 2.5 * 10 * 0.01))  # flagging everybody costs 0.99
+    assert all(line.get_xdata()[0] < ax.get_xlim()[1] < 0.3 for line in ax.lines[2:])
