@@ -54,7 +54,6 @@ def test_the_pins_are_plain_agree_with_each_other_and_satisfy_the_package():
     pins, all_pins = (dict(line.split()[0].split("==") for line in ls) for ls in (basic, full))
     assert pins.items() <= all_pins.items()
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    for needed in map(
-        Requirement, project["dependencies"] + project["optional-dependencies"]["test"]
-    ):
-        assert pins[needed.name] in needed.specifier
+    extras = project["optional-dependencies"]
+    for needed in map(Requirement, project["dependencies"] + extras["publish"] + extras["test"]):
+        assert needed.name == project["name"] or pins[needed.name] in needed.specifier
