@@ -22,6 +22,7 @@ import mlevalkit
 
 WATCH_INTERVAL = 0.2
 INTERRUPT_GRACE = 2.0
+INTERRUPT_TRIES = 3  # Python drops an interrupt that lands in a finalizer or a callback
 LONGEST_SOCKET_FOLDER = 80  # a Unix socket's whole path must fit in about 100 bytes
 
 
@@ -102,9 +103,10 @@ class Kernel:
         try:
             if await self._finishes(execution, seconds):
                 return None
-            await self._manager.interrupt_kernel()
-            if await self._finishes(execution, INTERRUPT_GRACE):
-                return too_slow
+            for _ in range(INTERRUPT_TRIES):
+                await self._manager.interrupt_kernel()
+                if await self._finishes(execution, INTERRUPT_GRACE):
+                    return too_slow
             raise KernelLostError(too_slow)
         finally:
             await self._abandon(execution)

@@ -3,6 +3,7 @@
 import ast
 import builtins
 import contextlib
+import io
 import json
 import os
 import re
@@ -28,6 +29,14 @@ class UseTheRealCheck(ast.NodeTransformer):
         return node
 
 
+class _Sink(io.TextIOWrapper):
+    """Refuses IPython's patch of `write`, which would keep all that is printed in memory."""
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name != "write":
+            super().__setattr__(name, value)
+
+
 def install(shell: Any, records: str, variant: int, memory_limit: int) -> None:
     """Append each answer and each cell's error to `records`, one line of JSON apiece."""
 
@@ -46,7 +55,7 @@ def install(shell: Any, records: str, variant: int, memory_limit: int) -> None:
     shell.events.register("post_run_cell", record_error)
     shell.ask_exit = lambda: None  # or exit() would take the next cell down with it
     shell.showtraceback = lambda *args, **kwargs: None  # slow, and nobody would see it
-    sys.stdout = sys.stderr = Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115
+    sys.stdout = sys.stderr = _Sink(Path(os.devnull).open("wb"), "utf-8", "replace")  # noqa: SIM115
     _limit_memory(memory_limit)
 
 

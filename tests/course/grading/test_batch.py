@@ -155,6 +155,22 @@ def test_memory_that_the_system_does_not_limit_is_still_watched(tmp_path):
     assert "more than 512 MB" in row["notes"]
 
 
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "for line in range(2000): print(str(line) * 100_000)",
+        "import time\ntry: time.sleep(60)\nexcept KeyboardInterrupt: time.sleep(60)",
+    ],
+    ids=["prints more than fits in memory", "swallows one interrupt"],
+)
+def test_later_cells_keep_what_an_unruly_cell_worked_out(cell, tmp_path):
+    cells = [IMPORT, f"first = 46 / 56\n{cell}", "room = bytearray(10**8)\ncheck('01.1', first)"]
+    write_notebook(tmp_path / "unruly.ipynb", cells)
+    limits = ["--memory", "512", "--timeout", "3"]
+    main(["grade", str(tmp_path), "-o", str(tmp_path / "grades.csv"), *limits])
+    assert rows_by_student(tmp_path / "grades.csv")["unruly"]["01.1"] == "1"
+
+
 @pytest.mark.parametrize(("folder", "share"), [("solutions", 1), ("exercises", 0)])
 def test_solutions_get_full_marks_and_untouched_exercises_none(folder, share, tmp_path):
     assert main(["grade", str(ROOT / folder), "-o", str(tmp_path / "grades.csv")]) == 0
