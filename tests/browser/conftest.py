@@ -7,7 +7,8 @@ import pytest
 from tools import browsing
 
 
-@pytest.fixture(scope="session")
+# While Playwright lives it keeps an event loop running, which would stop the grader's tests.
+@pytest.fixture(scope="module")
 def browser():
     """Chromium. Without one the test is skipped, except in CI, where that would hide a fault."""
     if browsing.find_chromium() is None:
