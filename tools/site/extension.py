@@ -1,5 +1,6 @@
 """Teaches Sphinx to write formulas as MathML, which needs no network, and to read docstrings."""
 
+import pkgutil
 import re
 from typing import Any
 
@@ -21,6 +22,15 @@ def _allow_plurals(app: Sphinx, what: str, name: str, thing: Any, _: Any, lines:
     lines[:] = [re.sub(r"(`\w+`)(?=\w)", r"\1\\ ", line) for line in lines]
 
 
+def _place_builtins(app: Sphinx, module: str, name: str) -> str | None:
+    """Sphinx follows a default such as `text=str` to `builtins`, then links to a missing page."""
+    thing = pkgutil.resolve_name(module)
+    for part in name.split("."):
+        thing = getattr(thing, part, None)
+    return module if getattr(thing, "__module__", None) == "builtins" else None
+
+
 def setup(app: Sphinx) -> None:
+    app.connect("viewcode-follow-imported", _place_builtins)
     app.connect("autodoc-process-docstring", _allow_plurals)
     app.add_html_math_renderer("mathml", (_write, None), (_write, None))
