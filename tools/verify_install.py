@@ -158,7 +158,7 @@ def verify(route: str, scratch: Path, python: str, lowest: bool) -> None:
         # Old libraries warn of each other's deprecations, and may differ from a saved last digit.
         leniency = ["-W", "ignore::DeprecationWarning", "--ignore=tests/test_lessons.py"]
         said = env.run("python", "-m", "pytest", *tests, *leniency, inside=clone)
-        print("Unit tests:", said.splitlines()[-1])
+        print("Unit tests:", *re.findall(r"^\d+ passed.*", said, re.M))
 
 
 def main() -> None:
