@@ -76,14 +76,16 @@ def mcnemar(y_true: ArrayLike, pred_a: ArrayLike, pred_b: ArrayLike) -> McNemarT
     >>> mcnemar([1] * 6, [1] * 6, [0] * 6)
     McNemarTest(difference=1, only_a=6, only_b=0, p_value=0.03125)
     """
-    from scipy.stats import binom
+    from scipy.special import betainc  # scipy.stats is slow to load, and every report comes here
 
     truth, a, b = columns(y_true=y_true, pred_a=pred_a, pred_b=pred_b)
     _check_labels(distinct(truth), pred_a=distinct(a), pred_b=distinct(b))
     a_right, b_right = a == truth, b == truth
     only_a, only_b = int((a_right & ~b_right).sum()), int((b_right & ~a_right).sum())
     # If the models are equally good, each disagreement is a toss of a fair coin.
-    p_value = min(1.0, 2 * float(binom.cdf(min(only_a, only_b), only_a + only_b, 0.5)))
+    fewer, more = sorted([only_a, only_b])
+    # betainc is the chance of at most `fewer` heads. No split is more even than a gap of 0 or 1.
+    p_value = 2 * float(betainc(more, fewer + 1, 0.5)) if more - fewer > 1 else 1.0
     return McNemarTest((only_a - only_b) / len(truth), only_a, only_b, p_value)
 
 

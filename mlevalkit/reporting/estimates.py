@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from mlevalkit.measures.comparisons import mcnemar
+from mlevalkit.measures.comparisons import McNemarTest, mcnemar
 from mlevalkit.measures.inputs import Array
 from mlevalkit.measures.intervals import Interval, bootstrap_interval, wilson_interval
 
@@ -53,16 +53,16 @@ def bootstrapped(measure: Callable[..., float], truth: Array, predicted: Array) 
     return ranged(bootstrap_interval(*rows, measure=measure, resamples=RESAMPLES))
 
 
-def accuracy_gap(truth: Array, a: Array, b: Array) -> Numbers:
-    """McNemar's test of two sets of predicted labels. It needs only who was right."""
-    test = mcnemar(np.ones(len(truth), dtype=bool), a == truth, b == truth)
-    return {"measure": "accuracy", "method": "McNemar", **test.summary()}
+def accuracy_gap(truth: Array, a: Array, b: Array, level: float) -> Numbers:
+    """McNemar's test of two sets of predicted labels. It has no interval, so `level` is unused."""
+    return {"measure": "accuracy", "method": "McNemar", **_mcnemar(truth, a, b).summary()}
 
 
 def against_majority(truth: Array, predicted: Array, majority: Any) -> float:
     """McNemar's p-value for a difference in accuracy from always giving the commonest label."""
-    from scipy.special import bdtr  # mk.mcnemar loads scipy.stats, which would slow every report
+    return _mcnemar(truth, predicted, majority).p_value
 
-    is_right, is_common = predicted == truth, truth == majority
-    wins, losses = int((is_right & ~is_common).sum()), int((is_common & ~is_right).sum())
-    return min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5)))
+
+def _mcnemar(truth: Array, a: Array, b: Any) -> McNemarTest:
+    """The test needs only who was right."""
+    return mcnemar(np.ones(len(truth), dtype=bool), a == truth, b == truth)

@@ -31,10 +31,6 @@ class Task(NamedTuple):
     gap: Callable[[Array, Array, Array, float], Numbers]
 
 
-def _mcnemar(truth: Array, a: Array, b: Array, level: float) -> Numbers:
-    return accuracy_gap(truth, a, b)
-
-
 TASKS = {
     "binary": Task(
         two_classes.baseline,
@@ -43,9 +39,11 @@ TASKS = {
         two_classes.auroc_gap,
     ),
     "labels": Task(
-        two_classes.baseline, two_classes.labels_model, two_classes.labels_subgroup, _mcnemar
+        two_classes.baseline, two_classes.labels_model, two_classes.labels_subgroup, accuracy_gap
     ),
-    "multiclass": Task(many_classes.baseline, many_classes.model, many_classes.subgroup, _mcnemar),
+    "multiclass": Task(
+        many_classes.baseline, many_classes.model, many_classes.subgroup, accuracy_gap
+    ),
     "regression": Task(amounts.baseline, amounts.model, amounts.subgroup, amounts.mae_gap),
 }
 

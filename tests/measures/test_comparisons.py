@@ -21,6 +21,15 @@ def test_mcnemar_agrees_with_statsmodels(only_a, only_b, p_value):
     assert test.p_value == pytest.approx(p_value, rel=1e-12)
 
 
+def test_mcnemar_agrees_with_counting_the_tosses():
+    for only_a, only_b in np.ndindex(25, 25):
+        tosses, fewer = only_a + only_b, min(only_a, only_b)
+        exact = min(1, 2 * sum(math.comb(tosses, k) for k in range(fewer + 1)) / 2**tosses)
+        a, b = (np.repeat(right, [1, only_a, only_b]) for right in ([1, 1, 0], [1, 0, 1]))
+        p_value = mk.mcnemar(np.ones(len(a)), a, b).p_value
+        assert p_value == (1 if exact == 1 else pytest.approx(exact, rel=1e-12, abs=0))
+
+
 def test_mcnemar_takes_many_classes_and_ignores_two_different_errors():
     test = mk.mcnemar(list("abca"), list("abbd"), list("acab"))
     assert (test.only_a, test.only_b) == (1, 0)
