@@ -20,7 +20,8 @@ from mlevalkit.course.documents import Cell, read_document
 from mlevalkit.course.errors import CourseError
 from mlevalkit.course.variants import variant_of
 
-_UNSAFE_NAME = re.compile(r'[<>:"/\\|?*\x00-\x1f]|^\.|^(con|prn|aux|nul|com\d|lpt\d)$', re.I)
+UNSAFE_CHARACTER = r'[<>:"/\\|?*\x00-\x1f]'  # in a file's name
+_UNSAFE_NAME = re.compile(UNSAFE_CHARACTER + r"|^\.|^(con|prn|aux|nul|com\d|lpt\d)$", re.I)
 LONGEST_NAME = 200  # bytes
 
 

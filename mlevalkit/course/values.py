@@ -7,9 +7,8 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from mlevalkit.measures.inputs import Array
 
 ROUNDING_ERROR = 1e-9
 MOST_NUMBERS = 1000

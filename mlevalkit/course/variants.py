@@ -12,7 +12,8 @@ import numpy as np
 from mlevalkit.course.catalogue import find
 from mlevalkit.course.dice import PUBLIC, Dice
 from mlevalkit.course.exercise import Calculation, Function, Given
-from mlevalkit.course.values import Array, distinct, read_numbers
+from mlevalkit.course.values import distinct, read_numbers
+from mlevalkit.measures.inputs import Array
 
 MOST_DRAWS = 2000
 PERCENTAGE = (

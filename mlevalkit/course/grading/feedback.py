@@ -10,10 +10,10 @@ from mlevalkit.course.answer_key import name_key
 from mlevalkit.course.checking import wrap
 from mlevalkit.course.exercise import Decision
 from mlevalkit.course.grading.marking import Result
+from mlevalkit.course.issuing import LONGEST_NAME, UNSAFE_CHARACTER
 from mlevalkit.course.values import show
 from mlevalkit.course.variants import variant_of
 
-LONGEST_NAME = 200  # bytes
 LONGEST_REASON = 5000
 
 
@@ -21,7 +21,7 @@ def write_feedback(results: list[Result], folder: Path) -> None:
     folder.mkdir(exist_ok=True)
     taken: set[str] = set()
     for result in results:
-        stem = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", result.submission.student)
+        stem = re.sub(UNSAFE_CHARACTER, "_", result.submission.student)
         stem = stem.encode()[:LONGEST_NAME].decode(errors="ignore")
         names = (stem if number == 1 else f"{stem} ({number})" for number in count(1))
         name = next(name for name in names if name_key(name) not in taken)

@@ -7,10 +7,10 @@ import numpy as np
 from mlevalkit.course.dice import Dice
 from mlevalkit.course.exercise import Calculation, Choice, Decision, Function, Given, Mistake
 from mlevalkit.course.lessons.shared import in_listed_order, ranked_table, score_cases, scored_rows
-from mlevalkit.course.values import Array
 from mlevalkit.measures.areas import auroc
 from mlevalkit.measures.binary import Confusion, confusion
 from mlevalkit.measures.curves import roc
+from mlevalkit.measures.inputs import Array
 
 
 def _draw_reviews(dice: Dice) -> Given:

@@ -8,9 +8,9 @@ import numpy as np
 from mlevalkit.course.dice import Dice
 from mlevalkit.course.exercise import Calculation, Choice, Decision, Function, Given, Mistake
 from mlevalkit.course.lessons.shared import Case, half_of, score_cases
-from mlevalkit.course.values import Array
 from mlevalkit.measures.binary import confusion
 from mlevalkit.measures.curves import roc
+from mlevalkit.measures.inputs import Array
 
 gearboxes = Calculation(
     id="03.1",

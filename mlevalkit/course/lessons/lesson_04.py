@@ -13,11 +13,11 @@ from mlevalkit.course.lessons.shared import (
     score_cases,
     scored_rows,
 )
-from mlevalkit.course.values import Array
 from mlevalkit.measures.areas import auroc, average_precision
 from mlevalkit.measures.base_rates import precision_at
 from mlevalkit.measures.binary import Confusion
 from mlevalkit.measures.curves import precision_recall
+from mlevalkit.measures.inputs import Array
 
 essays = Calculation(
     id="04.1",

@@ -8,9 +8,9 @@ import numpy as np
 from mlevalkit.course.dice import Dice
 from mlevalkit.course.exercise import Calculation, Choice, Decision, Function, Given, Mistake
 from mlevalkit.course.lessons.shared import Case, counts_at, label_cases, scored_rows
-from mlevalkit.course.values import Array
 from mlevalkit.measures.binary import confusion
 from mlevalkit.measures.curves import roc
+from mlevalkit.measures.inputs import Array
 
 drives = Calculation(
     id="06.1",

@@ -8,8 +8,8 @@ import numpy as np
 from mlevalkit.course.dice import Dice
 from mlevalkit.course.exercise import Calculation, Choice, Decision, Function, Given, Mistake
 from mlevalkit.course.lessons.shared import Case, counts_at, scored_rows
-from mlevalkit.course.values import Array
 from mlevalkit.measures.binary import Confusion
+from mlevalkit.measures.inputs import Array
 from mlevalkit.measures.intervals import wilson_interval
 
 Z = 1.96

@@ -8,8 +8,8 @@ import numpy as np
 from mlevalkit.course.dice import Dice
 from mlevalkit.course.exercise import Calculation, Choice, Decision, Function, Given, Mistake
 from mlevalkit.course.lessons.shared import Case, scored_rows
-from mlevalkit.course.values import Array
 from mlevalkit.measures.calibration import adjust_prevalence, brier_score, cost_threshold, log_loss
+from mlevalkit.measures.inputs import Array
 
 SAMPLE_PREVALENCE = 0.3  # of bad loans, in the German credit data
 

@@ -8,9 +8,9 @@ import numpy as np
 from mlevalkit.course.dice import Dice
 from mlevalkit.course.exercise import Calculation, Choice, Decision, Function, Given, Mistake
 from mlevalkit.course.lessons.shared import Case, counts_at, counts_of
-from mlevalkit.course.values import Array
 from mlevalkit.measures.base_rates import precision_at
 from mlevalkit.measures.curves import roc
+from mlevalkit.measures.inputs import Array
 
 
 def _draw_matrix(dice: Dice) -> Given:

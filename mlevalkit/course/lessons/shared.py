@@ -8,8 +8,8 @@ import numpy as np
 
 from mlevalkit.course.dice import Dice
 from mlevalkit.course.exercise import Given
-from mlevalkit.course.values import Array
 from mlevalkit.measures.binary import Confusion, confusion
+from mlevalkit.measures.inputs import Array
 
 Case = dict[str, Any]
 
