@@ -14,6 +14,8 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from tools.processes import stop
+
 NO_BROWSER = (
     "No browser found. Install Chromium (on Debian: apt-get install chromium), "
     "or set MLEVALKIT_BROWSER to the path of Chromium or Chrome."
@@ -115,8 +117,7 @@ def jupyterlab(folder: Path) -> Iterator[Lab]:
         try:
             yield Lab(_wait_for_address(server, home), token)
         finally:
-            server.terminate()
-            server.wait()
+            stop(server)
 
 
 def _wait_for_address(server: "subprocess.Popen[bytes]", home: Path) -> str:

@@ -18,6 +18,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from tools.processes import stop
+
 ROOT = Path(__file__).parents[1]
 RUN_NOTEBOOK = """
 import sys, nbclient, nbformat
@@ -78,8 +80,7 @@ class Environment:
                 time.sleep(0.2)
             yield url[0]
         finally:
-            server.terminate()
-            server.wait()
+            stop(server)
 
 
 def require(condition: bool, problem: str) -> None:
