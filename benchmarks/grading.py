@@ -12,10 +12,10 @@ import tempfile
 import time
 from pathlib import Path
 
+from mlevalkit.classroom.grading.table import read_table
+from mlevalkit.classroom.issuing import issue_assignment
 from mlevalkit.course.blanking import as_notebook, blank, notebook_text
 from mlevalkit.course.documents import Cell, read_document
-from mlevalkit.course.grading.table import read_table
-from mlevalkit.course.issuing import issue_assignment
 
 SOLUTIONS = Path(__file__).parents[1] / "solutions"
 TARGET_SECONDS_PER_STUDENT = 3

@@ -35,11 +35,11 @@ from mlevalkit.measures.hulls import Hull, Mixture, joint_hull
 from mlevalkit.measures.intervals import Interval, bootstrap_interval, wilson_interval
 from mlevalkit.measures.means import arithmetic_mean, f_beta, geometric_mean, harmonic_mean
 from mlevalkit.measures.multiclass import MulticlassConfusion, multiclass_confusion
-from mlevalkit.measures.progress_bar import progress
 from mlevalkit.measures.regression import RegressionErrors, regression_errors
 from mlevalkit.measures.resampling import Oversampler, Smote, Undersampler, balanced_weights
-from mlevalkit.measures.undefined import UndefinedMeasureWarning
 from mlevalkit.measures.validation import cross_validate
+from mlevalkit.support.progress_bar import progress
+from mlevalkit.support.undefined import UndefinedMeasureWarning
 
 if TYPE_CHECKING:
     from mlevalkit import datasets, plots, widgets

@@ -15,7 +15,7 @@ from numpy.random import Generator
 from scipy.stats import ttest_rel
 
 import mlevalkit as mk
-from mlevalkit.measures.inputs import Array
+from mlevalkit.support.inputs import Array
 
 RESAMPLES = 500
 ALPHA = 0.05

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from mlevalkit.course.grading.marking import Result
-    from mlevalkit.course.grading.table import Saved
+    from mlevalkit.classroom.grading.marking import Result
+    from mlevalkit.classroom.grading.table import Saved
 
 LEAST_MEGABYTES = 512  # below this, Python and its libraries alone may not fit
 
@@ -33,12 +33,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from joblib import cpu_count
 
-    from mlevalkit.course.answer_key import read_key
-    from mlevalkit.course.grading.feedback import write_feedback, write_reasons
-    from mlevalkit.course.grading.kernel import Limits
-    from mlevalkit.course.grading.marking import grade_all
-    from mlevalkit.course.grading.submissions import find_submissions
-    from mlevalkit.course.grading.table import read_table, write_table
+    from mlevalkit.classroom.answer_key import read_key
+    from mlevalkit.classroom.grading.feedback import write_feedback, write_reasons
+    from mlevalkit.classroom.grading.kernel import Limits
+    from mlevalkit.classroom.grading.marking import grade_all
+    from mlevalkit.classroom.grading.submissions import find_submissions
+    from mlevalkit.classroom.grading.table import read_table, write_table
 
     _check_options(arguments)
     table = arguments.output

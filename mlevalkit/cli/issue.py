@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from mlevalkit.course.issuing import issue_assignment, read_roster
+    from mlevalkit.classroom.issuing import issue_assignment, read_roster
 
     if not arguments.notebook.exists():
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), arguments.notebook)

@@ -10,7 +10,7 @@ from mlevalkit.course.exercise import Calculation, Choice, Exercise, Function
 from mlevalkit.course.observing import Observation
 from mlevalkit.course.values import matches, read_numbers, show, within
 from mlevalkit.course.variants import arguments_of, cases_of, evaluate, variant_of
-from mlevalkit.measures.inputs import Array
+from mlevalkit.support.inputs import Array
 
 NEAR_MISS = 10  # in margins: about one significant figure too few
 

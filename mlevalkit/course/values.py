@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from mlevalkit.measures.inputs import Array
+from mlevalkit.support.inputs import Array
 
 ROUNDING_ERROR = 1e-9
 MOST_NUMBERS = 1000

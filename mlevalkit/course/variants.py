@@ -13,7 +13,7 @@ from mlevalkit.course.catalogue import find
 from mlevalkit.course.dice import PUBLIC, Dice
 from mlevalkit.course.exercise import Calculation, Function, Given
 from mlevalkit.course.values import distinct, read_numbers
-from mlevalkit.measures.inputs import Array
+from mlevalkit.support.inputs import Array
 
 MOST_DRAWS = 2000
 PERCENTAGE = (

@@ -10,7 +10,7 @@ import numpy as np
 from mlevalkit.files.cells import Column, flag, listed, quoted, tidy
 from mlevalkit.files.excel import NO_SAVED_VALUE
 from mlevalkit.files.numerals import UNSAVED_FORMULA
-from mlevalkit.measures.inputs import Array
+from mlevalkit.support.inputs import Array
 
 # Excel writes TRUE and FALSE in its user's language.
 YES = {"1", "yes", "true", "wahr", "vrai", "verdadero", "vero", "waar"}

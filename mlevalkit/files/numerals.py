@@ -8,7 +8,7 @@ import numpy as np
 
 from mlevalkit.files.cells import Column, flag, quoted, tidy
 from mlevalkit.files.excel import NO_SAVED_VALUE
-from mlevalkit.measures.inputs import Array
+from mlevalkit.support.inputs import Array
 
 OTHER_MARK = {".": ",", ",": "."}
 # The typeset minus, and the wide digits and signs of East Asian keyboards.

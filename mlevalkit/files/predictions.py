@@ -17,7 +17,7 @@ from mlevalkit.files.header import Wanted
 from mlevalkit.files.numerals import read_numbers
 from mlevalkit.files.table import Table, read_table
 from mlevalkit.files.text import text_sheet
-from mlevalkit.measures.inputs import Array
+from mlevalkit.support.inputs import Array
 
 TASKS = ("binary", "labels", "multiclass", "regression")
 

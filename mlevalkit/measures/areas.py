@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlevalkit.measures.inputs import Array
 from mlevalkit.measures.ranking import scored_cases, sort_by_class, sweep
+from mlevalkit.support.inputs import Array
 
 
 def auroc(

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlevalkit.measures.binary import Confusion
-from mlevalkit.measures.inputs import Array, columns, number, shares
 from mlevalkit.measures.labels import choose_classes, is_label
-from mlevalkit.measures.undefined import no_value
+from mlevalkit.support.inputs import Array, columns, number, shares
+from mlevalkit.support.undefined import no_value
 
 
 def precision_at(prevalence: ArrayLike, tpr: ArrayLike, fpr: ArrayLike) -> Any:

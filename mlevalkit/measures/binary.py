@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlevalkit.measures.inputs import Array, number, weighted_columns
 from mlevalkit.measures.labels import choose_classes, is_label
-from mlevalkit.measures.result import Result
-from mlevalkit.measures.undefined import no_value, ratio
 from mlevalkit.measures.working import Working, show_working
+from mlevalkit.support.inputs import Array, number, weighted_columns
+from mlevalkit.support.result import Result
+from mlevalkit.support.undefined import no_value, ratio
 
 CELLS = ("tp", "fn", "fp", "tn")
 NO_CASES = "The table has no cases"

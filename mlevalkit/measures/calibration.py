@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlevalkit.measures.inputs import Array, columns, number, numeric, refuse, shares
 from mlevalkit.measures.intervals import whole, wilson_interval
 from mlevalkit.measures.labels import choose_classes, is_label
-from mlevalkit.measures.result import Result
-from mlevalkit.measures.undefined import warn
+from mlevalkit.support.inputs import Array, columns, number, numeric, refuse, shares
+from mlevalkit.support.result import Result
+from mlevalkit.support.undefined import warn
 
 
 @dataclass(frozen=True, eq=False, repr=False)

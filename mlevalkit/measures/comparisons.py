@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlevalkit.measures.delong import mean_and_error, pair_points
-from mlevalkit.measures.inputs import columns, number
 from mlevalkit.measures.intervals import tail, z_value
 from mlevalkit.measures.labels import distinct, listing, refuse_scores
 from mlevalkit.measures.ranking import scored_cases
 from mlevalkit.measures.regression import finite
-from mlevalkit.measures.result import Result
-from mlevalkit.measures.undefined import no_value
+from mlevalkit.support.inputs import columns, number
+from mlevalkit.support.result import Result
+from mlevalkit.support.undefined import no_value
 
 
 @dataclass(frozen=True, repr=False)

@@ -11,9 +11,9 @@ from mlevalkit.measures.areas import area_of_steps, area_under
 from mlevalkit.measures.binary import Confusion
 from mlevalkit.measures.decisions import OperatingPoint
 from mlevalkit.measures.hulls import Hull, joint_hull
-from mlevalkit.measures.inputs import Array
 from mlevalkit.measures.ranking import ScoredCases, Sweep, scored_cases, sweep
-from mlevalkit.measures.result import Result
+from mlevalkit.support.inputs import Array
+from mlevalkit.support.result import Result
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlevalkit.measures.binary import Confusion
-from mlevalkit.measures.inputs import Array, number
-from mlevalkit.measures.result import Result
+from mlevalkit.support.inputs import Array, number
+from mlevalkit.support.result import Result
 
 ROUNDING = 1e-11  # two values this close, in proportion to their size, count as equal
 

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlevalkit.measures.areas import area_under, auroc
-from mlevalkit.measures.inputs import Array
 from mlevalkit.measures.intervals import (
     NO_WIDTH,
     Interval,
@@ -19,7 +18,8 @@ from mlevalkit.measures.intervals import (
     z_value,
 )
 from mlevalkit.measures.ranking import ScoredCases, scored_cases, sort_by_class, sweep
-from mlevalkit.measures.undefined import no_value, warn
+from mlevalkit.support.inputs import Array
+from mlevalkit.support.undefined import no_value, warn
 
 CASES_PER_CORNER = 12  # above this, it is quicker to draw a count per corner than case by case
 

@@ -8,11 +8,11 @@ import numpy as np
 
 from mlevalkit.measures.binary import Confusion, confusion
 from mlevalkit.measures.curves import RocCurve, roc_of
-from mlevalkit.measures.inputs import Array
 from mlevalkit.measures.labels import is_label
 from mlevalkit.measures.ranking import ScoredCases
-from mlevalkit.measures.result import Result
 from mlevalkit.measures.working import measure_of
+from mlevalkit.support.inputs import Array
+from mlevalkit.support.result import Result
 
 REMEDY = (
     "Use stratified folds (cv=5, StratifiedKFold or StratifiedGroupKFold), fewer folds, "

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mlevalkit.measures.areas import area_under
-from mlevalkit.measures.inputs import Array, number
-from mlevalkit.measures.result import Result
+from mlevalkit.support.inputs import Array, number
+from mlevalkit.support.result import Result
 
 if TYPE_CHECKING:
     from mlevalkit.measures.curves import RocCurve

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlevalkit.measures.inputs import Array, columns, number
-from mlevalkit.measures.progress_bar import progress
-from mlevalkit.measures.result import Result
-from mlevalkit.measures.undefined import no_value, quietly, warn
+from mlevalkit.support.inputs import Array, columns, number
+from mlevalkit.support.progress_bar import progress
+from mlevalkit.support.result import Result
+from mlevalkit.support.undefined import no_value, quietly, warn
 
 NO_WIDTH = "so the interval has no width. That shows too few cases or errors, not certainty."
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mlevalkit.measures.inputs import Array
+from mlevalkit.support.inputs import Array
 
 
 def plain(label: Any) -> Any:

@@ -2,7 +2,7 @@
 
 import math
 
-from mlevalkit.measures.inputs import number
+from mlevalkit.support.inputs import number
 
 
 def arithmetic_mean(a: float, b: float) -> float:

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlevalkit.measures.binary import CELLS, Confusion, lay_out
-from mlevalkit.measures.inputs import Array, weighted_columns
 from mlevalkit.measures.labels import distinct, in_order, listing, refuse_scores
-from mlevalkit.measures.result import Result
-from mlevalkit.measures.undefined import no_value, quietly
 from mlevalkit.measures.working import Working, measure_of
+from mlevalkit.support.inputs import Array, weighted_columns
+from mlevalkit.support.result import Result
+from mlevalkit.support.undefined import no_value, quietly
 
 MOST_CLASSES = 5000  # a table of 200 MB; more "classes" than this are usually ids or scores
 

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlevalkit.measures.inputs import Array, numeric, weighted_columns
 from mlevalkit.measures.labels import choose_classes, is_label
-from mlevalkit.measures.undefined import warn
+from mlevalkit.support.inputs import Array, numeric, weighted_columns
+from mlevalkit.support.undefined import warn
 
 
 class ScoredCases(NamedTuple):

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlevalkit.measures.inputs import Array, columns, number, numeric, refuse
-from mlevalkit.measures.result import Result
-from mlevalkit.measures.undefined import no_value, quietly, ratio
+from mlevalkit.support.inputs import Array, columns, number, numeric, refuse
+from mlevalkit.support.result import Result
+from mlevalkit.support.undefined import no_value, quietly, ratio
 
 MEASURES = ("mse", "rmse", "mae", "rse", "rrse", "rae", "correlation")
 PERFECT_BASELINE = "The target is constant, and the baseline has no error to compare with"

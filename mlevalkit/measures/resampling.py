@@ -6,8 +6,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlevalkit.measures.inputs import Array, check_same_order, column, number
 from mlevalkit.measures.labels import distinct, is_label, refuse_scores
+from mlevalkit.support.inputs import Array, check_same_order, column, number
 
 
 def features_and_labels(X: Any, y: ArrayLike) -> Array:

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlevalkit.measures.folds import REMEDY, CrossValidation, Fold
-from mlevalkit.measures.inputs import Array, column, columns
 from mlevalkit.measures.labels import choose_classes, distinct, is_label, refuse_scores
-from mlevalkit.measures.progress_bar import progress
 from mlevalkit.measures.resampling import Resampler, features_and_labels, take
-from mlevalkit.measures.undefined import warn
+from mlevalkit.support.inputs import Array, column, columns
+from mlevalkit.support.progress_bar import progress
+from mlevalkit.support.undefined import warn
 
 
 def cross_validate(

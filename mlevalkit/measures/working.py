@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from mlevalkit.measures.result import Result
+from mlevalkit.support.result import Result
 
 if TYPE_CHECKING:
     from mlevalkit.measures.binary import Confusion

@@ -8,11 +8,11 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from mlevalkit.measures.calibration import Reliability
-from mlevalkit.measures.inputs import Array
 from mlevalkit.plots.dispatch import draw, table
 from mlevalkit.plots.residuals import diagonal
 from mlevalkit.plots.style import COLOURS, axes_or_new, styled
 from mlevalkit.plots.uncertainty import upright_bars
+from mlevalkit.support.inputs import Array
 
 FLOOR, TALLEST = -0.27, 0.15  # where the strip of counts starts, and its highest bar
 MOST_LABELS = 12

@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from mlevalkit.measures.curves import Curve, PrecisionRecallCurve, RocCurve
 from mlevalkit.measures.decisions import OperatingPoint
 from mlevalkit.measures.hulls import Hull
-from mlevalkit.measures.inputs import Array
 from mlevalkit.plots.dispatch import draw
 from mlevalkit.plots.style import COLOURS, GUIDE, axes_or_new, line_look, literal, styled, tint
+from mlevalkit.support.inputs import Array
 
 SQUARE = (5, 4.8)
 FEW_POINTS = 25  # up to this many, each point of a curve gets a dot

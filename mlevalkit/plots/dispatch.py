@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 
-from mlevalkit.measures.result import Result
 from mlevalkit.plots.style import amount
+from mlevalkit.support.result import Result
 
 
 @singledispatch

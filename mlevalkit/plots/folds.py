@@ -8,10 +8,10 @@ from matplotlib.colors import ListedColormap
 from numpy.typing import ArrayLike
 
 from mlevalkit.measures.folds import AveragedRoc, CrossValidation
-from mlevalkit.measures.inputs import Array
 from mlevalkit.plots.curves import roc_axes
 from mlevalkit.plots.dispatch import draw
 from mlevalkit.plots.style import COLOURS, axes_or_new, styled
+from mlevalkit.support.inputs import Array
 
 
 def class_strip(ax: Axes, is_positive: Array, height: float) -> None:

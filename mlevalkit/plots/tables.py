@@ -8,10 +8,10 @@ from mlevalkit.measures.binary import Confusion
 from mlevalkit.measures.curves import Curve, PrecisionRecallCurve, RocCurve
 from mlevalkit.measures.folds import CrossValidation
 from mlevalkit.measures.hulls import Hull
-from mlevalkit.measures.inputs import Array
 from mlevalkit.measures.multiclass import MulticlassConfusion
 from mlevalkit.measures.working import Working
 from mlevalkit.plots.dispatch import frame_html, html, table
+from mlevalkit.support.inputs import Array
 
 
 @table.register

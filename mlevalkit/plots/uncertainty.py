@@ -8,11 +8,11 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from mlevalkit.measures.comparisons import AurocComparison, FoldComparison
-from mlevalkit.measures.inputs import Array
 from mlevalkit.measures.intervals import Interval
 from mlevalkit.plots.comparisons import name_rows
 from mlevalkit.plots.dispatch import draw
 from mlevalkit.plots.style import COLOURS, axes_or_new, styled
+from mlevalkit.support.inputs import Array
 
 Estimate = Interval | AurocComparison | FoldComparison
 

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from mlevalkit.measures.inputs import Array
 from mlevalkit.measures.intervals import Interval
 from mlevalkit.measures.regression import regression_errors
 from mlevalkit.reporting.estimates import Extras, Numbers, bare, bootstrapped, ranged
 from mlevalkit.reporting.inputs import Settings
+from mlevalkit.support.inputs import Array
 
 
 def baseline(truth: Array, settings: Settings) -> Numbers:

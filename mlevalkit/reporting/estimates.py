@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from mlevalkit.measures.comparisons import McNemarTest, mcnemar
-from mlevalkit.measures.inputs import Array
 from mlevalkit.measures.intervals import Interval, bootstrap_interval, wilson_interval
+from mlevalkit.support.inputs import Array
 
 Numbers = dict[str, Any]
 

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mlevalkit.files.predictions import Predictions
-from mlevalkit.measures.inputs import Array
 from mlevalkit.reporting import amounts, many_classes, two_classes
 from mlevalkit.reporting.estimates import BOOTSTRAP_ROWS, Extras, Numbers, accuracy_gap
 from mlevalkit.reporting.inputs import Settings
+from mlevalkit.support.inputs import Array
 
 FORMAT_VERSION = 1  # raise it when a key goes or changes its meaning; new keys need no new version
 MOST_SUBGROUPS = 20

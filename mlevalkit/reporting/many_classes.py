@@ -5,12 +5,12 @@ from collections import Counter
 import numpy as np
 
 from mlevalkit.measures.binary import Confusion
-from mlevalkit.measures.inputs import Array
 from mlevalkit.measures.labels import in_order
 from mlevalkit.measures.multiclass import MulticlassConfusion, multiclass_confusion
 from mlevalkit.reporting.estimates import Extras, Numbers, against_majority, bare, share
 from mlevalkit.reporting.inputs import Settings
 from mlevalkit.reporting.two_classes import matrix_measures
+from mlevalkit.support.inputs import Array
 
 
 def baseline(truth: Array, settings: Settings) -> Numbers:

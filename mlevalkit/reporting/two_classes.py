@@ -12,7 +12,6 @@ from mlevalkit.measures.comparisons import compare_auroc
 from mlevalkit.measures.curves import RocCurve, roc
 from mlevalkit.measures.decisions import expected_cost, prices
 from mlevalkit.measures.delong import auroc_interval
-from mlevalkit.measures.inputs import Array
 from mlevalkit.measures.intervals import wilson_interval
 from mlevalkit.reporting.estimates import (
     BOOTSTRAP_ROWS,
@@ -25,6 +24,7 @@ from mlevalkit.reporting.estimates import (
     share,
 )
 from mlevalkit.reporting.inputs import Settings
+from mlevalkit.support.inputs import Array
 
 FEWEST_TO_BOOTSTRAP = 10  # cases of each class
 DEFAULT_THRESHOLD = 0.5

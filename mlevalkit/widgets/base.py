@@ -21,9 +21,9 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
 
-from mlevalkit.measures.undefined import quietly
 from mlevalkit.plots.notebook import SHOWN_PIXELS_PER_INCH, picture, png
 from mlevalkit.plots.style import styled
+from mlevalkit.support.undefined import quietly
 
 POINTS_PER_INCH = 72  # SVG's unit
 _serial_numbers = itertools.count()

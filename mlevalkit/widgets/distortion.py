@@ -9,8 +9,8 @@ from scipy.special import expit
 
 from mlevalkit.measures.areas import auroc
 from mlevalkit.measures.calibration import brier_score, log_loss, reliability
-from mlevalkit.measures.inputs import Array
 from mlevalkit.plots.calibration import ReliabilityDiagram
+from mlevalkit.support.inputs import Array
 from mlevalkit.widgets.base import Explorer, Slider
 from mlevalkit.widgets.readings import Readings
 

@@ -10,9 +10,9 @@ from matplotlib.figure import Figure
 from mlevalkit import datasets
 from mlevalkit.measures.binary import Confusion
 from mlevalkit.measures.curves import roc
-from mlevalkit.measures.inputs import Array
 from mlevalkit.measures.resampling import Oversampler, Undersampler
 from mlevalkit.plots.style import COLOURS, GUIDE
+from mlevalkit.support.inputs import Array
 from mlevalkit.widgets.base import Explorer, Slider, shown
 from mlevalkit.widgets.parts import Bars, moving_line
 

@@ -10,9 +10,9 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from mlevalkit.measures.inputs import Array
 from mlevalkit.plots.curves import score_histogram
 from mlevalkit.plots.style import COLOURS
+from mlevalkit.support.inputs import Array
 from mlevalkit.widgets.base import Explorer, Slider, shown
 from mlevalkit.widgets.parts import Cells, curve_or_example, moving_dot, moving_line
 

@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
-from mlevalkit.measures.inputs import Array
 from mlevalkit.plots.style import COLOURS, GUIDE, line_look
+from mlevalkit.support.inputs import Array
 from mlevalkit.widgets.base import Explorer, Slider
 from mlevalkit.widgets.parts import moving_dot, moving_line
 

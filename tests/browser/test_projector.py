@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from mlevalkit import widgets
 from mlevalkit.cli import main
-from mlevalkit.course.projecting import Projector, choose_widgets
+from mlevalkit.widgets.projecting import Projector, choose_widgets
 
 SCREEN = {"width": 1280, "height": 720}
 

@@ -6,13 +6,13 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from mlevalkit.classroom.issuing import fill_in
 from mlevalkit.course import checking
 from mlevalkit.course.blanking import GIVEN_NUMBER, SOLUTION, headings
 from mlevalkit.course.catalogue import exercises_of, find, lesson_numbers
 from mlevalkit.course.dice import PUBLIC
 from mlevalkit.course.documents import REASON_LABEL, ids_checked_in, read_document
 from mlevalkit.course.exercise import Calculation, Choice, Decision, Function
-from mlevalkit.course.issuing import fill_in
 from mlevalkit.course.judging import judge
 from mlevalkit.course.observing import observe
 from mlevalkit.course.values import margin, read_numbers

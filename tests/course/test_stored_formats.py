@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
+from mlevalkit.classroom.answer_key import read_key
 from mlevalkit.cli import main
-from mlevalkit.course.answer_key import read_key
 from tests.course.helpers import FROZEN, rows_by_student
 
 

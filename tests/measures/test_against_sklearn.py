@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 import mlevalkit as mk
-from mlevalkit.measures.undefined import quietly
+from mlevalkit.support.undefined import quietly
 
 WEIGHTS = st.sampled_from([0, 0.1, 0.5, 1, 3]) | st.floats(1e-3, 1e3)
 SCORES = st.sampled_from([0.2, 0.4, 0.6]) | st.floats(2, 1e6) | st.floats(-1e6, -2)

@@ -10,7 +10,7 @@ from mlevalkit.course.lessons.shared import in_listed_order, ranked_table, score
 from mlevalkit.measures.areas import auroc
 from mlevalkit.measures.binary import Confusion, confusion
 from mlevalkit.measures.curves import roc
-from mlevalkit.measures.inputs import Array
+from mlevalkit.support.inputs import Array
 
 
 def _draw_reviews(dice: Dice) -> Given:

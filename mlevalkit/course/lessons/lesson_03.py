@@ -10,7 +10,7 @@ from mlevalkit.course.exercise import Calculation, Choice, Decision, Function, G
 from mlevalkit.course.lessons.shared import Case, half_of, score_cases
 from mlevalkit.measures.binary import confusion
 from mlevalkit.measures.curves import roc
-from mlevalkit.measures.inputs import Array
+from mlevalkit.support.inputs import Array
 
 gearboxes = Calculation(
     id="03.1",

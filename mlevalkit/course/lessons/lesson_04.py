@@ -17,7 +17,7 @@ from mlevalkit.measures.areas import auroc, average_precision
 from mlevalkit.measures.base_rates import precision_at
 from mlevalkit.measures.binary import Confusion
 from mlevalkit.measures.curves import precision_recall
-from mlevalkit.measures.inputs import Array
+from mlevalkit.support.inputs import Array
 
 essays = Calculation(
     id="04.1",

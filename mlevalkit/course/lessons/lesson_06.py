@@ -10,7 +10,7 @@ from mlevalkit.course.exercise import Calculation, Choice, Decision, Function, G
 from mlevalkit.course.lessons.shared import Case, counts_at, label_cases, scored_rows
 from mlevalkit.measures.binary import confusion
 from mlevalkit.measures.curves import roc
-from mlevalkit.measures.inputs import Array
+from mlevalkit.support.inputs import Array
 
 drives = Calculation(
     id="06.1",

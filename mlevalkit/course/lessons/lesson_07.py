@@ -9,7 +9,7 @@ from mlevalkit.course.dice import Dice
 from mlevalkit.course.exercise import Calculation, Choice, Decision, Function, Given, Mistake
 from mlevalkit.course.lessons.shared import Case
 from mlevalkit.measures.curves import roc
-from mlevalkit.measures.inputs import Array
+from mlevalkit.support.inputs import Array
 
 # Given which rows are held out, says which rows a rule is learned from.
 Learner = Callable[[Array], Array]

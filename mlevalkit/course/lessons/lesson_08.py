@@ -8,7 +8,7 @@ import numpy as np
 from mlevalkit.course.dice import Dice
 from mlevalkit.course.exercise import Calculation, Choice, Decision, Function, Given, Mistake
 from mlevalkit.course.lessons.shared import Case
-from mlevalkit.measures.inputs import Array
+from mlevalkit.support.inputs import Array
 
 
 def _draw_grid(dice: Dice) -> Given:

@@ -8,8 +8,8 @@ import numpy as np
 from mlevalkit.course.dice import Dice
 from mlevalkit.course.exercise import Calculation, Choice, Decision, Function, Given, Mistake
 from mlevalkit.course.lessons.shared import Case
-from mlevalkit.measures.inputs import Array
 from mlevalkit.measures.regression import RegressionErrors, regression_errors
+from mlevalkit.support.inputs import Array
 
 MARGINS = range(0, 101, 10)
 

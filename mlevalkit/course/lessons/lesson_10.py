@@ -9,8 +9,8 @@ from mlevalkit.course.dice import Dice
 from mlevalkit.course.exercise import Calculation, Choice, Decision, Function, Given, Mistake
 from mlevalkit.course.lessons.shared import Case, counts_at, scored_rows
 from mlevalkit.measures.binary import Confusion
-from mlevalkit.measures.inputs import Array
 from mlevalkit.measures.intervals import wilson_interval
+from mlevalkit.support.inputs import Array
 
 Z = 1.96
 

@@ -9,7 +9,7 @@ from mlevalkit.course.dice import Dice
 from mlevalkit.course.exercise import Calculation, Choice, Decision, Function, Given, Mistake
 from mlevalkit.course.lessons.shared import Case, scored_rows
 from mlevalkit.measures.calibration import adjust_prevalence, brier_score, cost_threshold, log_loss
-from mlevalkit.measures.inputs import Array
+from mlevalkit.support.inputs import Array
 
 SAMPLE_PREVALENCE = 0.3  # of bad loans, in the German credit data
 

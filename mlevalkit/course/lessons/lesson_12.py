@@ -10,7 +10,7 @@ from mlevalkit.course.exercise import Calculation, Choice, Decision, Function, G
 from mlevalkit.course.lessons.shared import Case, counts_at, counts_of
 from mlevalkit.measures.base_rates import precision_at
 from mlevalkit.measures.curves import roc
-from mlevalkit.measures.inputs import Array
+from mlevalkit.support.inputs import Array
 
 
 def _draw_matrix(dice: Dice) -> Given:

@@ -9,7 +9,7 @@ import numpy as np
 from mlevalkit.course.dice import Dice
 from mlevalkit.course.exercise import Given
 from mlevalkit.measures.binary import Confusion, confusion
-from mlevalkit.measures.inputs import Array
+from mlevalkit.support.inputs import Array
 
 Case = dict[str, Any]
 

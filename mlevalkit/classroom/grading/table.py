@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
+from mlevalkit.classroom.grading.marking import Result
 from mlevalkit.course.documents import refuse_newer
 from mlevalkit.course.errors import CourseError
 from mlevalkit.course.exercise import Decision
-from mlevalkit.course.grading.marking import Result
 
 FORMAT_VERSION = 1
 LEADING = ["student", "total", "out_of"]

@@ -3,10 +3,10 @@ import json
 import nbformat
 import pytest
 
+from mlevalkit.classroom.answer_key import read_key
+from mlevalkit.classroom.issuing import issue_assignment, read_roster
 from mlevalkit.cli import main
-from mlevalkit.course.answer_key import read_key
 from mlevalkit.course.documents import read_document
-from mlevalkit.course.issuing import issue_assignment, read_roster
 from mlevalkit.course.variants import variant_of
 from tests.course.helpers import notebook_of, rows_by_student, write_notebook
 

@@ -91,7 +91,7 @@ class Kernel:
         await self._client.async_start_new_kernel_client()
         await self._execute(
             f"__import__('sys').path.append({str(Path(mlevalkit.__file__).parents[1])!r})\n"
-            "__import__('importlib').import_module('mlevalkit.course.grading.recorder').install("
+            "__import__('importlib').import_module('mlevalkit.classroom.grading.recorder').install("
             f"get_ipython(), {str(records)!r}, {variant}, {self._limits.megabytes * 2**20})"
         )
 

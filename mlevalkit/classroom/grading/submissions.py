@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mlevalkit.course.answer_key import AnswerKey, name_key
+from mlevalkit.classroom.answer_key import AnswerKey, name_key
 from mlevalkit.course.catalogue import exercises_of, find
 from mlevalkit.course.dice import PUBLIC
 from mlevalkit.course.documents import Document, read_document

@@ -1,7 +1,7 @@
 import pytest
 
-from mlevalkit.course.answer_key import AnswerKey
-from mlevalkit.course.grading.submissions import find_submissions
+from mlevalkit.classroom.answer_key import AnswerKey
+from mlevalkit.classroom.grading.submissions import find_submissions
 from tests.course.helpers import write_notebook
 
 KEY = AnswerKey("01", ["01.1"], {"élève_01": 11, "student_02": 22})

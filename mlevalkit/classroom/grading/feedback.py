@@ -6,11 +6,11 @@ from collections import defaultdict
 from itertools import count
 from pathlib import Path
 
-from mlevalkit.course.answer_key import name_key
+from mlevalkit.classroom.answer_key import name_key
+from mlevalkit.classroom.grading.marking import Result
+from mlevalkit.classroom.issuing import LONGEST_NAME, UNSAFE_CHARACTER
 from mlevalkit.course.checking import wrap
 from mlevalkit.course.exercise import Decision
-from mlevalkit.course.grading.marking import Result
-from mlevalkit.course.issuing import LONGEST_NAME, UNSAFE_CHARACTER
 from mlevalkit.course.values import show
 from mlevalkit.course.variants import variant_of
 

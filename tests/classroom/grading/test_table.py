@@ -2,11 +2,11 @@ import csv
 
 import pytest
 
+from mlevalkit.classroom.grading.feedback import write_feedback
+from mlevalkit.classroom.grading.marking import Result
+from mlevalkit.classroom.grading.submissions import Submission
+from mlevalkit.classroom.grading.table import read_table, write_table
 from mlevalkit.course.catalogue import exercises_of
-from mlevalkit.course.grading.feedback import write_feedback
-from mlevalkit.course.grading.marking import Result
-from mlevalkit.course.grading.submissions import Submission
-from mlevalkit.course.grading.table import read_table, write_table
 from mlevalkit.course.judging import Verdict
 from tests.course.helpers import rows_by_student
 

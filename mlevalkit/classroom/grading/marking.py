@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from tqdm import tqdm
 
+from mlevalkit.classroom.grading.kernel import Limits
+from mlevalkit.classroom.grading.running import CellRun, run_notebook
+from mlevalkit.classroom.grading.submissions import Submission
 from mlevalkit.course.documents import Document, ids_checked_in
 from mlevalkit.course.exercise import Exercise
-from mlevalkit.course.grading.kernel import Limits
-from mlevalkit.course.grading.running import CellRun, run_notebook
-from mlevalkit.course.grading.submissions import Submission
 from mlevalkit.course.judging import Verdict, judge
 
 

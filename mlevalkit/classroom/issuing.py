@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from mlevalkit.course.answer_key import AnswerKey, name_key
+from mlevalkit.classroom.answer_key import AnswerKey, name_key
 from mlevalkit.course.blanking import (
     GIVEN_NUMBER,
     as_notebook,

@@ -6,8 +6,8 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from mlevalkit.classroom.grading.kernel import Kernel, KernelLostError, Limits
 from mlevalkit.course.documents import Document
-from mlevalkit.course.grading.kernel import Kernel, KernelLostError, Limits
 from mlevalkit.course.observing import Observation
 
 MOST_RECORD_BYTES = 5_000_000

@@ -1,0 +1,1 @@
+"""What an instructor calls: issuing an assignment, and grading it."""
