@@ -20,8 +20,10 @@ from mlevalkit.reporting.evaluation import evaluate
 from mlevalkit.reporting.figures import contact_sheet, drawing, pictures_of
 from mlevalkit.reporting.findings import LESSONS, Finding, find
 from mlevalkit.reporting.inputs import Settings, checked_predictions, checked_settings
-from mlevalkit.reporting.saving import check_destination, write_whole
+from mlevalkit.reporting.saving import check_destination
 from mlevalkit.reporting.sections import sections_of
+from mlevalkit.support.formats import percent
+from mlevalkit.support.writing import write_whole
 
 
 def report(
@@ -85,7 +87,7 @@ class Report:
         """What was evaluated, in a line."""
         text, positives = counted(self.numbers["n"], "case"), self.numbers["positives"]
         if self._data.classes:
-            share = wording.percent(self.numbers["baseline"]["prevalence"])
+            share = percent(self.numbers["baseline"]["prevalence"])
             text += f", of which {positives:,} ({share}) positive"
         return text
 

@@ -20,7 +20,8 @@ from mlevalkit.measures.curves import RocCurve
 from mlevalkit.measures.regression import RegressionErrors
 from mlevalkit.plots.style import GUIDE, literal, styled
 from mlevalkit.reporting.estimates import Extras, Numbers
-from mlevalkit.reporting.wording import amount, percent, short, three_places
+from mlevalkit.reporting.wording import short
+from mlevalkit.support.formats import amount, decimals, percent
 
 MOST_DRAWN = 4  # models
 MOST_DOTS = 1000
@@ -104,13 +105,11 @@ def _curves(models: list[Numbers], numbers: Numbers, extras: Extras) -> list[Pic
 
     def draw(measure: str, ax: Axes) -> None:
         for model, curve in zip(models, curves, strict=True):
-            label = f"{short(model['name'], 16)} ({three_places(model[measure]['estimate'])})"
+            label = f"{short(model['name'], 16)} ({decimals(model[measure]['estimate'])})"
             (curve if measure == "auroc" else curve.precision_recall()).plot(ax, label=label)
 
     def values(measure: str) -> str:
-        return ", ".join(
-            f"{short(m['name'])} {three_places(m[measure]['estimate'])}" for m in models
-        )
+        return ", ".join(f"{short(m['name'])} {decimals(m[measure]['estimate'])}" for m in models)
 
     roc_alt = f"ROC curves, with their areas: {values('auroc')}."
     pr_alt = f"Precision against recall, with average precision: {values('average_precision')}."

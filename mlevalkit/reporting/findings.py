@@ -8,7 +8,8 @@ from mlevalkit.files.cells import counted
 from mlevalkit.measures.intervals import wilson_interval
 from mlevalkit.reporting import wording
 from mlevalkit.reporting.estimates import Numbers
-from mlevalkit.reporting.wording import percent, short, three_places, with_limits
+from mlevalkit.reporting.wording import short, with_limits
+from mlevalkit.support.formats import amount, decimals, every_digit, p_equals, percent
 
 FEWEST_CASES = 30
 LEAST_GAIN = 0.05  # the share of the baseline's error that a model must remove
@@ -93,12 +94,12 @@ def _not_scores(model: Numbers, numbers: Numbers) -> Iterator[Finding]:
             "constant_scores",
             model["name"],
             "Every case has the same score",
-            f"All the scores are {wording.amount(model['lowest_score'])}, so they rank nothing.",
+            f"All the scores are {amount(model['lowest_score'])}, so they rank nothing.",
             "Check that this is the right column, and that the model was fitted.",
             "02",
         )
     elif model.get("distinct_scores") == 2:
-        low, high = (wording.amount(model[end]) for end in ("lowest_score", "highest_score"))
+        low, high = (amount(model[end]) for end in ("lowest_score", "highest_score"))
         yield Finding(
             "labels_as_scores",
             model["name"],
@@ -122,7 +123,7 @@ def _direction(model: Numbers, numbers: Numbers) -> Iterator[Finding]:
         recall, specificity = model["matrix"]["recall"], model["matrix"]["specificity"]
         balanced = model["matrix"]["balanced_accuracy"]["estimate"]
         if balanced < 0.5 - CHANCE_BAND and recall["high"] + specificity["high"] < 1:
-            evidence = f"Balanced accuracy is {three_places(balanced)}. Guessing gives 0.5."
+            evidence = f"Balanced accuracy is {decimals(balanced)}. Guessing gives 0.5."
             title = "The predictions look inverted"
             yield Finding("inverted", model["name"], title, evidence, advice, "01")
         return
@@ -154,7 +155,7 @@ def _perfect(model: Numbers, numbers: Numbers) -> Iterator[Finding]:
             "too_perfect",
             model["name"],
             "The result is suspiciously perfect",
-            f"{name} is {three_places(value)}. Few real problems are that easy.",
+            f"{name} is {decimals(value)}. Few real problems are that easy.",
             "Look for a leak: test rows that were trained on, one subject on both sides of the "
             "split, or a feature recorded after the outcome.",
             "08",
@@ -169,8 +170,8 @@ def _baseline(model: Numbers, numbers: Numbers) -> Iterator[Finding]:
                 "no_better_than_mean",
                 model["name"],
                 "The predictions are little or no better than the mean",
-                f"RMSE is {wording.amount(model['rmse']['estimate'])}. Always predicting the mean "
-                f"of these cases gives {wording.amount(baseline['rmse'])}.",
+                f"RMSE is {amount(model['rmse']['estimate'])}. Always predicting the mean "
+                f"of these cases gives {amount(baseline['rmse'])}.",
                 "Look at the residuals for a shift, a wrong scale or a few huge errors.",
                 "09",
             )
@@ -186,7 +187,7 @@ def _baseline(model: Numbers, numbers: Numbers) -> Iterator[Finding]:
         how = "not clearly better"
     else:
         return
-    at = f" at threshold {wording.threshold(model['threshold'])}" if "threshold" in model else ""
+    at = f" at threshold {every_digit(model['threshold'])}" if "threshold" in model else ""
     evidence = (
         f"Accuracy{at} is {with_limits(measures['accuracy'], percent)}. Always answering with "
         f"the commonest class gives {percent(majority)}."
@@ -208,8 +209,7 @@ def _cost(model: Numbers, numbers: Numbers) -> Iterator[Finding]:
             "no_cheaper_than_no_model",
             model["name"],
             "These decisions cost as much as having no model, or more",
-            f"They cost {wording.amount(cost)} a case. Flagging {who} costs "
-            f"{wording.amount(no_model[who])}.",
+            f"They cost {amount(cost)} a case. Flagging {who} costs {amount(no_model[who])}.",
             "Choose the threshold for your costs, on validation data.",
             "03",
         )
@@ -219,7 +219,7 @@ def _tuned_here(model: Numbers, numbers: Numbers) -> Iterator[Finding]:
     if model.get("best_here_for"):
         title = "Your threshold seems to have been chosen on this same data"
         evidence = (
-            f"{wording.threshold(model['threshold'])} is the very score that is best for "
+            f"{every_digit(model['threshold'])} is the very score that is best for "
             f"{model['best_here_for']} on these cases. If it was picked here, the measures at it "
             "are too hopeful."
         )
@@ -229,7 +229,7 @@ def _tuned_here(model: Numbers, numbers: Numbers) -> Iterator[Finding]:
         title = "The cheapest threshold was chosen on this same data"
         evidence = (
             f"The cheapest choice ({wording.cut(model['cheapest'])}) costs "
-            f"{wording.amount(model['cheapest']['cost'])} a case here. It was picked with these "
+            f"{amount(model['cheapest']['cost'])} a case here. It was picked with these "
             "labels in view, so expect it to cost more on new cases."
         )
     else:
@@ -251,7 +251,7 @@ def _calibration(model: Numbers, numbers: Numbers) -> Iterator[Finding]:
             f"In a band of {counted(worst['n'], 'case')} the model says "
             f"{percent(worst['predicted'])} on average, but {percent(worst['observed'])} are "
             f"positive. The mean gap over all bands is {100 * calibration['error']:.2g} points "
-            f"({wording.p_value(calibration['p_value'])}).",
+            f"({p_equals(calibration['p_value'])}).",
             "Do not read these scores as probabilities. Calibrate them on held-out data first.",
             "11",
         )
@@ -266,7 +266,7 @@ def _difference(comparison: Numbers) -> Iterator[Finding]:
     interval = wording.limits(comparison, form)
     evidence = (
         f"{wording.MEASURE_NAMES[measure]} of the first minus the second is {form(gap)} "
-        f"({f'interval {interval}; ' if interval else ''}{wording.p_value(comparison['p_value'])})."
+        f"({f'interval {interval}; ' if interval else ''}{p_equals(comparison['p_value'])})."
     )
     if math.isnan(comparison["p_value"]):
         return

@@ -15,7 +15,8 @@ from mlevalkit.reporting.layout import (
     measure_cell,
     measures_table,
 )
-from mlevalkit.reporting.wording import MEASURE_NAMES, amount, percent, short, three_places
+from mlevalkit.reporting.wording import MEASURE_NAMES, short
+from mlevalkit.support.formats import amount, decimals, every_digit, p_equals, percent
 
 RANKING = ["auroc", "average_precision"]
 RATES = ["accuracy", "recall", "specificity", "precision", "npv", "f1", "balanced_accuracy", "mcc"]
@@ -60,7 +61,7 @@ def _baseline(numbers: Numbers, data: Predictions) -> Section:
     if data.task == "binary":
         text += (
             " Random scores have an AUROC of 0.5, and an average precision near the prevalence, "
-            f"{three_places(baseline['prevalence'])}."
+            f"{decimals(baseline['prevalence'])}."
         )
     return Section("baseline", "The baseline", "01", text)
 
@@ -71,7 +72,7 @@ def _decisions(models: dict[str, Numbers], settings: Numbers) -> Iterator[Sectio
         return
     title, text = "The confusion matrix", "The predicted labels against the truth."
     if (threshold := models[next(iter(decided))].get("threshold")) is not None:
-        title = f"At threshold {wording.threshold(threshold)}"
+        title = f"At threshold {every_digit(threshold)}"
         text = "A case is flagged when its score is at or above the threshold. "
         if settings["threshold"] is None:
             text += "This one is only the usual default: choose yours on validation data."
@@ -99,7 +100,7 @@ def _costs(models: dict[str, Numbers], numbers: Numbers) -> Iterator[Section]:
     ]
     for name, model in models.items():
         if model["matrix"]:
-            at = f"at {wording.threshold(model['threshold'])}" if "threshold" in model else ""
+            at = f"at {every_digit(model['threshold'])}" if "threshold" in model else ""
             rows.append([Cell(short(name), at), Cell(amount(model["matrix"]["cost"]))])
         if best := model.get("cheapest"):
             errors = f"{best['fp']:,} FP and {best['fn']:,} FN here"
@@ -134,14 +135,14 @@ def _calibration(models: dict[str, Numbers], numbers: Numbers) -> Iterator[Secti
     found = {name: m["calibration"] for name, m in models.items() if m.get("calibration")}
     if not found:
         return
-    no_model = three_places(numbers["baseline"]["brier"])
+    no_model = decimals(numbers["baseline"]["brier"])
     headings = {
         "brier": Cell("Brier score", f"always giving the prevalence scores {no_model}"),
         "log_loss": Cell("Log loss", "infinite if a certainty proved wrong"),
         "error": Cell("Mean gap", "from the diagonal; noise alone makes some"),
     }
     rows = [
-        [heading, *(Cell(three_places(each[measure])) for each in found.values())]
+        [heading, *(Cell(decimals(each[measure])) for each in found.values())]
         for measure, heading in headings.items()
     ]
     text = (
@@ -187,7 +188,7 @@ def _comparisons(comparisons: list[Numbers]) -> Iterator[Section]:
         if math.isnan(each["p_value"]):
             verdict = "unknown"
         gap = Cell(form(each["difference"]), detail)
-        rows.append([Cell(short(each["b"])), gap, Cell(verdict, wording.p_value(each["p_value"]))])
+        rows.append([Cell(short(each["b"])), gap, Cell(verdict, p_equals(each["p_value"]))])
     text = (
         f"The {MEASURE_NAMES[first['measure']]} of “{short(first['a'])}” minus that of each other "
         f"model, on the same cases ({first['method']} test)."

@@ -4,60 +4,24 @@ import math
 from collections.abc import Callable
 
 from mlevalkit.reporting.estimates import Numbers
+from mlevalkit.support.formats import amount, decimals, every_digit, percent
 
 Format = Callable[[float], str]
 
 
-def three_places(value: float) -> str:
-    """Three decimals, and more where rounding would make a value look like exactly 0 or 1."""
-    if not math.isfinite(value):
-        return amount(value)
-    places = 3
-    while places < 8 and round(value, places) in (0, 1) and value not in (0, 1):
-        places += 1
-    return f"{value:.{places}f}".replace("-", "−")
-
-
-def percent(value: float) -> str:
-    if math.isnan(value):
-        return "undefined"
-    places = 1
-    while places < 6 and round(100 * value, places) in (0, 100) and value not in (0, 1):
-        places += 1
-    return f"{value:.{places}%}".replace("-", "−")
-
-
-def amount(value: float) -> str:
-    """A cost or an error, in the user's own units."""
-    if not math.isfinite(value):
-        return "undefined" if math.isnan(value) else "infinite"
-    return (f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.4g}").replace("-", "−")
-
-
-def threshold(value: float) -> str:
-    """Every digit, since a rounded threshold may flag other cases."""
-    return repr(float(value)).removesuffix(".0")
-
-
 def cut(point: Numbers) -> str:
     """The threshold of an operating point, which may be to flag nobody."""
-    return threshold(point["threshold"]) if point["tp"] + point["fp"] else "flag nobody"
+    return every_digit(point["threshold"]) if point["tp"] + point["fp"] else "flag nobody"
 
 
-def p_value(value: float) -> str:
-    if math.isnan(value):
-        return "no test is possible"
-    return "p < 0.001" if value < 0.001 else f"p = {value:.2g}"
-
-
-def limits(measure: Numbers, form: Format = three_places) -> str:
+def limits(measure: Numbers, form: Format = decimals) -> str:
     """An interval, or nothing if there is none."""
     if math.isnan(measure.get("low", math.nan)):
         return ""
     return f"{form(measure['low'])} to {form(measure['high'])}"
 
 
-def with_limits(measure: Numbers, form: Format = three_places) -> str:
+def with_limits(measure: Numbers, form: Format = decimals) -> str:
     interval = limits(measure, form)
     return form(measure["estimate"]) + (f" (95% interval {interval})" if interval else "")
 
@@ -92,7 +56,7 @@ MEASURE_NAMES = {
     "correlation": "Correlation",
 }
 FORMATS: dict[str, Format] = {
-    **dict.fromkeys(MEASURE_NAMES, three_places),
+    **dict.fromkeys(MEASURE_NAMES, decimals),
     **dict.fromkeys(["accuracy", "recall", "specificity", "precision", "npv"], percent),
     **dict.fromkeys(["macro_recall", "macro_precision"], percent),
     **dict.fromkeys(["rmse", "mae", "mean_residual"], amount),
