@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from mlevalkit.classroom.grading.marking import Result
+    from mlevalkit.classroom.grading.marking import Graded
     from mlevalkit.classroom.grading.table import Saved
 
 LEAST_MEGABYTES = 512  # below this, Python and its libraries alone may not fit
@@ -88,7 +88,7 @@ def _is_the_graders_own(path: Path, table: Path, key: Path | None) -> bool:
     return bool(re.fullmatch(outputs, path.relative_to(table.parent).parts[0]))
 
 
-def _print_cautions(results: list[Result], saved: Saved, roster: list[str]) -> None:
+def _print_cautions(results: list[Graded], saved: Saved, roster: list[str]) -> None:
     if noted := sum(bool(result.submission.notes or result.problems) for result in results):
         print(f"{noted} file(s) had a problem: see the table's notes column.")
     handed_in = {result.submission.student for result in results}

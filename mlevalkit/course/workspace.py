@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from mlevalkit.support.writing import write_new
+
 PACKAGE = Path(__file__).parents[1]
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
 LINKED_PAGES = [f"docs/{name}.md" for name in ("glossary", "measures", "uncertainty", "report")]
@@ -34,23 +36,8 @@ def copy_course(folder: Path, solutions: bool = False) -> Copied:
     for pattern in (*COURSE, SOLUTIONS) if solutions else COURSE:
         for original in sorted(source.glob(pattern)):
             name, content = original.relative_to(source), original.read_bytes()
-            if _create(folder / name, content):
+            if write_new(folder / name, content):
                 copied.added.append(name)
             elif not (folder / name).is_file() or (folder / name).read_bytes() != content:
                 copied.differing.append(name)
     return copied
-
-
-def _create(path: Path, content: bytes) -> bool:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        file = path.open("xb")  # "x" fails if anything is there, even a broken link
-    except FileExistsError:
-        return False
-    try:
-        with file:
-            file.write(content)
-    except BaseException:
-        path.unlink()  # half a file would pass for the learner's work next time
-        raise
-    return True

@@ -43,7 +43,7 @@ def tidy(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFC", cell).translate(INVISIBLE).split())
 
 
-def is_blank(cells: list[str]) -> bool:
+def all_blank(cells: list[str]) -> bool:
     return not tidy("".join(cells))
 
 

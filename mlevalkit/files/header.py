@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mlevalkit.files.cells import Row, flag, is_blank, listed, quoted, tidy
+from mlevalkit.files.cells import Row, all_blank, flag, listed, quoted, tidy
 
 HEAD_ROWS = 200  # the header must lie among this many rows
 TRUTH_NAMES = (
@@ -51,7 +51,7 @@ class Fit(NamedTuple):
 
 
 def fit_of(rows: list[Row], wanted: Wanted) -> Fit:
-    rows = [row for row in rows if not is_blank(row[1])]
+    rows = [row for row in rows if not all_blank(row[1])]
     if not rows:
         return Fit(0, 0)
     at = header_position(rows, wanted)

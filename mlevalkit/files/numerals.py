@@ -29,7 +29,7 @@ def _number_pattern(mark: str) -> str:
 NUMBER = {mark: _number_pattern(mark) for mark in OTHER_MARK}
 
 
-def read_numbers(column: Column, separator: str | None, decimal: str | None, hint: str) -> Array:
+def read_numerals(column: Column, separator: str | None, decimal: str | None, hint: str) -> Array:
     """A column as floats. `hint` is for a user whose column holds no numbers at all."""
     # The cells are searched as one text with a line for each, which is several times quicker.
     text = "\n".join(column.cells)

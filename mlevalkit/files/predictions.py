@@ -14,8 +14,8 @@ from mlevalkit.files import cells
 from mlevalkit.files.classes import read_groups, read_many_classes, read_two_classes
 from mlevalkit.files.excel import OLD_EXCEL, OLD_EXCEL_START, ZIP_START, excel_sheet
 from mlevalkit.files.header import Wanted
-from mlevalkit.files.numerals import read_numbers
-from mlevalkit.files.table import Table, read_table
+from mlevalkit.files.numerals import read_numerals
+from mlevalkit.files.table import Table, read_columns
 from mlevalkit.files.text import text_sheet
 from mlevalkit.support.inputs import Array
 
@@ -98,7 +98,7 @@ def read_predictions(
             raise ValueError("this is a text file, which has no sheets. Leave out --sheet.")
         else:
             rows = text_sheet(file, wanted, notes, open_files)
-        table = read_table(rows, wanted, notes, progress)
+        table = read_columns(rows, wanted, notes, progress)
         progress("Checking the cells")
         arrays, classes = _interpret(table, task, positive, rows.separator, decimal, notes)
         return Predictions(
@@ -170,8 +170,8 @@ def _interpret(
         return read_many_classes(every_column, notes), None
     if task == "binary":
         truth, classes = read_two_classes([table.truth], positive, notes)
-        return truth + [read_numbers(c, separator, decimal, hint) for c in table.scores], classes
-    arrays = [read_numbers(column, separator, decimal, hint) for column in every_column]
+        return truth + [read_numerals(c, separator, decimal, hint) for c in table.scores], classes
+    arrays = [read_numerals(column, separator, decimal, hint) for column in every_column]
     for column, values in zip(every_column, arrays, strict=True):
         if np.isinf(values).any():
             raise column.error(int(np.isinf(values).argmax()), "it is infinite. Correct it.")

@@ -11,8 +11,8 @@ from mlevalkit.files.cells import (
     Column,
     Row,
     Sheet,
+    all_blank,
     counted,
-    is_blank,
     quoted,
     refuse_too_many_rows,
     tidy,
@@ -30,7 +30,7 @@ class Table(NamedTuple):
     groups: Column | None
 
 
-def read_table(
+def read_columns(
     sheet: Sheet, wanted: Wanted, notes: list[str], progress: Callable[[str], None]
 ) -> Table:
     """The wanted columns, as text. What was skipped is added to `notes`."""
@@ -74,7 +74,7 @@ def read_table(
 def _filled(rows: Iterator[Row], empty_lines: list[int]) -> Iterator[Row]:
     for row in rows:
         cells = row[1]
-        if (cells and cells[-1][-1:].isalnum()) or not is_blank(cells):  # the first test is quick
+        if (cells and cells[-1][-1:].isalnum()) or not all_blank(cells):  # the first test is quick
             yield row
         else:
             empty_lines.append(row[0])
@@ -108,7 +108,7 @@ def _collect(
             cells = row[1]
             if separator is None:  # a workbook's cells cannot slip into the next column
                 cells.extend([""] * (width - len(cells)))
-            elif len(cells) < width or not is_blank(cells[width:]):
+            elif len(cells) < width or not all_blank(cells[width:]):
                 raise _ragged(row, width, separator, names)
         lines.extend([line for line, _ in batch])
         for place, column in columns.items():

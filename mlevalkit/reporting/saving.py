@@ -1,8 +1,6 @@
-"""Writing a report: never over its input, and either whole or not at all."""
+"""Where a report may be saved: never over its input, or over another kind of file."""
 
 import os
-import secrets
-import shutil
 from pathlib import Path
 
 SUFFIXES = (".html", ".htm", ".json")
@@ -20,21 +18,3 @@ def check_destination(path: Path, source: Path | None) -> None:
         raise ValueError(f"There is no folder {path.parent}. Make it, or choose another place.")
     if not os.access(target if target.exists() else target.parent, os.W_OK):
         raise ValueError(f"{path} may not be written. Choose another place.")
-
-
-def write_whole(path: Path, text: str) -> None:
-    """Write beside the file, then swap, so that a failure leaves an older report as it was."""
-    target = Path(os.path.realpath(path))
-    unfinished = target.with_name(f".report-{secrets.token_hex(4)}.part")
-    try:
-        with unfinished.open("x", encoding="utf-8", errors="replace", newline="\n") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, unfinished)
-        unfinished.replace(target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        unfinished.unlink(missing_ok=True)

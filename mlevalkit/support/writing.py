@@ -1,8 +1,10 @@
 """Writing a user's file: either whole or not at all."""
 
+import errno
 import os
 import secrets
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -14,6 +16,8 @@ def write_whole(path: Path, content: str | bytes) -> None:
     target = Path(os.path.realpath(path))
     unfinished = target.with_name(f".mlevalkit-{secrets.token_hex(4)}.part")
     try:
+        if target.exists() and not os.access(target, os.W_OK):  # the swap would not ask
+            raise OSError(errno.EACCES, os.strerror(errno.EACCES))
         with unfinished.open("xb") as file:
             if target.exists():
                 shutil.copymode(target, unfinished)  # before a private file's content is in it
@@ -24,7 +28,8 @@ def write_whole(path: Path, content: str | bytes) -> None:
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
-        unfinished.unlink(missing_ok=True)
+        with suppress(OSError):
+            unfinished.unlink()
 
 
 def write_new(path: Path, content: str | bytes) -> bool:

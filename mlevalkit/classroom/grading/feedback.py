@@ -7,17 +7,18 @@ from itertools import count
 from pathlib import Path
 
 from mlevalkit.classroom.answer_key import name_key
-from mlevalkit.classroom.grading.marking import Result
+from mlevalkit.classroom.grading.marking import Graded
 from mlevalkit.classroom.issuing import LONGEST_NAME, UNSAFE_CHARACTER
 from mlevalkit.course.checking import wrap
 from mlevalkit.course.exercise import Decision
 from mlevalkit.course.values import show
 from mlevalkit.course.variants import variant_of
+from mlevalkit.support.writing import write_whole
 
 LONGEST_REASON = 5000
 
 
-def write_feedback(results: list[Result], folder: Path) -> None:
+def write_feedback(results: list[Graded], folder: Path) -> None:
     folder.mkdir(exist_ok=True)
     taken: set[str] = set()
     for result in results:
@@ -29,7 +30,7 @@ def write_feedback(results: list[Result], folder: Path) -> None:
         _write(folder / f"{name}.txt", _feedback(result))
 
 
-def _feedback(result: Result) -> list[str]:
+def _feedback(result: Graded) -> list[str]:
     submission = result.submission
     paragraphs = [f"{submission.student}: {result.total} out of {len(result.verdicts)}"]
     paragraphs += submission.notes
@@ -44,7 +45,7 @@ def _feedback(result: Result) -> list[str]:
     return paragraphs + [problem for problem in result.problems if problem not in told]
 
 
-def write_reasons(results: list[Result], path: Path) -> None:
+def write_reasons(results: list[Graded], path: Path) -> None:
     """Every student's reason for one exercise together, which is the quick way to mark them."""
     entries = defaultdict(list)
     for result in results:
@@ -68,4 +69,4 @@ def write_reasons(results: list[Result], path: Path) -> None:
 def _write(path: Path, paragraphs: list[str]) -> None:
     text = "\n\n".join(map(wrap, paragraphs)) + "\n"
     printable = re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text)  # no terminal escapes
-    path.write_text(printable, encoding="utf-8", errors="replace")
+    write_whole(path, printable)

@@ -15,7 +15,7 @@ from mlevalkit.course.judging import Verdict, judge
 
 
 @dataclass(frozen=True)
-class Result:
+class Graded:
     submission: Submission
     verdicts: dict[str, Verdict]  # by exercise id; each is worth one mark
     problems: list[str]  # cells that failed
@@ -25,13 +25,13 @@ class Result:
         return sum(verdict.correct for verdict in self.verdicts.values())
 
 
-def grade_all(submissions: list[Submission], limits: Limits, jobs: int) -> list[Result]:
+def grade_all(submissions: list[Submission], limits: Limits, jobs: int) -> list[Graded]:
     """Grade `jobs` notebooks at a time, with a progress bar."""
 
-    async def batch() -> list[Result]:
+    async def batch() -> list[Graded]:
         slots = asyncio.Semaphore(jobs)
 
-        async def grade_in_turn(submission: Submission) -> Result:
+        async def grade_in_turn(submission: Submission) -> Graded:
             async with slots:
                 result = await _grade(submission, limits)
             progress.update()
@@ -48,16 +48,16 @@ def grade_all(submissions: list[Submission], limits: Limits, jobs: int) -> list[
         return asyncio.run(batch())
 
 
-async def _grade(submission: Submission, limits: Limits) -> Result:
+async def _grade(submission: Submission, limits: Limits) -> Graded:
     document = submission.document
     not_graded = {each.id: Verdict(False, "not graded.") for each in submission.exercises}
     if document is None or not submission.exercises:
-        return Result(submission, not_graded, [])
+        return Graded(submission, not_graded, [])
     try:
         runs = await run_notebook(document, submission.variant, limits)
     except Exception as error:  # whatever one notebook does, the batch goes on
         submission.notes.append(f"The notebook could not be run ({error!r}). Grade it again.")
-        return Result(submission, not_graded, [])
+        return Graded(submission, not_graded, [])
     verdicts = {
         exercise.id: _mark(exercise, submission.variant, document, runs)
         for exercise in submission.exercises
@@ -67,7 +67,7 @@ async def _grade(submission: Submission, limits: Limits) -> Result:
         for position, run in runs.items()
         if run.problem
     ]
-    return Result(submission, verdicts, problems)
+    return Graded(submission, verdicts, problems)
 
 
 def _mark(

@@ -8,17 +8,18 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from mlevalkit.classroom.grading.marking import Result
+from mlevalkit.classroom.grading.marking import Graded
 from mlevalkit.course.documents import refuse_newer
 from mlevalkit.course.errors import CourseError
 from mlevalkit.course.exercise import Decision
+from mlevalkit.support.writing import write_new, write_whole
 
 FORMAT_VERSION = 1
 LEADING = ["student", "total", "out_of"]
 TRAILING = ["file", "notes", "format_version"]
 TEXT_COLUMNS = ("student", "file", "notes")
 
-Row = dict[str, str]
+GradeRow = dict[str, str]
 
 _EXERCISE_COLUMN = re.compile(r"\d\d?\.\d+")
 _FORMULA = re.compile(r"\s*[=+\-@]|['\t\r]")
@@ -42,7 +43,7 @@ class Saved:
     lost_rows: int = 0
 
 
-def read_table(path: Path) -> list[Row]:
+def read_table(path: Path) -> list[GradeRow]:
     """Read a table of marks, even after a spreadsheet has saved it in its own way."""
     content = path.read_bytes()
     try:
@@ -65,7 +66,7 @@ def read_table(path: Path) -> list[Row]:
     return rows
 
 
-def _read_row(row: Row) -> Row:
+def _read_row(row: GradeRow) -> GradeRow:
     cleaned = {}
     for column, value in row.items():
         if column and _EXERCISE_COLUMN.fullmatch(column) and column[1] == ".":
@@ -75,7 +76,7 @@ def _read_row(row: Row) -> Row:
     return cleaned
 
 
-def write_table(results: list[Result], path: Path) -> Saved:
+def write_table(results: list[Graded], path: Path) -> Saved:
     """Write the marks. Hand-filled columns carry over, and an earlier table is kept beside it."""
     rows = [_row(result) for result in results]
     earlier = read_table(path) if path.exists() else []
@@ -90,15 +91,12 @@ def write_table(results: list[Result], path: Path) -> Saved:
     backup = None
     if earlier and path.read_bytes() != content:
         names = (path.with_name(f"{path.stem}-backup-{n}{path.suffix}") for n in count(1))
-        backup = next(name for name in names if not name.exists())
-        backup.write_bytes(path.read_bytes())
-    unfinished = path.with_name(f".{path.name}.part")
-    unfinished.write_bytes(content)
-    unfinished.replace(path)
+        backup = next(name for name in names if write_new(name, path.read_bytes()))
+    write_whole(path, content)
     return Saved(backup, changed_marks, lost_rows)
 
 
-def _row(result: Result) -> Row:
+def _row(result: Graded) -> GradeRow:
     submission = result.submission
     problems = [problem.splitlines()[0].rstrip(".") + "." for problem in result.problems]
     return {
@@ -113,7 +111,9 @@ def _row(result: Result) -> Row:
     }
 
 
-def _same_submission(old: Row, rows: list[Row], earlier: list[Row]) -> Row | None:
+def _same_submission(
+    old: GradeRow, rows: list[GradeRow], earlier: list[GradeRow]
+) -> GradeRow | None:
     """The new row for the same file or, if the file was replaced, for the same student."""
     for column in ("file", "student"):
         found = [row for row in rows if row[column] == old[column]]
@@ -122,7 +122,7 @@ def _same_submission(old: Row, rows: list[Row], earlier: list[Row]) -> Row | Non
     return None
 
 
-def _carry_over(old: Row, new: Row) -> int:
+def _carry_over(old: GradeRow, new: GradeRow) -> int:
     """Copy the instructor's own columns, and count the automatic marks that now differ."""
     changed = 0
     for column, value in old.items():
@@ -133,7 +133,7 @@ def _carry_over(old: Row, new: Row) -> int:
     return changed
 
 
-def _columns(rows: Iterable[Row]) -> list[str]:
+def _columns(rows: Iterable[GradeRow]) -> list[str]:
     seen = dict.fromkeys(column for row in rows for column in row)
     marks = [column for column in seen if _EXERCISE_COLUMN.fullmatch(column)]
     marks.sort(key=lambda column: [int(part) for part in column.split(".")])
@@ -141,7 +141,7 @@ def _columns(rows: Iterable[Row]) -> list[str]:
     return LEADING + marks + by_hand + TRAILING
 
 
-def _as_csv(rows: list[Row]) -> str:
+def _as_csv(rows: list[GradeRow]) -> str:
     text = io.StringIO()
     writer = csv.DictWriter(text, _columns(rows))
     writer.writeheader()

@@ -3,7 +3,7 @@ import csv
 import pytest
 
 from mlevalkit.classroom.grading.feedback import write_feedback
-from mlevalkit.classroom.grading.marking import Result
+from mlevalkit.classroom.grading.marking import Graded
 from mlevalkit.classroom.grading.submissions import Submission
 from mlevalkit.classroom.grading.table import read_table, write_table
 from mlevalkit.course.catalogue import exercises_of
@@ -14,7 +14,7 @@ from tests.course.helpers import rows_by_student
 def result(student, correct=True, file=None):
     exercises = exercises_of("01")
     submission = Submission(file or f"{student}.ipynb", student, exercises=exercises)
-    return Result(submission, {each.id: Verdict(correct, "") for each in exercises}, [])
+    return Graded(submission, {each.id: Verdict(correct, "") for each in exercises}, [])
 
 
 def edit(path, student, changes, *, encoding="utf-8", delimiter=","):
