@@ -3,18 +3,20 @@
 import math
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mlevalkit.measures.definitions import Measures
 from mlevalkit.measures.labels import choose_classes, is_label
-from mlevalkit.measures.working import Working, show_working
+from mlevalkit.measures.working import TableMeasure, Working, show_working
 from mlevalkit.support.inputs import Array, number, weighted_columns
 from mlevalkit.support.result import Result
 from mlevalkit.support.undefined import no_value, ratio
 
 CELLS = ("tp", "fn", "fp", "tn")
+ALL = "TP + FN + FP + TN"
 NO_CASES = "The table has no cases"
 NO_POSITIVES = "No case is actually positive"
 NO_NEGATIVES = "No case is actually negative"
@@ -27,6 +29,8 @@ class Confusion(Result):
     >>> Confusion(tp=30, fn=20, fp=10, tn=140).precision
     0.75
     """
+
+    MEASURES: ClassVar[Measures] = Measures()
 
     tp: float
     fn: float
@@ -44,21 +48,41 @@ class Confusion(Result):
         return self.tp + self.fn + self.fp + self.tn
 
     @property
+    @MEASURES.share(
+        "Prevalence",
+        "TP + FN",
+        ALL,
+        "{:.1%} of all cases are actually positive.",
+        higher_is_better=None,
+    )
     def prevalence(self) -> float:
         """Share of all cases that are positive."""
         return ratio(self.tp + self.fn, self.total, undefined=NO_CASES)
 
     @property
+    @MEASURES.share(
+        "Accuracy", "TP + TN", ALL, "{:.1%} of all cases are classified correctly.", headline=True
+    )
     def accuracy(self) -> float:
         """Share of all cases that are classified correctly."""
         return ratio(self.tp + self.tn, self.total, undefined=NO_CASES)
 
     @property
+    @MEASURES.share(
+        "Error rate",
+        "FP + FN",
+        ALL,
+        "{:.1%} of all cases are classified wrongly.",
+        higher_is_better=False,
+    )
     def error(self) -> float:
         """Share of all cases that are classified wrongly."""
         return ratio(self.fp + self.fn, self.total, undefined=NO_CASES)
 
     @property
+    @MEASURES.share(
+        "Recall", "TP", "TP + FN", "{:.1%} of the actual positives are found.", headline=True
+    )
     def recall(self) -> float:
         """Share of actual positives that are found. Also `sensitivity` and `tpr`."""
         return ratio(self.tp, self.tp + self.fn, undefined=NO_POSITIVES)
@@ -66,40 +90,78 @@ class Confusion(Result):
     sensitivity = tpr = recall
 
     @property
+    @MEASURES.share(
+        "False negative rate",
+        "FN",
+        "TP + FN",
+        "{:.1%} of the actual positives are missed.",
+        higher_is_better=False,
+    )
     def fnr(self) -> float:
         """Share of actual positives that are missed."""
         return ratio(self.fn, self.tp + self.fn, undefined=NO_POSITIVES)
 
     @property
+    @MEASURES.share(
+        "Specificity", "TN", "TN + FP", "{:.1%} of the actual negatives are cleared.", headline=True
+    )
     def specificity(self) -> float:
         """Share of actual negatives that are cleared."""
         return ratio(self.tn, self.tn + self.fp, undefined=NO_NEGATIVES)
 
     @property
+    @MEASURES.share(
+        "False positive rate",
+        "FP",
+        "TN + FP",
+        "{:.1%} of the actual negatives raise a false alarm.",
+        higher_is_better=False,
+    )
     def fpr(self) -> float:
         """Share of actual negatives that are flagged."""
         return ratio(self.fp, self.tn + self.fp, undefined=NO_NEGATIVES)
 
     @property
+    @MEASURES.share(
+        "Precision",
+        "TP",
+        "TP + FP",
+        "{:.1%} of the predicted positives are actually positive.",
+        headline=True,
+    )
     def precision(self) -> float:
         """Share of predicted positives that are positive."""
         return ratio(self.tp, self.tp + self.fp, undefined="Nothing was predicted positive")
 
     @property
+    @MEASURES.share(
+        "NPV",
+        "TN",
+        "TN + FN",
+        "{:.1%} of the predicted negatives are actually negative.",
+        headline=True,
+    )
     def npv(self) -> float:
         """Share of predicted negatives that are negative."""
         return ratio(self.tn, self.tn + self.fn, undefined="Nothing was predicted negative")
 
     @property
-    def balanced_accuracy(self) -> float:
-        """Mean of recall and specificity."""
-        return (self.recall + self.specificity) / 2 if self.total else no_value(NO_CASES)
-
-    @property
+    @MEASURES.define(
+        "F1",
+        "2 × TP / (2 × TP + FP + FN)",
+        "The harmonic mean of precision and recall is {:.3f}; true negatives play no part.",
+        headline=True,
+    )
     def f1(self) -> float:
         """Harmonic mean of precision and recall: 2TP / (2TP + FP + FN)."""
-        return self.fbeta(1)
+        why = "Nothing was predicted positive or is actually positive"
+        return ratio(2 * self.tp, 2 * self.tp + self.fn + self.fp, undefined=why)
 
+    @MEASURES.define(
+        "F-beta",
+        "(1 + β²) × TP / ((1 + β²) × TP + β² × FN + FP)",
+        "With a miss weighing β² false alarms, precision and recall combine to {:.3f}.",
+    )
     def fbeta(self, beta: float) -> float:
         """Like F1, but a false negative weighs beta² times as much as a false positive."""
         weight = number(beta, "beta") ** 2
@@ -108,6 +170,23 @@ class Confusion(Result):
         return ratio(hits, hits + weight * self.fn + self.fp, undefined=why)
 
     @property
+    @MEASURES.define(
+        "Balanced accuracy",
+        "(TP / (TP + FN) + TN / (TN + FP)) / 2",
+        "Accuracy would be {:.1%} if the two classes were equally common.",
+        headline=True,
+    )
+    def balanced_accuracy(self) -> float:
+        """Mean of recall and specificity."""
+        return (self.recall + self.specificity) / 2 if self.total else no_value(NO_CASES)
+
+    @property
+    @MEASURES.define(
+        "MCC",
+        "(TP × TN − FP × FN) / √((TP + FP) × (TP + FN) × (TN + FP) × (TN + FN))",
+        "Truth and prediction correlate at {:.3f}: 1 is perfect, 0 is chance, −1 is always wrong.",
+        headline=True,
+    )
     def mcc(self) -> float:
         """Matthews correlation between truth and prediction, from −1 to 1."""
         tp, fn, fp, tn = self._exact_shares()
@@ -118,6 +197,12 @@ class Confusion(Result):
         return math.copysign(math.sqrt(agreement**2 / margins), agreement)
 
     @property
+    @MEASURES.define(
+        "Mutual information",
+        "H(TP + FN, FP + TN) + H(TP + FP, FN + TN) − H(TP, FN, FP, TN)",
+        "A prediction tells {:.3f} bits about the truth, where H is the entropy of the shares "
+        "that its counts make: the sum of −share × log2(share).",
+    )
     def mutual_information(self) -> float:
         """Bits that a prediction tells about the truth."""
         if not self.total:
@@ -150,8 +235,12 @@ class Confusion(Result):
         """The cells in any of the four layouts. scikit-learn's is `positive_first=False`."""
         return lay_out([[self.tp, self.fn], [self.fp, self.tn]], truth, not positive_first)
 
-    def explain(self, measure: str, beta: float | None = None) -> Working:
-        """Show the formula for `measure`, this table's numbers in it, and what the result means."""
+    def explain(self, measure: TableMeasure, beta: float | None = None) -> Working:
+        """Show a measure's formula, this table's numbers in it, and what the result means.
+
+        measure: a name such as "recall", or the measure itself, `Confusion.recall`.
+        beta: for "fbeta" only.
+        """
         return show_working(self, measure, beta)
 
 

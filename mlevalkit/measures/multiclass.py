@@ -2,14 +2,16 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mlevalkit.measures.binary import CELLS, Confusion, lay_out
+from mlevalkit.measures.definitions import Measures
 from mlevalkit.measures.labels import distinct, in_order, listing, refuse_scores
-from mlevalkit.measures.working import Working, measure_of
+from mlevalkit.measures.working import TableMeasure, Working, measure_of, name_of
 from mlevalkit.support.inputs import Array, weighted_columns
 from mlevalkit.support.result import Result
 from mlevalkit.support.undefined import no_value, quietly
@@ -21,56 +23,134 @@ MOST_CLASSES = 5000  # a table of 200 MB; more "classes" than this are usually i
 class MulticlassConfusion(Result):
     """`counts[i, j]` cases are actually `labels[i]` and were predicted to be `labels[j]`."""
 
+    MEASURES: ClassVar[Measures] = Measures()
+
     labels: tuple[Any, ...]
     counts: Array
 
     @property
+    @MEASURES.share(
+        "Accuracy",
+        "diagonal",
+        "total",
+        "{:.1%} of all cases are classified correctly.",
+        headline=True,
+    )
     def accuracy(self) -> float:
         """Share of all cases that lie on the diagonal."""
-        return float(self.counts.trace() / self.counts.sum())
+        return self.diagonal / self.total
+
+    @property
+    @MEASURES.define(
+        "Macro recall",
+        "mean over the classes of recall",
+        "{:.1%} of a class is found, on average over the classes.",
+        headline=True,
+        unit="share",
+    )
+    def macro_recall(self) -> float:
+        """Mean of the classes' recalls."""
+        return self.macro("recall")
+
+    @property
+    @MEASURES.define(
+        "Macro precision",
+        "mean over the classes of precision",
+        "{:.1%} of the predictions of a class are right, on average over the classes.",
+        headline=True,
+        unit="share",
+    )
+    def macro_precision(self) -> float:
+        """Mean of the classes' precisions."""
+        return self.macro("precision")
+
+    @property
+    @MEASURES.define(
+        "Macro F1",
+        "mean over the classes of F1",
+        "F1 is {:.3f}, on average over the classes.",
+        headline=True,
+    )
+    def macro_f1(self) -> float:
+        """Mean of the classes' F1."""
+        return self.macro("f1")
+
+    @property
+    def diagonal(self) -> float:
+        """The cases that are classified correctly."""
+        return float(self.counts.trace())
+
+    @property
+    def total(self) -> float:
+        """All cases."""
+        return float(self.counts.sum())
 
     def one_vs_rest(self, label: Any) -> Confusion:
         """The four cells, when `label` is positive and every other class is negative."""
         if label not in self.labels:
             raise ValueError(f"{label!r} is not one of the labels {listing(list(self.labels))}.")
-        this = np.arange(len(self.labels)) == self.labels.index(label)
-        its_row, other_rows = self.counts[this].sum(axis=0), self.counts[~this].sum(axis=0)
-        return Confusion(
-            tp=its_row[this].sum(),
-            fn=its_row[~this].sum(),
-            fp=other_rows[this].sum(),
-            tn=other_rows[~this].sum(),
-            names=(str(label), "the rest"),
-        )
+        return self._tables[label]
 
-    def per_class(self, measure: str, beta: float | None = None) -> dict[Any, float]:
-        """A measure, such as "recall", for each class against the rest."""
+    @cached_property
+    def _tables(self) -> dict[Any, Confusion]:
+        # Cells are added up, never found by subtraction: with weights, that would leave a speck
+        # of rounding where a cell should be 0.
+        errors = self.counts.copy()
+        np.fill_diagonal(errors, 0)
+        tp, fn, fp = self.counts.diagonal(), errors.sum(axis=1), errors.sum(axis=0)
+        outside_column = np.zeros_like(self.counts)  # [i, j]: all of row i but its column j
+        outside_column[:, 1:] += self.counts[:, :-1].cumsum(axis=1)
+        outside_column[:, :-1] += self.counts[:, :0:-1].cumsum(axis=1)[:, ::-1]
+        np.fill_diagonal(outside_column, 0)
+        tn = outside_column.sum(axis=0)
+        return {
+            label: Confusion(tp=tp[i], fn=fn[i], fp=fp[i], tn=tn[i], names=(str(label), "the rest"))
+            for i, label in enumerate(self.labels)
+        }
+
+    def per_class(self, measure: TableMeasure, beta: float | None = None) -> dict[Any, float]:
+        """A measure for each class against the rest.
+
+        measure: a name such as "recall", `Confusion.recall`, or any function of a `Confusion`.
+        beta: for "fbeta" only.
+        """
         return self._for_classes(list(self.labels), measure, beta)
 
-    def macro(self, measure: str, beta: float | None = None) -> float:
-        """Mean over the classes: a rare class counts as much as a common one."""
+    def macro(self, measure: TableMeasure, beta: float | None = None) -> float:
+        """Mean over the classes: a rare class counts as much as a common one.
+
+        `measure` and `beta` are as for `per_class`.
+        """
         return sum(self.per_class(measure, beta).values()) / len(self.labels)
 
-    def weighted(self, measure: str, beta: float | None = None) -> float:
-        """Mean over the classes, each weighted by its share of the actual cases."""
+    def weighted(self, measure: TableMeasure, beta: float | None = None) -> float:
+        """Mean over the classes, each weighted by its share of the actual cases.
+
+        `measure` and `beta` are as for `per_class`.
+        """
         share = self._shares()
         values = self._for_classes(list(share), measure, beta)
         return sum(share[label] * values[label] for label in share)
 
-    def micro(self, measure: str, beta: float | None = None) -> float:
-        """The measure of one table, made by adding up every class's four cells."""
+    def micro(self, measure: TableMeasure, beta: float | None = None) -> float:
+        """The measure of one table, made by adding up every class's four cells.
+
+        `measure` and `beta` are as for `per_class`.
+        """
         return measure_of(self._pooled(), measure, beta)
 
     def matrix(self, truth: str = "rows") -> Array:
         """The counts, with the truth in "rows" (as in scikit-learn) or in "columns"."""
         return lay_out(self.counts, truth)
 
-    def explain(self, measure: str, average: str = "macro", beta: float | None = None) -> Working:
+    def explain(
+        self, measure: TableMeasure, average: str = "macro", beta: float | None = None
+    ) -> Working:
         """Show the working for the accuracy, or for a "macro", "weighted" or "micro" average."""
-        if measure == "accuracy":
+        if (name := name_of(measure)) == "accuracy":
             numbers = f"{self.counts.trace():.12g} / {self.counts.sum():.12g}"
             meaning = f"{self.accuracy:.1%} of all cases are classified correctly."
-            return Working(measure, "diagonal / all cases", numbers, self.accuracy, meaning)
+            return Working(name, "diagonal / all cases", numbers, self.accuracy, meaning)
         if average == "micro":
             return self._pooled().explain(measure, beta)
         if average not in ("macro", "weighted"):
@@ -79,8 +159,8 @@ class MulticlassConfusion(Result):
         share = equal if average == "macro" else self._shares()
         values = self._for_classes(list(share), measure, beta)
         return Working(
-            f"{average} {measure}",
-            f"sum over the classes of weight × {measure}",
+            f"{average} {name}",
+            f"sum over the classes of weight × {name}",
             " + ".join(f"{share[label]:.4g} × {values[label]:.4g}" for label in share),
             sum(share[label] * values[label] for label in share),
             "Every class weighs the same." if average == "macro" else "Big classes weigh more.",
@@ -94,14 +174,17 @@ class MulticlassConfusion(Result):
         return {label: share for label, share in zip(self.labels, shares, strict=True) if share}
 
     def _pooled(self) -> Confusion:
-        tables = [self.one_vs_rest(label) for label in self.labels]
+        tables = self._tables.values()
         return Confusion(**{cell: sum(getattr(t, cell) for t in tables) for cell in CELLS})  # type: ignore[arg-type]
 
-    def _for_classes(self, labels: list[Any], measure: str, beta: float | None) -> dict[Any, float]:
+    def _for_classes(
+        self, labels: list[Any], measure: TableMeasure, beta: float | None
+    ) -> dict[Any, float]:
         with quietly():
-            values = {label: measure_of(self.one_vs_rest(label), measure, beta) for label in labels}
+            values = {label: measure_of(self._tables[label], measure, beta) for label in labels}
         if lacking := [label for label in labels if math.isnan(values[label])]:
-            no_value(f"{measure} is 0/0 for {listing(lacking)} (never predicted, or never occurs)")
+            why = "never predicted, or never occurs"
+            no_value(f"{name_of(measure)} is 0/0 for {listing(lacking)} ({why})")
         return values
 
 

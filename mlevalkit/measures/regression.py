@@ -2,22 +2,25 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mlevalkit.measures.definitions import Measures
 from mlevalkit.support.inputs import Array, columns, number, numeric, refuse
 from mlevalkit.support.result import Result
 from mlevalkit.support.undefined import no_value, quietly, ratio
 
-MEASURES = ("mse", "rmse", "mae", "rse", "rrse", "rae", "correlation")
+SUMMARY = ("mse", "rmse", "mae", "rse", "rrse", "rae", "correlation")
 PERFECT_BASELINE = "The target is constant, and the baseline has no error to compare with"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class RegressionErrors(Result):
     """Predictions, the truth, and the constant `baseline` (None: the mean of `y_true`)."""
+
+    MEASURES: ClassVar[Measures] = Measures()
 
     y_true: Array
     y_pred: Array
@@ -34,41 +37,101 @@ class RegressionErrors(Result):
         return _centred(self.y_true) if self.baseline is None else self.y_true - self.baseline
 
     @property
+    @MEASURES.define(
+        "MSE", "mean(residual²)", "The mean squared error is {:.4g}.", higher_is_better=False
+    )
     def mse(self) -> float:
         """Mean squared error."""
         return float(np.mean(self.residuals**2))
 
     @property
+    @MEASURES.define(
+        "RMSE",
+        "√MSE",
+        "Predictions are off by {:.4g}, with large errors counting more.",
+        higher_is_better=False,
+        headline=True,
+        unit="target",
+    )
     def rmse(self) -> float:
         """Root mean squared error, in the target's own units."""
         return math.sqrt(self.mse)
 
     @property
+    @MEASURES.define(
+        "MAE",
+        "mean(|residual|)",
+        "Predictions are off by {:.4g} on average.",
+        higher_is_better=False,
+        headline=True,
+        unit="target",
+    )
     def mae(self) -> float:
         """Mean absolute error, in the target's own units."""
         return float(np.mean(abs(self.residuals)))
 
     @property
+    @MEASURES.define(
+        "Mean residual",
+        "mean(residual)",
+        "Truth minus prediction is {:.4g} on average.",
+        higher_is_better=None,
+        headline=True,
+        unit="target",
+    )
+    def mean_residual(self) -> float:
+        """Mean of truth minus prediction: above 0 where predictions are too low on the whole."""
+        return float(np.mean(self.residuals))
+
+    @property
+    @MEASURES.define(
+        "Relative squared error",
+        "MSE / the baseline's MSE",
+        "The squared error is {:.1%} of the baseline's.",
+        higher_is_better=False,
+    )
     def rse(self) -> float:
         """Relative squared error: our squared error as a share of the baseline's."""
         return ratio(self.mse, np.mean(self.baseline_residuals**2), undefined=PERFECT_BASELINE)
 
     @property
+    @MEASURES.define(
+        "Root relative squared error",
+        "√RSE",
+        "The RMSE is {:.1%} of the baseline's.",
+        higher_is_better=False,
+    )
     def rrse(self) -> float:
         """Root relative squared error."""
         return math.sqrt(self.rse)
 
     @property
-    def rae(self) -> float:
-        """Relative absolute error: our absolute error as a share of the baseline's."""
-        return ratio(self.mae, np.mean(abs(self.baseline_residuals)), undefined=PERFECT_BASELINE)
-
-    @property
+    @MEASURES.define(
+        "R²", "1 − RSE", "The model removes {:.1%} of the baseline's squared error.", headline=True
+    )
     def r2(self) -> float:
         """1 − RSE. With the default baseline, this is scikit-learn's R²."""
         return 1 - self.rse
 
     @property
+    @MEASURES.define(
+        "Relative absolute error",
+        "MAE / the baseline's MAE",
+        "The absolute error is {:.1%} of the baseline's.",
+        higher_is_better=False,
+        headline=True,
+    )
+    def rae(self) -> float:
+        """Relative absolute error: our absolute error as a share of the baseline's."""
+        return ratio(self.mae, np.mean(abs(self.baseline_residuals)), undefined=PERFECT_BASELINE)
+
+    @property
+    @MEASURES.define(
+        "Correlation",
+        "covariance / the product of the standard deviations",
+        "Truth and prediction correlate at {:.3f}, whatever their offset or scale.",
+        headline=True,
+    )
     def correlation(self) -> float:
         """Pearson's correlation: how close truth and prediction lie to some straight line."""
         truth, predicted = _centred(self.y_true), _centred(self.y_pred)
@@ -80,7 +143,7 @@ class RegressionErrors(Result):
 
     def summary(self) -> dict[str, Any]:
         with quietly():
-            return {name: getattr(self, name) for name in MEASURES}
+            return {name: getattr(self, name) for name in SUMMARY}
 
 
 def regression_errors(

@@ -9,7 +9,6 @@ import pytest
 from scipy.stats import entropy
 
 import mlevalkit as mk
-from mlevalkit.measures.working import FORMULAS
 
 CLINIC = mk.Confusion(tp=30, fn=20, fp=10, tn=140)
 
@@ -57,7 +56,7 @@ def test_every_layout():
         CLINIC.matrix("row")
 
 
-@pytest.mark.parametrize("measure", FORMULAS)
+@pytest.mark.parametrize("measure", mk.Confusion.MEASURES)
 def test_the_working_comes_to_the_value(measure):
     working = CLINIC.explain(measure, beta=3 if measure == "fbeta" else None)
     python = working.numbers.translate(str.maketrans({"×": "*", "−": "-", "²": "**2", "√": "sqrt"}))
@@ -68,15 +67,15 @@ def test_the_working_comes_to_the_value(measure):
 
 
 def test_every_measure_can_be_explained():
-    measures = {name for name, value in vars(mk.Confusion).items() if isinstance(value, property)}
-    assert measures - {"total"} | {"fbeta"} == set(FORMULAS)
+    measures = {p.fget.__name__ for p in vars(mk.Confusion).values() if isinstance(p, property)}
+    assert measures - {"total"} | {"fbeta"} == set(mk.Confusion.MEASURES)
     with pytest.raises(ValueError, match=r"Choose from: .*precision"):
         CLINIC.explain("precison")
     with pytest.raises(ValueError, match="beta=2"):
         CLINIC.explain("fbeta")
 
 
-@pytest.mark.parametrize("measure", sorted(set(FORMULAS) - {"fbeta"}))
+@pytest.mark.parametrize("measure", sorted(set(mk.Confusion.MEASURES) - {"fbeta"}))
 def test_zero_over_zero_is_nan_with_one_warning_at_the_callers_line(measure):
     with pytest.warns(mk.UndefinedMeasureWarning) as caught:
         value = getattr(mk.Confusion(tp=0, fn=0, fp=0, tn=0), measure)
@@ -129,3 +128,24 @@ def test_base_rates():
         mk.precision_at(5, 0.9, 0.01)
     with pytest.warns(mk.UndefinedMeasureWarning):
         assert math.isnan(mk.precision_at(0, tpr=0.9, fpr=0))
+
+
+def test_each_share_in_the_table_is_its_numerator_over_its_denominator():
+    results = [
+        mk.Confusion(tp=31, fn=17, fp=7, tn=143),
+        mk.multiclass_confusion([0, 1, 2, 2], [0, 1, 2, 1]),
+    ]
+    shares = [(cm, entry) for cm in results for entry in cm.MEASURES.values() if entry.numerator]
+    assert len(shares) == 10
+    for cm, entry in shares:
+        part, whole = entry.counts(cm)
+        assert getattr(cm, entry.attribute) == part / whole
+
+
+def test_the_tables_know_which_way_is_better():
+    truth = [0, 0, 0, 1, 1, 1]
+    for make in (mk.confusion, mk.multiclass_confusion, mk.regression_errors):
+        good, bad = make(truth, truth), make(truth, [0, 0, 1, 1, 1, 0])
+        for name, entry in good.MEASURES.items():
+            if name != "fbeta" and entry.higher_is_better is not None:
+                assert (getattr(good, name) > getattr(bad, name)) == entry.higher_is_better, name
