@@ -1,4 +1,4 @@
-"""Settings for every test, and the check of each notebook's prose after nbval has run it."""
+"""Settings for every test, and the check of each lesson's prose after nbval has run it."""
 
 import os
 
@@ -9,6 +9,7 @@ import pytest
 from hypothesis import settings
 from nbval.plugin import IPyNbCell
 
+from mlevalkit.course.notebook_state import state
 from tools import prose
 
 os.environ["TQDM_DISABLE"] = "1"  # whether a progress bar appears depends on the machine's speed
@@ -24,11 +25,17 @@ def close_figures():
     plt.close("all")
 
 
+@pytest.fixture(autouse=True)
+def fresh_notebook_state():
+    yield
+    state.reset()
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report(collector):
     report = yield
     cells = [item for item in report.result if isinstance(item, IPyNbCell)]
-    if cells and prose.ANY_CHECK.search(collector.path.read_text(encoding="utf-8")):
+    if cells and collector.path.parent.name == "notebooks":  # the bank writes the others' numbers
         check = f"_prose.verify({str(collector.path)!r}, globals())"
         cell = nbformat.v4.new_code_cell(prose.code_that_imports_this_module() + check)
         report.result.append(

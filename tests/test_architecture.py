@@ -10,28 +10,65 @@ import pytest
 import mlevalkit as mk
 
 PACKAGE = Path(mk.__file__).parent
-LAYERS = {"measures": 0, "plots": 1, "datasets": 1, "files": 1, "widgets": 2, "reporting": 2}
-LAYERS |= {"course": 3, "cli": 3}
-HAND_OFF = PACKAGE / "measures" / "result.py"  # .plot() and .table(): the one upward import
+BOTTOM_UP = (
+    "support | measures | plots datasets files | widgets reporting | course | classroom | cli"
+)
+LAYERS = {part: level for level, row in enumerate(BOTTOM_UP.split("|")) for part in row.split()}
+HAND_OFF = PACKAGE / "support" / "result.py"  # .plot() and .table() load the drawing layer on use
 
 
-def parts_imported(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+def part_holding(name):
+    """The subpackage behind `mlevalkit.NAME`, which may be a function such as `report`."""
+    if name in LAYERS or name.startswith("__"):
+        return name
+    return getattr(mk, name).__module__.split(".")[1]
+
+
+def parts_imported(source):
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
+        names = []
         if isinstance(node, ast.ImportFrom):
-            assert node.level == 0, f"{path} has a relative import, which this test cannot follow"
+            assert node.level == 0, "this test cannot follow a relative import"
             names = [f"{node.module}.{alias.name}" for alias in node.names]
-        else:
-            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-        yield from (name.split(".")[1] for name in names if name.startswith("mlevalkit."))
+        elif isinstance(node, ast.Import):
+            names = [alias.name for alias in node.names]
+            aliases = {each.asname or each.name for each in node.names if each.name == "mlevalkit"}
+            names += [
+                f"mlevalkit.{used.attr}"
+                for used in ast.walk(tree)
+                if isinstance(used, ast.Attribute) and getattr(used.value, "id", "") in aliases
+            ]
+        elif isinstance(node, ast.Call) and "import_module" in ast.unparse(node.func):
+            names = [ast.unparse(node.args[0]).lstrip("f").strip("'")]
+        yield from (part_holding(n.split(".")[1]) for n in names if n.startswith("mlevalkit."))
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "from mlevalkit import report",
+        "from mlevalkit import reporting",
+        "import mlevalkit as mk\nmk.report",
+        "def late():\n    import mlevalkit.reporting.saving",
+        "importlib.import_module('mlevalkit.reporting')",
+    ],
+)
+def test_every_way_of_importing_is_seen(source):
+    assert list(parts_imported(source)) == ["reporting"]
+
+
+def test_every_part_of_the_package_has_a_layer():
+    parts = {path.relative_to(PACKAGE).parts[0] for path in PACKAGE.rglob("*.py")}
+    assert parts - {"__init__.py", "__main__.py"} == set(LAYERS)
 
 
 @pytest.mark.parametrize("layer", LAYERS)
 def test_imports_point_down(layer):
-    files = set((PACKAGE / layer).rglob("*.py")) - {HAND_OFF}
-    assert files
-    for path in files:
-        upward = [part for part in parts_imported(path) if LAYERS.get(part, 0) > LAYERS[layer]]
-        assert not upward, f"{path} imports {upward}"
+    for path in (PACKAGE / layer).rglob("*.py"):
+        imported = set(parts_imported(path.read_text(encoding="utf-8")))
+        upward = {part for part in imported if LAYERS.get(part, 0) > LAYERS[layer]}
+        assert upward <= ({"plots"} if path == HAND_OFF else set()), f"{path} imports {upward}"
 
 
 def test_importing_and_measuring_load_nothing_heavy():

@@ -15,6 +15,7 @@ from tools import prose
 
 ROOT = Path(__file__).parents[1]
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+TAUGHT = [path for path in LESSONS if path.name[:2] != "00"]  # 00 is the tour
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 
 
@@ -41,14 +42,15 @@ def test_saved_outputs_read_well_without_a_kernel(path):
     assert not re.search(r"NBVAL_|nbval-", path.read_text(encoding="utf-8"))
 
 
-@pytest.mark.parametrize("path", LESSONS[1:12], ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", TAUGHT, ids=lambda path: path.stem)
 def test_a_lesson_has_every_part(path):
     text = source(path, "markdown")
     for part in ["Predict", "By hand", "Explore", "On real data", "The usual mistake", "Recap"]:
         assert f"\n## {part}" in text
     assert text.count("<details>") >= 3
     assert f"../exercises/{path.name}" in text
-    for kind in widgets.BY_LESSON[path.name[:2]]:
+    # The capstone brings its own form, and no slider.
+    for kind in () if path.name[:2] == "12" else widgets.BY_LESSON[path.name[:2]]:
         assert f"widgets.{kind.__name__}(" in source(path, "code")
 
 

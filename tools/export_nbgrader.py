@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from mlevalkit.course.blanking import as_notebook, notebook_text, questions, without_course_links
+from mlevalkit.course.blanking import as_notebook, notebook_text, posed_cells, without_course_links
 from mlevalkit.course.documents import CHECK_LINE, REASON_LABEL, Cell, read_document
 from tools.prose import strip_checks
 
@@ -71,7 +71,9 @@ def convert(cell: Cell, position: int) -> list[tuple[Cell, Role]]:
 def nbgrader_notebook(solution: Path) -> dict[str, Any]:
     worked = read_document(solution)
     converted = [
-        pair for position, cell in enumerate(questions(worked)) for pair in convert(cell, position)
+        pair
+        for position, cell in enumerate(posed_cells(worked))
+        for pair in convert(cell, position)
     ]
     notebook = as_notebook([cell for cell, _ in converted], lesson=worked.lesson)
     for cell, (_, cell_role) in zip(notebook["cells"], converted, strict=True):

@@ -1,26 +1,40 @@
-"""Generate exercises/ from solutions/: `python -m tools.make_exercises`."""
+"""Write solutions/ and exercises/ from the bank: `python -m tools.make_exercises [LESSON ...]`."""
 
+import sys
 from pathlib import Path
 
 from mlevalkit.course.blanking import as_notebook, blank, notebook_text
-from mlevalkit.course.documents import read_document
+from mlevalkit.course.catalogue import Lesson, lesson_numbers, lesson_of
+from mlevalkit.course.documents import Document, read_document
+from mlevalkit.course.worksheets import worked_cells
+from mlevalkit.support.writing import write_whole
+from tools.refresh import refresh
 
 ROOT = Path(__file__).parents[1]
 
 
-def exercise_text(solution: Path) -> str:
-    worked = read_document(solution)
-    return notebook_text(as_notebook(blank(worked), lesson=worked.lesson))
+def exercise_text(lesson: Lesson) -> str:
+    cells = blank(Document(worked_cells(lesson), {}))
+    return notebook_text(as_notebook(cells, lesson=lesson.number))
 
 
-def main() -> None:
-    for solution in sorted((ROOT / "solutions").glob("*.ipynb")):
-        target = ROOT / "exercises" / solution.name
-        text = exercise_text(solution)
-        if not target.exists() or target.read_text(encoding="utf-8") != text:
-            target.write_text(text, encoding="utf-8", newline="\n")
-            print(f"wrote {target.relative_to(ROOT)}")
+def is_up_to_date(solution: Path, lesson: Lesson) -> bool:
+    saved = read_document(solution).cells if solution.exists() else []
+    return [cell.source for cell in saved] == [cell.source for cell in worked_cells(lesson)]
+
+
+def main(named: list[str]) -> None:
+    """A solution is run again if it has changed, or if its lesson is named."""
+    for lesson in map(lesson_of, named or lesson_numbers()):
+        name = f"{lesson.notebook}.ipynb"
+        write_whole(ROOT / "exercises" / name, exercise_text(lesson))
+        solution = ROOT / "solutions" / name
+        if named or not is_up_to_date(solution, lesson):
+            worked = as_notebook(worked_cells(lesson), lesson=lesson.number)
+            write_whole(solution, notebook_text(worked))
+            refresh(solution)
+            print(f"wrote and ran solutions/{name}")
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

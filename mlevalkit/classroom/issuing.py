@@ -16,9 +16,11 @@ from mlevalkit.course.blanking import (
     without_course_links,
 )
 from mlevalkit.course.catalogue import exercises_of
+from mlevalkit.course.dice import FIRST_ISSUED
 from mlevalkit.course.documents import Cell, read_document
 from mlevalkit.course.errors import CourseError
 from mlevalkit.course.variants import variant_of
+from mlevalkit.support.writing import write_whole
 
 UNSAFE_CHARACTER = r'[<>:"/\\|?*\x00-\x1f]'  # in a file's name
 _UNSAFE_NAME = re.compile(UNSAFE_CHARACTER + r"|^\.|^(con|prn|aux|nul|com\d|lpt\d)$", re.I)
@@ -61,15 +63,15 @@ def issue_assignment(
     cells = blank(document)
     variants, handouts = {}, {}
     for student in tqdm(students, desc="Issuing", unit="student", disable=None):
-        variant = variants[student] = 1 + secrets.randbelow(10**12)
+        variant = variants[student] = FIRST_ISSUED + secrets.randbelow(10**12)
         personal = _personalise(cells, variant, feedback)
         handouts[student] = notebook_text(as_notebook(personal, lesson=lesson, student=student))
     key = AnswerKey(lesson, ids, variants)
 
     (folder / "handouts").mkdir(parents=True)
-    (folder / "key.json").write_text(key.text(), encoding="utf-8")
+    write_whole(folder / "key.json", key.text())
     for student, text in handouts.items():
-        (folder / "handouts" / f"{student}.ipynb").write_text(text, encoding="utf-8")
+        write_whole(folder / "handouts" / f"{student}.ipynb", text)
     return key
 
 

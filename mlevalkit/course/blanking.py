@@ -25,7 +25,7 @@ GIVEN_NUMBER = re.compile(r'(\d[\d,.]*%?)<!--= given\("(\d\d\.\d+)"\)\.(\w+) -->
 _OTHER_COMMENT = re.compile(r'<!--(?!= given\("\d\d\.\d+"\)\.\w+ -->).*?-->', re.DOTALL)
 
 
-def questions(worked: Document) -> Iterator[Cell]:
+def posed_cells(worked: Document) -> Iterator[Cell]:
     """The cells that a learner gets, with their solution blocks still in them.
 
     Whatever stands between a check and the next `## ` heading is explanation, and is left out.
@@ -48,7 +48,7 @@ def questions(worked: Document) -> Iterator[Cell]:
 
 def blank(worked: Document) -> list[Cell]:
     """The learner's cells: no solution and no explanation."""
-    return [_blank_cell(cell) if cell.kind == "code" else cell for cell in questions(worked)]
+    return [_blank_cell(cell) if cell.kind == "code" else cell for cell in posed_cells(worked)]
 
 
 def _blank_cell(cell: Cell) -> Cell:

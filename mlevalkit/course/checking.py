@@ -1,32 +1,19 @@
 """What a learner calls from an exercise notebook."""
 
-import copy
 import textwrap
-from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any
 
 from mlevalkit.course.catalogue import find
 from mlevalkit.course.dice import PUBLIC
 from mlevalkit.course.errors import CourseError
-from mlevalkit.course.exercise import Calculation, Decision, Given
+from mlevalkit.course.exercise import Calculation, Decision
+from mlevalkit.course.given_data import Given, for_learner
 from mlevalkit.course.judging import judge
-from mlevalkit.course.observing import Observation, observe
+from mlevalkit.course.notebook_state import state
+from mlevalkit.course.observing import observe
 from mlevalkit.course.variants import variant_of
 
 LINE_WIDTH = 88
-
-
-@dataclass
-class NotebookState:
-    variant: int = PUBLIC
-    feedback: bool = True
-    hints_shown: Counter[str] = field(default_factory=Counter)
-    hand_in: Callable[[str, Observation], None] | None = None  # set only by the grader
-
-
-state = NotebookState()
 
 
 def check(exercise_id: str, answer: Any) -> None:
@@ -74,12 +61,12 @@ def hint(exercise_id: str) -> None:
         print(f"That is every hint. Lesson {exercise.lesson} works through a similar example.")
 
 
-def given(exercise_id: str) -> Given:
-    """A fresh copy of an exercise's numbers and data."""
+def given(exercise_id: str, variant: int | None = None) -> Given:
+    """A fresh copy of an exercise's numbers and data: this notebook's, or another variant's."""
     exercise = find(exercise_id)
     if not isinstance(exercise, Calculation):
         raise CourseError(f"Exercise {exercise.id} has no data: it is all in the question.")
-    return copy.deepcopy(variant_of(exercise.id, state.variant).data)
+    return for_learner(variant_of(exercise.id, state.variant if variant is None else variant).data)
 
 
 def use_variant(variant: int, *, feedback: bool = True) -> None:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 PUBLIC = 0  # the variant in exercises/ and solutions/
+FIRST_ISSUED = 10**6  # lower variants are for practice, and their solutions are open
 SHARE_OF_ROWS = 0.9
 
 
@@ -35,8 +36,8 @@ class Dice:
         return sorted(items, key=lambda item: self._random())
 
     def rows(self, table: Any) -> Any:
-        """A student's own nine tenths of a DataFrame. The public variant gets all of it."""
-        if self._variant != PUBLIC:
-            kept = self.shuffled(range(len(table)))[: round(SHARE_OF_ROWS * len(table))]
-            table = table.iloc[sorted(kept)]
-        return table.reset_index(drop=True)
+        """A student's own nine tenths of a table. The public variant gets all of it."""
+        if self._variant == PUBLIC:
+            return table
+        kept = self.shuffled(range(len(table)))[: round(SHARE_OF_ROWS * len(table))]
+        return table[sorted(kept)]

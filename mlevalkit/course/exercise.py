@@ -1,54 +1,52 @@
-"""The kinds of exercise. docs/writing-exercises.md shows how to write each."""
+"""The kinds of question, as the bank defines them. docs/writing-exercises.md shows each."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
-import numpy as np
+from mlevalkit.course.given_data import Given
 
 if TYPE_CHECKING:
     from mlevalkit.course.dice import Dice
 
 
-class Given(SimpleNamespace):
-    """An exercise's numbers and data, by name."""
+@dataclass(frozen=True)
+class Slip:
+    """A usual misunderstanding: how to work out what it gives, and what to say about it.
 
-    def __repr__(self) -> str:
-        items = vars(self)
-        rows = [value for value in items.values() if isinstance(value, np.ndarray)]
-        entry_width = max((len(str(entry)) for row in rows for entry in row), default=0)
-        name_width = max(map(len, items), default=0)
-        return "\n".join(
-            f"{'.' + name:<{name_width + 1}}  {_describe(value, entry_width)}"
-            for name, value in items.items()
-        )
+    The id is stored in learners' records. One misunderstanding has one id in every question.
+    """
 
-
-def _describe(value: Any, entry_width: int) -> str:
-    if hasattr(value, "columns"):
-        return f"a DataFrame of {len(value):,} rows: {', '.join(value.columns)}"
-    if isinstance(value, np.ndarray):
-        return "  ".join(f"{entry!s:>{entry_width}}" for entry in value)
-    return str(value)
+    id: str
+    compute: Callable[..., Any]
+    message: str
 
 
 @dataclass(frozen=True)
-class Mistake:
-    """A usual misunderstanding: how to work out what it gives, and what to say about it."""
+class Option:
+    """One of a choice's options: what it says, and the reply to someone who picks it."""
 
-    compute: Callable[..., Any]
-    message: str
+    text: str
+    reply: str
 
 
 @dataclass(frozen=True, kw_only=True)
 class Exercise:
     """What every kind has. The id is a stored format: it never changes its meaning."""
 
+    kind: ClassVar[str]
+
     id: str
+    title: str
+    section: str  # the heading, in its own lesson, that teaches it
+    text: str  # a template, like `explanation`: see templates.py
     hints: Sequence[str]
+    working: str = ""  # code that solves it without the bank, so that each tests the other
+    explanation: str
+    imports: str = ""  # beyond np and mk
+    needs: Sequence[str] = ()  # libraries beyond numpy, without which it cannot be done
 
     @property
     def lesson(self) -> str:
@@ -59,9 +57,12 @@ class Exercise:
 class Calculation(Exercise):
     """Work out a number, or a few, from data that differs between variants."""
 
+    kind: ClassVar[str] = "paper"
+
     draw: Callable[[Dice], Given]
+    data_name: str = ""  # what a notebook calls the data, if the text does not state it all
     answer: Callable[[Given], Any]
-    mistakes: Sequence[Mistake]
+    slips: Sequence[Slip]  # these steer the draw, so they are fixed once released
     tolerance: float | None = None  # absolute; None means three significant figures
     share: bool = True  # between 0 and 1, so a percentage in its place is recognised
     usable: Callable[[Given], bool] = lambda data: True
@@ -69,22 +70,30 @@ class Calculation(Exercise):
 
 @dataclass(frozen=True, kw_only=True)
 class Decision(Calculation):
-    """A calculation on real data, with a written reason that the instructor marks."""
+    """A calculation on real data, with a written reason. The explanation is its model answer."""
+
+    kind: ClassVar[str] = "decision"
+
+    rubric: Sequence[str]  # one mark for each
 
 
 @dataclass(frozen=True, kw_only=True)
 class Function(Exercise):
     """Write a function. It must agree with `answer` on every case, a dict of arguments."""
 
+    kind: ClassVar[str] = "function"
+
     cases: Callable[[Dice], Iterable[Mapping[str, Any]]]
     answer: Callable[..., Any]
-    mistakes: Sequence[Mistake]
+    slips: Sequence[Slip]
     tolerance: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Choice(Exercise):
-    """Find the flaw: pick a letter. Every option has its explanation."""
+    """Pick a letter."""
+
+    kind: ClassVar[str] = "choice"
 
     answer: str
-    options: Mapping[str, str]
+    options: Mapping[str, Option]

@@ -88,14 +88,3 @@ def distinct(first: Array, second: Array, tolerance: float | None) -> bool:
     return not (
         matches(first, second, tolerance, slack=2) or matches(second, first, tolerance, slack=2)
     )
-
-
-def show(values: Any) -> str:
-    """Numbers as a learner would write them.
-
-    >>> show([2 / 3, 123456.0])
-    '[0.6667, 123456]'
-    """
-    if np.ndim(values):
-        return "[" + ", ".join(show(part) for part in values) + "]"
-    return f"{values:.0f}" if 1e3 <= abs(values) < 1e15 else f"{values:.4g}"

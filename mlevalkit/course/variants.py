@@ -1,4 +1,4 @@
-"""One variant of an exercise: its data, its right answer and what each mistake would give."""
+"""One variant of an exercise: its data, its right answer and what each slip would give."""
 
 import warnings
 from collections.abc import Callable, Mapping
@@ -11,7 +11,8 @@ import numpy as np
 
 from mlevalkit.course.catalogue import find
 from mlevalkit.course.dice import PUBLIC, Dice
-from mlevalkit.course.exercise import Calculation, Function, Given
+from mlevalkit.course.exercise import Calculation, Choice, Function
+from mlevalkit.course.given_data import Given
 from mlevalkit.course.values import distinct, read_numbers
 from mlevalkit.support.inputs import Array
 
@@ -20,19 +21,31 @@ PERCENTAGE = (
     "looks like a percentage. Give a share between 0 and 1, or add the sign and quotes, as in "
     '"12.5%".'
 )
-PUBLIC_ANSWER = "is the answer for the numbers in the public notebook. Yours are different."
+PUBLIC_ANSWER = (
+    "is the answer for the numbers in the public notebook. Yours are different: "
+    'question("{}") shows them.'
+)
+
+
+@dataclass(frozen=True)
+class WrongAnswer:
+    """What a slip gives for one variant's numbers."""
+
+    slip: str
+    value: Array
+    message: str
 
 
 @dataclass(frozen=True)
 class Variant:
     data: Given
     right: Array
-    mistakes: list[tuple[Array, str]]  # the value that each gives, and its message
+    wrong: list[WrongAnswer]
 
 
 @lru_cache(maxsize=256)
 def variant_of(exercise_id: str, variant: int) -> Variant:
-    """Draw until the right answer and every mistake can be told apart."""
+    """Draw until the right answer and every slip can be told apart."""
     exercise = find(exercise_id)
     assert isinstance(exercise, Calculation)
     dice = Dice(exercise.id, variant)
@@ -41,17 +54,22 @@ def variant_of(exercise_id: str, variant: int) -> Variant:
         if not exercise.usable(data):
             continue
         right = evaluate(exercise.answer, data)
-        mistakes = [(evaluate(each.compute, data), each.message) for each in exercise.mistakes]
+        wrong = [
+            WrongAnswer(slip.id, evaluate(slip.compute, data), slip.message)
+            for slip in exercise.slips
+        ]
         if exercise.share:
-            mistakes.append((100 * right, PERCENTAGE))
+            wrong.append(WrongAnswer("percentage", 100 * right, PERCENTAGE))
         if variant != PUBLIC:
-            mistakes.append((variant_of(exercise_id, PUBLIC).right, PUBLIC_ANSWER))
-        values = [right, *(value for value, _ in mistakes)]
+            public = variant_of(exercise_id, PUBLIC).right
+            message = PUBLIC_ANSWER.format(exercise.id)
+            wrong.append(WrongAnswer("public-numbers", public, message))
+        values = [right, *(each.value for each in wrong)]
         if all(np.isfinite(value).all() for value in values) and all(
             distinct(first, second, exercise.tolerance) for first, second in combinations(values, 2)
         ):
-            return Variant(data, right, mistakes)
-    raise RuntimeError(f"No draw of {exercise.id} tells all its mistakes from the right answer.")
+            return Variant(data, right, wrong)
+    raise RuntimeError(f"No draw of {exercise.id} tells all its slips from the right answer.")
 
 
 def evaluate(formula: Callable[..., Any], *arguments: Any) -> Array:
@@ -61,6 +79,13 @@ def evaluate(formula: Callable[..., Any], *arguments: Any) -> Array:
             return read_numbers(formula(*arguments))
         except ZeroDivisionError:
             return np.array(np.nan)
+
+
+def option_order(exercise: Choice, variant: int, shuffled: bool) -> dict[str, str]:
+    """For each letter that is shown, the bank's own letter for that option."""
+    letters = list(exercise.options)
+    order = Dice(exercise.id, variant).shuffled(letters) if shuffled else letters
+    return dict(zip(letters, order, strict=True))
 
 
 @cache

@@ -1,11 +1,22 @@
 import csv
 from pathlib import Path
 
+import pytest
+
 from mlevalkit.course.blanking import as_notebook, notebook_text
+from mlevalkit.course.catalogue import exercises_of, lesson_numbers
 from mlevalkit.course.documents import Cell
 
 ROOT = Path(__file__).parents[2]
 FROZEN = Path(__file__).parent / "frozen"
+VARIANTS = [*range(12), 10**12]
+EXERCISES = [exercise for lesson in lesson_numbers() for exercise in exercises_of(lesson)]
+each_lesson = pytest.mark.parametrize("lesson", lesson_numbers())
+
+
+def each(kind):
+    chosen = [exercise for exercise in EXERCISES if isinstance(exercise, kind)]
+    return pytest.mark.parametrize("exercise", chosen, ids=lambda exercise: exercise.id)
 
 
 def notebook_of(folder, lesson):

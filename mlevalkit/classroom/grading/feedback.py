@@ -11,8 +11,8 @@ from mlevalkit.classroom.grading.marking import Graded
 from mlevalkit.classroom.issuing import LONGEST_NAME, UNSAFE_CHARACTER
 from mlevalkit.course.checking import wrap
 from mlevalkit.course.exercise import Decision
-from mlevalkit.course.values import show
 from mlevalkit.course.variants import variant_of
+from mlevalkit.support.formats import as_typed
 from mlevalkit.support.writing import write_whole
 
 LONGEST_REASON = 5000
@@ -52,7 +52,7 @@ def write_reasons(results: list[Graded], path: Path) -> None:
         submission = result.submission
         for exercise in submission.exercises:
             if isinstance(exercise, Decision) and submission.document:
-                right = show(variant_of(exercise.id, submission.variant).right)
+                right = as_typed(variant_of(exercise.id, submission.variant).right)
                 found = "found" if result.verdicts[exercise.id].correct else "not found"
                 reason = submission.document.reason(exercise.id)[:LONGEST_REASON] or "(none)"
                 entries[exercise.id].append(

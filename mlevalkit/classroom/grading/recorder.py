@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from mlevalkit.course import checking
+from mlevalkit.course.notebook_state import state
 from mlevalkit.course.observing import describe_error
 
 CHECK_ALIAS = "_mlevalkit_check"
@@ -48,8 +49,8 @@ def install(shell: Any, records: str, variant: int, memory_limit: int) -> None:
         if error := result and (result.error_before_exec or result.error_in_exec):
             record(error=describe_error(error))
 
-    checking.state.variant = variant
-    checking.state.hand_in = lambda exercise_id, seen: record(id=exercise_id, seen=seen)
+    state.variant = variant
+    state.hand_in = lambda exercise_id, seen: record(id=exercise_id, seen=seen)
     setattr(builtins, CHECK_ALIAS, checking.check)
     shell.ast_transformers.append(UseTheRealCheck())
     shell.events.register("post_run_cell", record_error)

@@ -15,7 +15,7 @@ from mlevalkit.course.exercise import Exercise
 
 _VARIANT_CALL = re.compile(r"use_variant\((\d{1,20})")
 _CHECKER_INSIDES = re.compile(
-    r"\bcourse(\.|\s+import\s.*)(catalogue|lessons|variants|judging|checking|answer_key|grading)"
+    r"\bcourse(\.|\s+import\s.*)(catalogue|lessons|bank|working|variants|judging|checking|answer_key|grading)"
 )
 
 

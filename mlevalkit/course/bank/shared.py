@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mlevalkit.course.dice import Dice
-from mlevalkit.course.exercise import Given
+from mlevalkit.course.given_data import Given
 from mlevalkit.measures.binary import Confusion, confusion
 from mlevalkit.support.inputs import Array
 
@@ -47,19 +47,6 @@ def ranked_table(dice: Dice, positives: int, negatives: int, *, ties: bool) -> G
     labels = [1] * positives + [0] * negatives
     labels.sort(key=lambda label: dice.integer(0, 100) - 30 * label)
     return Given(scores=np.array(sorted(scores, reverse=True)), labels=np.array(labels))
-
-
-def half_of(dice: Dice, data_set: str, part: str) -> Any:
-    """A student's rows of the validation or test half of a bundled data set's scores."""
-    from mlevalkit import datasets
-
-    table = datasets.scores(data_set)
-    return dice.rows(table[table["part"] == part])
-
-
-def scored_rows(dice: Dice, data_set: str, model: str, part: str) -> Any:
-    """The same, with only `label` and one model's `score`."""
-    return half_of(dice, data_set, part)[["label", model]].rename(columns={model: "score"})
 
 
 def counts_at(cases: Any, threshold: float) -> Confusion:

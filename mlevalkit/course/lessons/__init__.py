@@ -1,1 +1,0 @@
-"""One module per lesson, `lesson_NN.py`, each with a list called EXERCISES."""

@@ -1,0 +1,23 @@
+"""What this kernel remembers between one call and the next."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from mlevalkit.course.dice import PUBLIC
+
+
+@dataclass
+class NotebookState:
+    variant: int = PUBLIC
+    shuffled: bool = False  # whether a choice's options come in this variant's own order
+    feedback: bool = True
+    hints_shown: Counter[str] = field(default_factory=Counter)
+    hand_in: Callable[[str, dict[str, Any]], None] | None = None  # set only by the grader
+
+    def reset(self) -> None:
+        vars(self).update(vars(NotebookState()))
+
+
+state = NotebookState()

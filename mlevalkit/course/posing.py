@@ -1,0 +1,190 @@
+"""A question that stands alone: its words, its check and its solution, for one variant."""
+
+from __future__ import annotations
+
+import numbers
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from mlevalkit.course.catalogue import exercises_of, find, lesson_numbers
+from mlevalkit.course.dice import FIRST_ISSUED
+from mlevalkit.course.errors import CourseError
+from mlevalkit.course.exercise import Calculation, Choice, Decision, Exercise, Function
+from mlevalkit.course.given_data import (
+    Given,
+    for_learner,
+    lists_as_markdown,
+    lists_in,
+    table_as_markdown,
+    tables_in,
+)
+from mlevalkit.course.judging import Verdict, judge
+from mlevalkit.course.notebook_state import state
+from mlevalkit.course.observing import observe
+from mlevalkit.course.templates import fill
+from mlevalkit.course.variants import option_order, variant_of
+from mlevalkit.course.working import data_of, explanation_of, loading_code, solving_code, tidy_code
+from mlevalkit.support.formats import as_typed
+
+WITHHELD = (
+    "These numbers were set as coursework, so their solution is not shown. "
+    'For the same question worked on other numbers, run `practise("{}")`.'
+)
+RUBRIC_OPENING = (
+    "**Rubric.** One mark for each, three in all. Judge the reason against the student's own "
+    "numbers."
+)
+
+
+@dataclass(frozen=True)
+class Question:
+    """One question with one variant's numbers. Its texts are Markdown."""
+
+    id: str
+    variant: int
+    shuffled: bool
+    _exercise: Exercise = field(repr=False, compare=False)
+
+    @property
+    def lesson(self) -> int:
+        return int(self._exercise.lesson)
+
+    @property
+    def kind(self) -> str:
+        """How it is answered: "paper", "decision", "function" or "choice"."""
+        return self._exercise.kind
+
+    @property
+    def title(self) -> str:
+        return self._exercise.title
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        """The libraries beyond numpy that it takes to do it."""
+        return tuple(self._exercise.needs)
+
+    @property
+    def hints(self) -> tuple[str, ...]:
+        return tuple(self._exercise.hints)
+
+    @property
+    def given(self) -> Given:
+        """A fresh copy of its numbers and data."""
+        return for_learner(data_of(self._exercise, self.variant))
+
+    @property
+    def options(self) -> dict[str, str]:
+        """A choice's options by letter. Other kinds have none."""
+        return options_of(self._exercise, self.variant, self.shuffled)
+
+    @property
+    def stem(self) -> str:
+        """The question and its data, without the options or the code to start from."""
+        data = data_of(self._exercise, self.variant)
+        parts = [wording_of(self._exercise, self.variant)]
+        parts += [lists_as_markdown(data)] if lists_in(data) else []
+        parts += [table_as_markdown(name, table) for name, table in tables_in(data).items()]
+        return "\n\n".join(parts)
+
+    @property
+    def starter(self) -> str:
+        """The code to start from, if it is answered in code: the data, or a function's outline."""
+        exercise = self._exercise
+        if isinstance(exercise, Function):
+            lines = [tidy_code(exercise.working).splitlines()[0], "    return ..."]
+        else:
+            lines = self._loading()
+        return "\n".join(filter(None, [tidy_code(exercise.imports), *lines])) if lines else ""
+
+    @property
+    def text(self) -> str:
+        """The whole question."""
+        code = self.starter and f"```python\n{self.starter}\n```"
+        return "\n\n".join(filter(None, [self.stem, option_list(self.options), code]))
+
+    @property
+    def solution(self) -> str:
+        """The answer and how to reach it, unless these numbers were issued as coursework."""
+        if self.variant >= FIRST_ISSUED:
+            return WITHHELD.format(self.id)
+        exercise = self._exercise
+        explanation = explanation_of(exercise, self.variant, self.shuffled)
+        if isinstance(exercise, Choice):
+            order = option_order(exercise, self.variant, self.shuffled)
+            (letter,) = (shown for shown, own in order.items() if own == exercise.answer)
+            return f"**Answer: ({letter})**\n\n{explanation}"
+        lines = [
+            tidy_code(exercise.imports),
+            *self._loading(),
+            solving_code(exercise, self.variant),
+        ]
+        code = "```python\n" + "\n".join(filter(None, lines)) + "\n```"
+        if not isinstance(exercise, Calculation):
+            return f"{code}\n\n{explanation}"
+        answer = f"**Answer: {as_typed(variant_of(self.id, self.variant).right)}**"
+        if isinstance(exercise, Decision):
+            return f"{answer}\n\n{code}\n\n*A model answer:* {explanation}\n\n{rubric_of(exercise)}"
+        return f"{answer}\n\n{explanation}\n\n{code}"
+
+    def check(self, answer: Any) -> Verdict:
+        """Judge an answer. Nothing is printed or stored."""
+        return judge(self._exercise, self.variant, observe(self._exercise, answer), self.shuffled)
+
+    def _loading(self) -> list[str]:
+        exercise = self._exercise
+        if isinstance(exercise, Calculation) and tables_in(data_of(exercise, self.variant)):
+            return [loading_code(exercise, self.variant)]
+        return []
+
+    def _repr_markdown_(self) -> str:
+        return f"### {self.id} {self.title}\n\n{self.text}"
+
+
+def question(
+    question_id: str, variant: int | None = None, *, shuffled: bool | None = None
+) -> Question:
+    """A question from the bank. Variant 0 has the public numbers; the default is this notebook's.
+
+    With `shuffled`, a choice's options come in an order that depends on the variant.
+
+    >>> question("01.1", variant=0).check(0.73).slip
+    'recall-for-precision'
+    """
+    exercise = find(question_id)
+    if variant is None:
+        variant, shuffled = state.variant, state.shuffled if shuffled is None else shuffled
+    elif isinstance(variant, bool) or not isinstance(variant, numbers.Integral) or variant < 0:
+        raise CourseError(f"variant is {variant!r}. Give a whole number, from 0 up.")
+    return Question(exercise.id, int(variant), bool(shuffled), exercise)
+
+
+def questions(lesson: int | str | None = None) -> list[str]:
+    """The ids of one lesson's exercises, or of every lesson's.
+
+    >>> questions(lesson=4)[:2]
+    ['04.1', '04.2']
+    """
+    lessons = lesson_numbers() if lesson is None else [lesson]
+    return [exercise.id for number in lessons for exercise in exercises_of(number)]
+
+
+def wording_of(
+    exercise: Exercise, variant: int, after: Callable[[str], str] = lambda name: ""
+) -> str:
+    return fill(exercise.text, dict(vars(data_of(exercise, variant))), after)
+
+
+def options_of(exercise: Exercise, variant: int, shuffled: bool) -> dict[str, str]:
+    if not isinstance(exercise, Choice):
+        return {}
+    order = option_order(exercise, variant, shuffled)
+    return {letter: exercise.options[own].text for letter, own in order.items()}
+
+
+def option_list(options: dict[str, str]) -> str:
+    return "\n".join(f"- **({letter})** {text}" for letter, text in options.items())
+
+
+def rubric_of(exercise: Decision) -> str:
+    return "\n".join([RUBRIC_OPENING, "", *(f"- {line}" for line in exercise.rubric)])

@@ -1,0 +1,75 @@
+"""A lesson's questions as the cells of its solutions notebook. blanking.py makes the learner's."""
+
+import re
+from collections.abc import Iterator
+
+from mlevalkit.course.catalogue import Lesson
+from mlevalkit.course.dice import PUBLIC
+from mlevalkit.course.documents import Cell
+from mlevalkit.course.exercise import Calculation, Choice, Decision, Exercise, Function
+from mlevalkit.course.posing import option_list, options_of, rubric_of, wording_of
+from mlevalkit.course.working import explanation_of, loading_code, solving_code, tidy_code
+
+OPENING = """\
+# Solutions {number}: {title}
+
+These go with [lesson {number}](../notebooks/{notebook}.ipynb), and run from easy to hard. \
+Run the next cell first. Then put your answer in place of each `...` and run its cell: \
+`check` replies at once.
+
+- Unless a question says otherwise, three significant figures are enough. \
+A fraction such as `2 / 3` is fine.
+- Stuck? `hint("{number}.1")` gives one more hint each time you run it.
+- Write functions in plain Python or numpy. \
+Lists of labels and scores reach them as numpy arrays, and a label of 1 is positive."""
+IMPORTS = """\
+import numpy as np
+
+import mlevalkit as mk
+from mlevalkit.course import check, given, hint, question"""
+
+
+def worked_cells(lesson: Lesson) -> list[Cell]:
+    cells = [("markdown", OPENING.format(**vars(lesson))), ("code", IMPORTS)]
+    cells += [cell for exercise in lesson.exercises for cell in _cells_of(exercise)]
+    return [Cell(kind, source, "") for kind, source in cells]
+
+
+def _cells_of(exercise: Exercise) -> Iterator[tuple[str, str]]:
+    # The comment after each number lets `issue` change it, even if an instructor edits the words.
+    wording = wording_of(exercise, PUBLIC, lambda name: f'<!--= given("{exercise.id}").{name} -->')
+    options = option_list(options_of(exercise, PUBLIC, shuffled=False))
+    yield "markdown", _paragraphs(f"## {exercise.id} {exercise.title}", wording, options)
+
+    imports = tidy_code(exercise.imports)
+    if isinstance(exercise, Calculation) and exercise.data_name:
+        loading = loading_code(exercise)
+        shown = exercise.data_name + ("" if loading.endswith(")") else ".head()")
+        yield "code", _paragraphs(imports, f"{loading}\n{shown}")
+        imports = ""
+    yield "code", _paragraphs(imports, _answer_cell(exercise))
+
+    explanation = explanation_of(exercise, PUBLIC)
+    if isinstance(exercise, Decision):
+        yield "markdown", f"**Your reason ({exercise.id}).** *A model answer:* {explanation}"
+        yield "markdown", rubric_of(exercise)
+    else:
+        yield "markdown", explanation
+
+
+def _answer_cell(exercise: Exercise) -> str:
+    code = solving_code(exercise, PUBLIC)
+    if isinstance(exercise, Function):
+        opening, _, body = code.partition("\n")
+        name = opening.removeprefix("def ").partition("(")[0]
+        block = f"{opening}\n    # BEGIN SOLUTION\n{body}\n    # END SOLUTION\n\n"
+    else:
+        name = f"answer_{exercise.id.partition('.')[2]}"
+        code = f'answer = "{exercise.answer}"' if isinstance(exercise, Choice) else code
+        named = re.sub(r"\banswer\b", name, code)
+        block = f"# BEGIN SOLUTION\n{named}\n# END SOLUTION"
+    return f'{block}\ncheck("{exercise.id}", {name})'
+
+
+def _paragraphs(*parts: str) -> str:
+    return "\n\n".join(filter(None, parts))

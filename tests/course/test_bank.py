@@ -1,0 +1,176 @@
+"""What must hold for each question in the bank. A new lesson is picked up automatically."""
+
+import re
+import subprocess
+import sys
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+from mlevalkit.course import question
+from mlevalkit.course.catalogue import exercises_of, lesson_numbers
+from mlevalkit.course.dice import PUBLIC
+from mlevalkit.course.exercise import Calculation, Choice, Decision, Exercise, Function
+from mlevalkit.course.judging import judge
+from mlevalkit.course.values import margin, read_numbers
+from mlevalkit.course.variants import arguments_of, cases_of, evaluate, variant_of
+from mlevalkit.course.working import run_working
+from tests.course.helpers import VARIANTS, each, each_lesson
+
+
+@each_lesson
+def test_a_lesson_has_six_or_more_exercises_of_the_four_main_kinds(lesson):
+    exercises = exercises_of(lesson)
+    assert len(exercises) >= 6
+    assert {type(exercise) for exercise in exercises} >= {Calculation, Function, Choice, Decision}
+    assert [each.id for each in exercises] == [f"{lesson}.{n + 1}" for n in range(len(exercises))]
+
+
+@each(Exercise)
+def test_every_variant_has_finished_words(exercise):
+    assert len(exercise.hints) >= 2
+    for variant in VARIANTS[: 2 if exercise.needs else 6]:
+        posed = question(exercise.id, variant)
+        prose = re.sub(r"(?s)```.*?```", "", posed.text + posed.solution)
+        assert not re.search(r"[{}]|<!--|\b(nan|inf)\b(?![`\"])", prose)
+
+
+@each(Calculation)
+def test_neither_the_question_nor_a_hint_shows_the_answer(exercise):
+    text = re.sub(r"(?m)^\|.*#1 .*(\n\|.*)*|(?s:`\w+` has .*)", "", question(exercise.id).stem)
+    written = [
+        read_numbers(found.replace(",", ""))
+        for found in re.findall(r"(?<![\w.])\d[\d,]*(?:\.\d+)?%?", text + " ".join(exercise.hints))
+    ]
+    assert not all(
+        any(abs(number - value) <= margin(value, exercise.tolerance) for number in written)
+        for value in variant_of(exercise.id, PUBLIC).right.flat
+    )
+
+
+@each(Calculation)
+def test_the_working_reaches_the_answer_in_every_variant(exercise):
+    """The working and the bank's formula are separate, so each tests the other."""
+    for variant in VARIANTS[: 3 if exercise.needs else None]:
+        verdict = question(exercise.id, variant).check(run_working(exercise, variant)["answer"])
+        assert verdict.correct, f"variant {variant}: {verdict.message}"
+
+
+@each(Calculation)
+def test_the_solution_shows_a_right_answer_and_code_that_runs_as_printed(exercise):
+    posed = question(exercise.id, variant=7)
+    assert posed.check(eval(re.match(r"\*\*Answer: (.*)\*\*", posed.solution)[1])).correct
+    names = {}
+    exec("import numpy as np, mlevalkit as mk; from mlevalkit.course import given", names)
+    exec(re.search(r"(?s)```python\n(.*?)```", posed.solution)[1], names)
+    assert posed.check(names["answer"]).correct
+
+
+@each(Calculation)
+def test_slips_are_told_apart_and_named_in_every_variant(exercise):
+    assert len({slip.id for slip in exercise.slips}) == len(exercise.slips) >= 2
+    for variant in VARIANTS:
+        posed, drawn = question(exercise.id, variant), variant_of(exercise.id, variant)
+        wrong = [each.value for each in drawn.wrong[: len(exercise.slips)]]
+        for first, second in combinations([drawn.right, *wrong], 2):
+            assert first.shape != second.shape or any(
+                abs(a - b) > margin(a, exercise.tolerance) + margin(b, exercise.tolerance)
+                for a, b in zip(first.flat, second.flat, strict=True)
+            )
+        for value, slip in zip(wrong, exercise.slips, strict=True):
+            verdict = posed.check(value)
+            assert (verdict.correct, verdict.slip) == (False, slip.id)
+            assert slip.message in verdict.message
+
+
+@each(Calculation)
+def test_students_answers_differ_from_each_other_and_from_the_public_one(exercise):
+    answers = [variant_of(exercise.id, variant).right for variant in VARIANTS]
+    assert len({answer.round(6).tobytes() for answer in answers}) > len(VARIANTS) / 2
+    assert not any(question(exercise.id, each).check(answers[0]).correct for each in VARIANTS[1:])
+
+
+@each(Calculation)
+def test_the_text_states_all_of_each_variants_numbers_without_rounding(exercise):
+    for variant in VARIANTS:
+        text = question(exercise.id, variant).text.replace("−", "-")
+        found = re.findall(r"-?\d+(?:,\d{3})*(?:\.\d+)?%?", text)
+        written = read_numbers([number.replace(",", "") for number in found])
+        for name, value in vars(variant_of(exercise.id, variant).data).items():
+            if isinstance(value, np.recarray):
+                assert f"`{name}` has {len(value):,} rows" in text
+            elif not isinstance(value, str):
+                assert all(np.isclose(written, n, rtol=1e-9).any() for n in np.ravel(value)), name
+
+
+def seen_from(exercise, formula):
+    """What would be observed from a learner who wrote this formula out themselves."""
+    values = [evaluate(formula, *arguments_of(case)) for case in cases_of(exercise.id)]
+    return {"results": [{"value": value.tolist()} for value in values]}
+
+
+@each(Function)
+def test_the_worked_function_passes_and_each_mistaken_one_is_named(exercise):
+    name = re.match(r"\s*def (\w+)", exercise.working)[1]
+    assert question(exercise.id).check(run_working(exercise, PUBLIC)[name]).correct
+    assert len({slip.id for slip in exercise.slips}) == len(exercise.slips) >= 2
+    for slip in exercise.slips:
+        verdict = judge(exercise, PUBLIC, seen_from(exercise, slip.compute))
+        assert (verdict.correct, verdict.slip) == (False, slip.id)
+        assert slip.message in verdict.message
+
+
+@each(Function)
+def test_a_constant_or_a_borrowed_function_fails(exercise):
+    posed, cases = question(exercise.id), cases_of(exercise.id)
+    for case in (cases[0], cases[-1]):
+        constant = np.nan_to_num(evaluate(exercise.answer, *arguments_of(case)))
+        assert not posed.check(lambda *arguments, value=constant: value).correct
+    assert "calls mlevalkit" in posed.check(lambda *args: exercise.answer(*args)).message
+
+
+@each(Choice)
+def test_the_right_option_is_right_wherever_it_is_shuffled_to(exercise):
+    assert question(exercise.id, variant=7).check(exercise.answer).correct
+    letters = set()
+    for variant in range(12):
+        posed = question(exercise.id, variant, shuffled=True)
+        (letter,) = (each for each in posed.options if posed.check(each).correct)
+        right = exercise.options[exercise.answer]
+        assert f"- **({letter})** {right.text}" in posed.text
+        assert right.reply in posed.check(letter).message
+        assert posed.solution.startswith(f"**Answer: ({letter})**")
+        assert posed.solution.count(f"({letter})") > 1, "the explanation names the right letter"
+        letters.add(letter)
+    assert len(letters) > 1
+
+
+@each(Decision)
+def test_a_decision_has_three_marks(exercise):
+    assert len(exercise.rubric) == 3
+    assert all(line in question(exercise.id).solution for line in exercise.rubric)
+
+
+def test_questions_need_only_numpy_unless_they_say_so():
+    code = """if True:
+        import sys
+        sys.modules.update(dict.fromkeys(["pandas", "sklearn", "scipy", "matplotlib", "IPython"]))
+        from mlevalkit.course import question, questions
+        posed = [question(each, variant=3) for each in questions()]
+        print(len([(q.text, q.solution, q.check(0.5)) for q in posed if not q.needs]))
+    """
+    total = sum(len(exercises_of(lesson)) for lesson in lesson_numbers())
+    assert int(subprocess.check_output([sys.executable, "-c", code])) >= 0.85 * total
+
+
+@pytest.mark.parametrize("variant", [-1, 1.5, "7", True])
+def test_a_variant_is_a_whole_number(variant):
+    with pytest.raises(ValueError, match="whole number"):
+        question("01.1", variant)
+
+
+@each(Exercise)
+def test_an_issued_variants_solution_is_withheld(exercise):
+    assert "coursework" in question(exercise.id, 10**12).solution
+    assert "Answer" not in question(exercise.id, 10**12).solution

@@ -1,0 +1,78 @@
+"""exercises/ and solutions/ are views of the bank."""
+
+import re
+
+import pytest
+
+from mlevalkit.classroom.issuing import fill_in
+from mlevalkit.course import question, use_variant
+from mlevalkit.course.blanking import GIVEN_NUMBER, SOLUTION
+from mlevalkit.course.catalogue import lesson_numbers, lesson_of
+from mlevalkit.course.documents import read_document
+from mlevalkit.course.exercise import Calculation
+from mlevalkit.course.posing import wording_of
+from mlevalkit.course.templates import fill
+from tests.course.helpers import ROOT, VARIANTS, each, each_lesson, notebook_of
+from tools.make_exercises import exercise_text, is_up_to_date
+
+
+@pytest.mark.parametrize("folder", ["solutions", "exercises"])
+def test_every_notebook_has_a_module_and_every_module_a_notebook(folder):
+    stems = sorted(path.stem for path in (ROOT / folder).glob("*.ipynb"))
+    assert stems == [lesson_of(number).notebook for number in lesson_numbers()]
+
+
+@each_lesson
+def test_the_notebooks_are_up_to_date(lesson):
+    advice = "run python -m tools.make_exercises"
+    assert is_up_to_date(notebook_of("solutions", lesson), lesson_of(lesson)), advice
+    saved = notebook_of("exercises", lesson).read_text(encoding="utf-8")
+    assert saved == exercise_text(lesson_of(lesson)), advice
+
+
+@each_lesson
+def test_every_saved_solution_was_marked_correct(lesson):
+    saved = notebook_of("solutions", lesson).read_text(encoding="utf-8")
+    assert all(f"{each.id}: Correct" in saved for each in lesson_of(lesson).exercises)
+
+
+@each_lesson
+def test_the_exercise_notebook_shows_no_solution(lesson):
+    path = notebook_of("exercises", lesson)
+    assert '"output_type"' not in path.read_text(encoding="utf-8")
+    text = "\n".join(cell.source for cell in read_document(path).cells)
+    assert "<!--" not in GIVEN_NUMBER.sub("", text)
+    assert not re.search("SOLUTION|Rubric|A model answer", text)
+    for block in SOLUTION.finditer(read_document(notebook_of("solutions", lesson)).code):
+        assert block[0].splitlines()[-2].strip() not in text
+
+
+@each(Calculation)
+def test_a_handout_made_from_the_notebook_reads_as_the_bank_does(exercise):
+    cells = read_document(notebook_of("exercises", exercise.lesson)).cells
+    (posed,) = (cell.source for cell in cells if cell.source.startswith(f"## {exercise.id} "))
+    for variant in VARIANTS:
+        assert wording_of(exercise, variant) in fill_in(posed, variant)
+
+
+def test_the_notebooks_variant_changes_the_printed_question():
+    use_variant(7)
+    assert question("04.1").text == question("04.1", 7).text != question("04.1", 0).text
+
+
+def test_a_template_is_unwrapped_and_filled():
+    template = """
+        {if n > 1}Of {n} cases,{else}Of one,{end} {x
+        - 1:.1%} are
+        lost.{if n < 0} Never.{end}
+
+        - one
+          item
+        - two
+
+        ```
+        d = {}
+        ```
+    """
+    filled = "Of 1,200 cases, −50.0% are lost.\n\n- one item\n- two\n\n```\nd = {}\n```"
+    assert fill(template, {"n": 1200, "x": 0.5}) == filled
