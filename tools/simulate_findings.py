@@ -7,7 +7,7 @@ from unittest import mock
 import numpy as np
 
 import mlevalkit as mk
-from mlevalkit.reporting import evaluation
+from mlevalkit.reporting import estimates
 from mlevalkit.support.inputs import Array
 
 WORLDS = [(200, 0.3, 1000), (2000, 0.3, 500), (2000, 0.05, 500), (1_000_000, 0.05, 10)]
@@ -25,7 +25,7 @@ def sound_model(
 def false_alarms(rows: int, prevalence: float, repeats: int) -> Counter[str]:
     """The threshold is the most accurate on separate validation data, as the course advises."""
     rng, fired = np.random.default_rng(0), Counter[str]()
-    with mock.patch.object(evaluation, "BOOTSTRAP_ROWS", 0):  # slow, and no finding reads it
+    with mock.patch.object(estimates, "BOOTSTRAP_ROWS", 0):  # slow, and no finding reads it
         for _ in range(repeats):
             threshold = mk.roc(*sound_model(rng, rows, prevalence)).best().threshold
             report = mk.report(*sound_model(rng, rows, prevalence), threshold=threshold)

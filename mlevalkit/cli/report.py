@@ -43,8 +43,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from mlevalkit.files import read_predictions
     from mlevalkit.reporting import report
-    from mlevalkit.reporting.inputs import checked_settings
     from mlevalkit.reporting.saving import check_destination
+    from mlevalkit.reporting.settings import checked_settings
 
     settings = {n: getattr(arguments, n) for n in ("threshold", "cost_fp", "cost_fn", "prevalence")}
     checked_settings(arguments.task, **settings)

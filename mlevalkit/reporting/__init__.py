@@ -1,7 +1,7 @@
 """A report on a user's own predictions, which warns of the traps that the course teaches.
 
-`inputs` checks what was given, and `evaluation` turns it into plain numbers with the help of one
-module for each task. The findings, the page and the JSON all read those same numbers.
+`gathering` and `settings` take in what was given. `evaluation` has one of the `tasks` measure it,
+and adds `comparisons` and `subgroups`. The page and the JSON both show that one `Evaluation`.
 """
 
 from mlevalkit.reporting.document import Report, report

@@ -1,10 +1,8 @@
 """`report`, and the `Report` that it returns: a page, a notebook view and JSON."""
 
 import json
-import math
 import os
 from collections.abc import Callable
-from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,12 +14,13 @@ from mlevalkit.files.cells import counted
 from mlevalkit.files.predictions import Predictions
 from mlevalkit.plots.notebook import picture
 from mlevalkit.reporting import wording
-from mlevalkit.reporting.evaluation import evaluate
-from mlevalkit.reporting.figures import contact_sheet, drawing, pictures_of
-from mlevalkit.reporting.findings import LESSONS, Finding, find
-from mlevalkit.reporting.inputs import Settings, checked_predictions, checked_settings
+from mlevalkit.reporting.evaluation import evaluate_predictions
+from mlevalkit.reporting.figures import contact_sheet, drawing
+from mlevalkit.reporting.findings import LESSONS, Finding
+from mlevalkit.reporting.gathering import checked_predictions
 from mlevalkit.reporting.saving import check_destination
-from mlevalkit.reporting.sections import sections_of
+from mlevalkit.reporting.settings import Settings, checked_settings
+from mlevalkit.reporting.storing import as_dicts, strict
 from mlevalkit.support.formats import percent
 from mlevalkit.support.writing import write_whole
 
@@ -60,14 +59,14 @@ class Report:
 
     def __init__(self, data: Predictions, settings: Settings, progress: Callable[[str], None]):
         self._data = data
-        self.numbers, extras = evaluate(data, settings, progress)
-        self.findings: list[Finding] = find(self.numbers)
-        self.pictures = pictures_of(self.numbers, extras)
+        self._evaluation = evaluate_predictions(data, settings, progress)
+        self.numbers: dict[str, Any] = as_dicts(self._evaluation)
+        self.findings = list(self._evaluation.findings)
+        self.pictures = list(self._evaluation.pictures)
 
     def to_dict(self) -> dict[str, Any]:
         """The numbers and findings as JSON holds them, with None for `nan` and infinities."""
-        findings = [asdict(finding) for finding in self.findings]
-        return dict(_strict({**self.numbers, "findings": findings}))
+        return dict(strict({**self.numbers, "findings": as_dicts(self.findings)}))
 
     def to_json(self) -> str:
         return json.dumps(self.to_dict(), indent=2, allow_nan=False) + "\n"
@@ -85,9 +84,9 @@ class Report:
     @property
     def headline(self) -> str:
         """What was evaluated, in a line."""
-        text, positives = counted(self.numbers["n"], "case"), self.numbers["positives"]
-        if self._data.classes:
-            share = percent(self.numbers["baseline"]["prevalence"])
+        text, positives = counted(self._evaluation.n, "case"), self._evaluation.positives
+        if positives is not None:
+            share = percent(positives / self._evaluation.n)
             text += f", of which {positives:,} ({share}) positive"
         return text
 
@@ -128,8 +127,8 @@ class Report:
                 data=self._data,
                 headline=self.headline,
                 findings=[(finding, self._model_of(finding)) for finding in self.findings],
-                sections=sections_of(self.numbers, self._data),
-                left_out=self.numbers["left_out"],
+                sections=self._evaluation.sections,
+                left_out=self._evaluation.left_out,
                 lessons=LESSONS,
                 **more,
             )
@@ -147,13 +146,3 @@ def _templates() -> jinja2.Environment:
     )
     environment.filters["short"] = wording.short
     return environment
-
-
-def _strict(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _strict(each) for key, each in value.items()}
-    if isinstance(value, list):
-        return [_strict(each) for each in value]
-    if isinstance(value, float):
-        return float(value) if math.isfinite(value) else None
-    return value if value is None or isinstance(value, int | str) else str(value)

@@ -1,68 +1,85 @@
-"""The report's numbers are plain dicts. These are the shapes that every task shares."""
+"""A measure's value with its interval: the unit that every table and finding is made of."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from types import MappingProxyType
+from typing import Self
 
 import numpy as np
 
-from mlevalkit.measures.comparisons import McNemarTest, mcnemar
+from mlevalkit.measures.binary import Confusion
+from mlevalkit.measures.definitions import Measure
+from mlevalkit.measures.f1_interval import f1_interval
 from mlevalkit.measures.intervals import Interval, bootstrap_interval, wilson_interval
+from mlevalkit.measures.multiclass import MulticlassConfusion
+from mlevalkit.measures.regression import RegressionErrors
+from mlevalkit.reporting.storing import UNSTORED
+from mlevalkit.reporting.wording import from_to, written
 from mlevalkit.support.inputs import Array
-
-Numbers = dict[str, Any]
 
 RESAMPLES = 1000
 BOOTSTRAP_ROWS = 20_000  # rows times models; this many take a second or two
 
 
-@dataclass
-class Extras:
-    """What a task's module hands on beside its numbers."""
+@dataclass(frozen=True)
+class Estimate:
+    """`method` is None where there is no interval."""
 
-    may_bootstrap: bool = False
-    left_out: list[str] = field(default_factory=list)
-    drawings: dict[str, Any] = field(default_factory=dict)  # results that the figures show
+    measure: Measure = field(metadata=UNSTORED)
+    estimate: float
+    low: float = math.nan
+    high: float = math.nan
+    method: str | None = None
 
-    def leave_out(self, sentence: str) -> None:
-        if sentence not in self.left_out:
-            self.left_out.append(sentence)
+    @classmethod
+    def within(cls, measure: Measure, interval: Interval) -> Self:
+        """An interval of no width shows too few cases, so it is not given."""
+        if not interval.low < interval.high:
+            return cls(measure, interval.estimate)
+        return cls(measure, interval.estimate, interval.low, interval.high, interval.method)
+
+    @property
+    def text(self) -> str:
+        return written(self.measure, self.estimate)
+
+    @property
+    def limits(self) -> str:
+        return from_to(self.measure, self.low, self.high)
+
+    @property
+    def with_limits(self) -> str:
+        return self.text + (f" (95% interval {self.limits})" if self.limits else "")
 
 
-def bare(estimate: float) -> Numbers:
-    """A measure without an interval."""
-    return {"estimate": estimate, "low": math.nan, "high": math.nan, "method": None}
+Estimates = Mapping[str, Estimate]  # by the measure's attribute
 
 
-def ranged(interval: Interval) -> Numbers:
-    """A measure with its interval. One of no width shows too few cases, so it is not given."""
-    if not interval.low < interval.high:
-        return bare(interval.estimate)
-    limits = {"low": interval.low, "high": interval.high, "method": interval.method}
-    return {"estimate": interval.estimate, **limits}
+def estimates_of(
+    result: Confusion | MulticlassConfusion | RegressionErrors, **intervals: Interval
+) -> Estimates:
+    """A result's headline measures. A plain share that has none of `intervals` gets Wilson's."""
+    found = {}
+    for measure in result.MEASURES.headlines():
+        name = measure.attribute
+        if name in intervals:
+            found[name] = Estimate.within(measure, intervals[name])
+        elif measure.denominator:
+            part, whole = measure.counts(result)
+            found[name] = Estimate.within(measure, wilson_interval(int(part), int(whole)))
+        else:
+            found[name] = Estimate(measure, getattr(result, name))
+    return MappingProxyType(found)
 
 
-def share(successes: float, trials: float) -> Numbers:
-    return ranged(wilson_interval(int(successes), int(trials)))
+def confusion_estimates(cm: Confusion) -> Estimates:
+    return estimates_of(cm, f1=f1_interval(cm))
 
 
-def bootstrapped(measure: Callable[..., float], truth: Array, predicted: Array) -> Numbers:
+def only(estimates: Estimates, *names: str) -> Estimates:
+    return MappingProxyType({name: estimates[name] for name in names})
+
+
+def bootstrapped(measure: Callable[..., float], truth: Array, predicted: Array) -> Interval:
     order = np.lexsort((truth, predicted))  # so that the order of the rows cannot matter
-    rows = truth[order], predicted[order]
-    return ranged(bootstrap_interval(*rows, measure=measure, resamples=RESAMPLES))
-
-
-def accuracy_gap(truth: Array, a: Array, b: Array, level: float) -> Numbers:
-    """McNemar's test of two sets of predicted labels. It has no interval, so `level` is unused."""
-    return {"measure": "accuracy", "method": "McNemar", **_mcnemar(truth, a, b).summary()}
-
-
-def against_majority(truth: Array, predicted: Array, majority: Any) -> float:
-    """McNemar's p-value for a difference in accuracy from always giving the commonest label."""
-    return _mcnemar(truth, predicted, majority).p_value
-
-
-def _mcnemar(truth: Array, a: Array, b: Any) -> McNemarTest:
-    """The test needs only who was right."""
-    return mcnemar(np.ones(len(truth), dtype=bool), a == truth, b == truth)
+    return bootstrap_interval(truth[order], predicted[order], measure=measure, resamples=RESAMPLES)

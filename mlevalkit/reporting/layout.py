@@ -1,43 +1,15 @@
 """The parts of a page, as plain text. The template escapes all of it."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
-from mlevalkit.reporting import wording
-from mlevalkit.reporting.estimates import Numbers
+from mlevalkit.measures.binary import Confusion
+from mlevalkit.reporting.estimates import Estimate, Estimates
+from mlevalkit.reporting.wording import short
 
-
-class Cell(NamedTuple):
-    text: str
-    detail: str = ""  # smaller, underneath: an interval, or what a measure means
-
-
-@dataclass(frozen=True)
-class Table:
-    """Each row starts with its own heading."""
-
-    header: list[str]
-    rows: list[list[Cell]]
-    caption: str = ""
-
-
-class Matrix(NamedTuple):
-    caption: str
-    cells: Numbers
-
-
-@dataclass(frozen=True)
-class Section:
-    id: str
-    title: str
-    lesson: str
-    text: str
-    tables: list[Table] = field(default_factory=list)
-    matrices: list[Matrix] = field(default_factory=list)
-
-
-MEANINGS = {
+# A few words under a measure's name. One that has none here shows its formula.
+GLOSSES = {
     "auroc": "positive-negative pairs in the right order",
     "average_precision": "area under the precision-recall curve",
     "accuracy": "all cases classified correctly",
@@ -49,6 +21,8 @@ MEANINGS = {
     "balanced_accuracy": "mean of recall and specificity",
     "mcc": "correlation of prediction with truth",
     "macro_recall": "mean over the classes",
+    "macro_precision": "mean over the classes",
+    "macro_f1": "mean over the classes",
     "rmse": "large errors weigh more",
     "mae": "mean size of an error",
     "mean_residual": "above 0: predictions are too low",
@@ -58,18 +32,48 @@ MEANINGS = {
 }
 
 
-def measure_cell(measures: Numbers, name: str) -> Cell:
-    form = wording.FORMATS[name]
-    return Cell(form(measures[name]["estimate"]), wording.limits(measures[name], form))
+class Entry(NamedTuple):
+    """What stands in one place of a table."""
+
+    text: str
+    detail: str = ""  # smaller, underneath: an interval, or what a measure means
+
+    @classmethod
+    def of(cls, estimate: Estimate) -> Self:
+        return cls(estimate.text, estimate.limits)
 
 
-def measures_table(models: dict[str, Numbers], names: Iterable[str]) -> Table:
+@dataclass(frozen=True)
+class PageTable:
+    """Each row starts with its own heading."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[Entry]]
+    caption: str = ""
+
+
+class PageMatrix(NamedTuple):
+    caption: str
+    cells: Confusion
+
+
+@dataclass(frozen=True)
+class Section:
+    id: str
+    title: str
+    lesson: str
+    text: str
+    tables: Sequence[PageTable] = ()
+    matrices: Sequence[PageMatrix] = ()
+
+
+def measures_table(models: Mapping[str, Estimates]) -> PageTable:
     """A row for each measure, and a column for each model."""
     rows = [
         [
-            Cell(wording.MEASURE_NAMES[name], MEANINGS.get(name, "")),
-            *(measure_cell(measures, name) for measures in models.values()),
+            Entry(first.measure.name, GLOSSES.get(name, first.measure.formula)),
+            *(Entry.of(estimates[name]) for estimates in models.values()),
         ]
-        for name in names
+        for name, first in next(iter(models.values())).items()
     ]
-    return Table(["Measure", *map(wording.short, models)], rows)
+    return PageTable(["Measure", *map(short, models)], rows)

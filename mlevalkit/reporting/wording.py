@@ -1,29 +1,25 @@
-"""Numbers as the report writes them."""
+"""Values, intervals and users' names as the report writes them."""
 
 import math
 from collections.abc import Callable
 
-from mlevalkit.reporting.estimates import Numbers
-from mlevalkit.support.formats import amount, decimals, every_digit, percent
+from mlevalkit.measures.definitions import Measure
+from mlevalkit.support.formats import amount, decimals, percent
 
-Format = Callable[[float], str]
+FORMAT_OF_UNIT: dict[str, Callable[[float], str]] = {
+    "share": percent,
+    "number": decimals,
+    "target": amount,
+}
 
 
-def cut(point: Numbers) -> str:
-    """The threshold of an operating point, which may be to flag nobody."""
-    return every_digit(point["threshold"]) if point["tp"] + point["fp"] else "flag nobody"
+def written(measure: Measure, value: float) -> str:
+    return FORMAT_OF_UNIT[measure.unit](value)
 
 
-def limits(measure: Numbers, form: Format = decimals) -> str:
+def from_to(measure: Measure, low: float, high: float) -> str:
     """An interval, or nothing if there is none."""
-    if math.isnan(measure.get("low", math.nan)):
-        return ""
-    return f"{form(measure['low'])} to {form(measure['high'])}"
-
-
-def with_limits(measure: Numbers, form: Format = decimals) -> str:
-    interval = limits(measure, form)
-    return form(measure["estimate"]) + (f" (95% interval {interval})" if interval else "")
+    return "" if math.isnan(low) else f"{written(measure, low)} to {written(measure, high)}"
 
 
 def short(name: object, most: int = 60) -> str:
@@ -34,30 +30,8 @@ def short(name: object, most: int = 60) -> str:
     return "".join(char if char.isprintable() else " " for char in text)
 
 
-MEASURE_NAMES = {
-    "auroc": "AUROC",
-    "average_precision": "Average precision",
-    "accuracy": "Accuracy",
-    "recall": "Recall",
-    "specificity": "Specificity",
-    "precision": "Precision",
-    "npv": "NPV",
-    "f1": "F1",
-    "balanced_accuracy": "Balanced accuracy",
-    "mcc": "MCC",
-    "macro_recall": "Macro recall",
-    "macro_precision": "Macro precision",
-    "macro_f1": "Macro F1",
-    "rmse": "RMSE",
-    "mae": "MAE",
-    "mean_residual": "Mean residual",
-    "r2": "R²",
-    "rae": "Relative absolute error",
-    "correlation": "Correlation",
-}
-FORMATS: dict[str, Format] = {
-    **dict.fromkeys(MEASURE_NAMES, decimals),
-    **dict.fromkeys(["accuracy", "recall", "specificity", "precision", "npv"], percent),
-    **dict.fromkeys(["macro_recall", "macro_precision"], percent),
-    **dict.fromkeys(["rmse", "mae", "mean_residual"], amount),
-}
+def majority_sentence(label: object, accuracy: float) -> str:
+    return (
+        f"With no model, always answering “{short(label)}” is right in "
+        f"{percent(accuracy)} of these cases."
+    )

@@ -1,9 +1,14 @@
 """Each finding fires on a planted case, and stays quiet on a sound one."""
 
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
+from scipy import stats
 
 import mlevalkit as mk
+from mlevalkit.reporting import estimates
 from tools.simulate_findings import false_alarms, sound_model
 
 RNG = np.random.default_rng(0)
@@ -71,8 +76,26 @@ def test_a_sound_model_has_no_findings(columns, options):
     assert fired(*columns, **options) == set()
 
 
-def test_false_alarms_are_rare_in_small_samples():
-    assert false_alarms(rows=200, prevalence=0.3, repeats=100).total() <= 5
+@pytest.mark.parametrize(("rows", "prevalence"), [(200, 0.3), (2000, 0.05)])
+def test_false_alarms_are_neither_commoner_nor_rarer_than_the_docs_say(rows, prevalence):
+    page = (Path(__file__).parents[2] / "docs" / "report.md").read_text(encoding="utf-8")
+    (row,) = re.findall(rf"(?m)^\| {rows:,} \| {prevalence:.0%} \|.*", page)
+    stated = {name: float(rate) / 100 for name, rate in re.findall(r"`(\w+)` ([\d.]+)%", row)}
+    fired = false_alarms(rows, prevalence, repeats=200)
+    for name in {*stated, *fired}:
+        fewest, most = stats.binom.interval(0.99, 200, stated.get(name, 0.001))
+        assert fewest <= fired[name] <= most, name
+
+
+def test_equally_good_models_are_told_apart_in_one_report_of_twenty(monkeypatch):
+    monkeypatch.setattr(estimates, "BOOTSTRAP_ROWS", 0)
+    rng, told_apart = np.random.default_rng(0), 0
+    for _ in range(300):
+        truth = rng.integers(2, size=200)
+        a, b = 3 + truth + rng.normal(size=(2, 200))
+        told_apart += "within_noise" not in fired(truth, {"a": a, "b": b})
+    fewest, most = stats.binom.interval(0.99, 300, 0.05)
+    assert 0 < fewest <= told_apart <= most
 
 
 def test_a_million_rows_do_not_make_a_trifle_a_finding():

@@ -14,6 +14,7 @@ from scipy import stats
 from sklearn import metrics
 
 import mlevalkit as mk
+from mlevalkit.measures.definitions import Measures
 
 FROZEN = Path(__file__).parent / "frozen"
 LOANS = mk.datasets.scores("german_credit")
@@ -184,3 +185,35 @@ def test_the_cost_chart_closes_in_on_the_cheap_thresholds():
     chart.draw(ax)
     assert ax.get_ylim() == pytest.approx((0, 2.5 * 10 * 0.01))  # flagging everybody costs 0.99
     assert all(line.get_xdata()[0] < ax.get_xlim()[1] < 0.3 for line in ax.lines[2:])
+
+
+@pytest.mark.parametrize("task", ["binary", "labels"])
+def test_a_new_confusion_measure_reaches_the_report_by_itself(monkeypatch, task):
+    table = Measures(mk.Confusion.MEASURES)
+
+    @table.share("Threat score", "TP", "TP + FN + FP", "{:.1%} are hits.", headline=True)
+    def threat(cm):
+        return cm.tp / (cm.tp + cm.fn + cm.fp)
+
+    @table.define("Informedness", "recall − FPR", "It is {:.3f}.", headline=True)
+    def informedness(cm):
+        return cm.recall - cm.fpr
+
+    monkeypatch.setattr(mk.Confusion, "MEASURES", table)
+    for measure in threat, informedness:
+        monkeypatch.setattr(mk.Confusion, measure.__name__, property(measure), raising=False)
+    result = mk.report(Y, P if task == "binary" else P >= 0.5, task=task)
+    matrix, page = result.to_dict()["models"][0]["matrix"], result._repr_html_()
+    share = metrics.jaccard_score(Y, P >= 0.5)
+    lead = metrics.balanced_accuracy_score(Y, P >= 0.5, adjusted=True)
+    assert [share, lead] == estimates(matrix, "threat", "informedness")
+    assert matrix["threat"]["low"] < share < matrix["threat"]["high"]
+    assert re.search(f"Threat score.*{share:.1%}", page)
+    assert re.search(f"Informedness.*recall − FPR.*{lead:.3f}", page)
+
+
+def test_changing_the_numbers_leaves_the_page_alone():
+    result = mk.report(Y, P)
+    page = result._repr_html_()
+    result.numbers["models"][0]["matrix"]["recall"]["estimate"] = 0
+    assert result._repr_html_() == page

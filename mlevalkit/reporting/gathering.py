@@ -1,8 +1,7 @@
-"""Checks at the report's door. Whatever was given becomes `Predictions` and `Settings`."""
+"""Gathering a report's columns into `Predictions`, and refusing those that no task can measure."""
 
-import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,50 +10,11 @@ from mlevalkit.files.cells import flag, refuse_too_many_rows
 from mlevalkit.files.predictions import Predictions, check_task
 from mlevalkit.measures.labels import choose_classes, distinct, is_label, listing, refuse_scores
 from mlevalkit.measures.regression import finite
-from mlevalkit.support.inputs import Array, check_same_order, columns, number, numeric
+from mlevalkit.support.inputs import Array, check_same_order, columns, numeric
 
 MOST_MODELS = 12
 MOST_CLASSES = 1000
 LARGEST_VALUE = 1e70  # beyond this, the variance of squared errors overflows
-SETTINGS_OF = {
-    "binary": ("threshold", "cost_fp", "cost_fn", "prevalence"),
-    "labels": ("cost_fp", "cost_fn", "prevalence"),
-}
-
-
-@dataclass(frozen=True)
-class Settings:
-    """What the user chose. None where they chose nothing."""
-
-    threshold: float | None = None
-    cost_fp: float | None = None
-    cost_fn: float | None = None
-    prevalence: float | None = None
-
-    @property
-    def costs(self) -> tuple[float, float] | None:
-        """The costs of a false positive and a false negative, if any was given."""
-        return (
-            None if self.cost_fp is None or self.cost_fn is None else (self.cost_fp, self.cost_fn)
-        )
-
-
-def checked_settings(task: str, **given: float | None) -> Settings:
-    values = {name: value for name, value in given.items() if value is not None}
-    for name, value in values.items():
-        if name not in SETTINGS_OF.get(task, ()):
-            raise ValueError(f"{name} does not apply to the task {task!r}. Leave it out.")
-        if name == "threshold" and not (np.isreal(value) and math.isfinite(value)):
-            raise ValueError(f"threshold must be a finite number, not {value!r}.")
-        low, high = -math.inf if name == "threshold" else 0, 1 if name == "prevalence" else math.inf
-        values[name] = float(number(value, name, low, high))
-    if values.get("prevalence") in (0, 1):
-        raise ValueError("prevalence must lie between 0 and 1, as in 0.05 for 5%.")
-    if {"cost_fp", "cost_fn"} & set(values):
-        values = {"cost_fp": 1.0, "cost_fn": 1.0, **values}
-        if not (values["cost_fp"] or values["cost_fn"]):
-            raise ValueError("Neither error costs anything. Give a cost above 0.")
-    return Settings(**values)
 
 
 def checked_predictions(

@@ -1,0 +1,98 @@
+"""What the report asks of a task."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar, Generic, Protocol, TypeVar
+
+from mlevalkit.files.predictions import Predictions
+from mlevalkit.reporting import estimates
+from mlevalkit.reporting.comparisons import PairedTest
+from mlevalkit.reporting.estimates import Estimate, Estimates
+from mlevalkit.reporting.figures import Picture
+from mlevalkit.reporting.findings import Finding
+from mlevalkit.reporting.layout import Section
+from mlevalkit.reporting.settings import Settings
+from mlevalkit.reporting.storing import INLINE, UNSTORED
+from mlevalkit.support.inputs import Array
+
+
+class NoModel(Protocol):
+    """What is reached without any model: the baseline."""
+
+    def section(self, data: Predictions) -> Section: ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class MeasuredModel:
+    """One model on all the cases. `left_out` says what it lacks, and why."""
+
+    name: str
+    left_out: tuple[str, ...] = field(default=(), metadata=UNSTORED)
+
+
+@dataclass(frozen=True, kw_only=True)
+class OnRows:
+    """One model on some of the cases, such as a subgroup."""
+
+    name: str
+    measures: Estimates = field(default_factory=dict, metadata=INLINE)
+
+    @property
+    def columns(self) -> list[Estimate]:
+        """Its row in a table."""
+        return list(self.measures.values())
+
+
+ModelT = TypeVar("ModelT", bound=MeasuredModel)
+
+
+class Task(ABC, Generic[ModelT]):
+    """One kind of prediction. Only `baseline`, `measure` and `on_rows` compute from the cases."""
+
+    paired_test: ClassVar[PairedTest]
+    no_intervals: ClassVar[str]  # the measures that have none, as a sentence's subject
+    about_subgroups: ClassVar[str] = ""
+
+    def __init__(self, data: Predictions, settings: Settings) -> None:
+        self.data, self.truth, self.settings = data, data.y_true, settings
+        self.may_bootstrap = len(self.truth) * len(data.scores) <= estimates.BOOTSTRAP_ROWS
+
+    @property
+    @abstractmethod
+    def baseline(self) -> NoModel: ...
+
+    @abstractmethod
+    def measure(self, name: str, predicted: Array) -> ModelT: ...
+
+    @abstractmethod
+    def on_rows(self, model: ModelT, truth: Array, predicted: Array) -> OnRows: ...
+
+    @abstractmethod
+    def findings(self, models: Sequence[ModelT]) -> Iterable[Finding]:
+        """Those that undermine everything else come first."""
+
+    @abstractmethod
+    def sections(self, models: Sequence[ModelT]) -> Iterable[Section]: ...
+
+    def pictures(self, models: Sequence[ModelT]) -> Iterable[Picture]:
+        return ()
+
+    def not_drawn(self, models: Sequence[ModelT]) -> Iterable[str]:
+        """Sentences on what the pictures leave out."""
+        return ()
+
+    def positives(self, truth: Array) -> int | None:
+        return None
+
+    def areas(self, model: ModelT) -> tuple[float | None, float | None]:
+        """AUROC and average precision, which the JSON has at its top for every task."""
+        return None, None
+
+
+def rule_by_rule(
+    models: Sequence[ModelT], *rules: Callable[[ModelT], Iterable[Finding]]
+) -> Iterator[Finding]:
+    for rule in rules:
+        for model in models:
+            yield from rule(model)

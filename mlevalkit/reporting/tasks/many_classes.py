@@ -1,0 +1,168 @@
+"""The task "multiclass": predicted labels of many classes."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from types import MappingProxyType
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from mlevalkit.files.predictions import Predictions
+from mlevalkit.measures.binary import Confusion
+from mlevalkit.measures.labels import in_order
+from mlevalkit.measures.multiclass import MulticlassConfusion, multiclass_confusion
+from mlevalkit.reporting.comparisons import MCNEMAR, who_was_right
+from mlevalkit.reporting.estimates import Estimates, confusion_estimates, estimates_of, only
+from mlevalkit.reporting.figures import SIZE, Picture
+from mlevalkit.reporting.findings import (
+    FEWEST_CASES,
+    Finding,
+    no_better_than_majority,
+    too_few,
+    too_perfect,
+)
+from mlevalkit.reporting.layout import Entry, PageTable, Section, measures_table
+from mlevalkit.reporting.storing import INLINE, UNSTORED
+from mlevalkit.reporting.tasks.base import MeasuredModel, OnRows, Task, rule_by_rule
+from mlevalkit.reporting.wording import majority_sentence, short
+from mlevalkit.support.inputs import Array
+
+MOST_CLASSES_LISTED = 50
+MOST_CLASSES_DRAWN = 20
+
+
+@dataclass(frozen=True)
+class AlwaysTheCommonest:
+    majority: object
+    accuracy: float
+
+    def section(self, data: Predictions) -> Section:
+        text = majority_sentence(self.majority, self.accuracy)
+        return Section("baseline", "The baseline", "01", text)
+
+
+@dataclass(frozen=True)
+class OneClass:
+    """A class against the rest."""
+
+    label: object
+    n: int
+    measures: Estimates = field(metadata=INLINE)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ManyClassesModel(MeasuredModel):
+    measures: Estimates = field(metadata=INLINE)
+    p_against_majority: float
+    classes: tuple[OneClass, ...]
+    counts: Array
+    matrix: MulticlassConfusion = field(metadata=UNSTORED)
+
+
+class ManyClassesTask(Task[ManyClassesModel]):
+    paired_test = MCNEMAR
+    no_intervals = "Macro averages"
+    about_subgroups = " Macro recall is over the classes that occur in the subgroup."
+
+    @cached_property
+    def baseline(self) -> AlwaysTheCommonest:
+        counts = Counter(self.truth.tolist())
+        majority = max(in_order(set(counts)), key=counts.__getitem__)
+        return AlwaysTheCommonest(majority, counts[majority] / len(self.truth))
+
+    def measure(self, name: str, predicted: Array) -> ManyClassesModel:
+        cm = multiclass_confusion(self.truth, predicted)
+        measures = estimates_of(cm)
+        left_out = ["Curves, calibration and costs need scores for two classes."]
+        if any(math.isnan(each.estimate) for each in measures.values()):
+            left_out.append(
+                f"A macro average of “{name}” is undefined, because some class is never predicted "
+                "or never occurs. The table of classes shows which."
+            )
+        return ManyClassesModel(
+            name=name,
+            measures=measures,
+            p_against_majority=who_was_right(self.truth, predicted, self.baseline.majority).p_value,
+            classes=tuple(_one_class(label, cm.one_vs_rest(label)) for label in cm.labels),
+            counts=cm.counts,
+            matrix=cm,
+            left_out=tuple(left_out),
+        )
+
+    def on_rows(self, model: ManyClassesModel, truth: Array, predicted: Array) -> OnRows:
+        cm = multiclass_confusion(truth, predicted)
+        found = dict(only(estimates_of(cm), "accuracy", "macro_recall"))
+        of_those_present = float(np.nanmean(list(cm.per_class("recall").values())))
+        found["macro_recall"] = replace(found["macro_recall"], estimate=of_those_present)
+        return OnRows(name=model.name, measures=MappingProxyType(found))
+
+    def findings(self, models: Sequence[ManyClassesModel]) -> Iterator[Finding]:
+        classes = [each for each in models[0].classes if each.n]
+        if small := [each for each in classes if each.n < FEWEST_CASES]:
+            least = min(small, key=lambda each: each.n)
+            evidence = (
+                f"Classes with under {FEWEST_CASES} cases: {len(small)} of {len(classes)}. "
+                f"The smallest, “{short(least.label)}”, has {least.n}."
+            )
+            yield too_few("case", "Some classes have too few cases to trust", evidence)
+        yield from rule_by_rule(models, self._too_perfect, self._no_better_than_majority)
+
+    def _too_perfect(self, model: ManyClassesModel) -> Iterator[Finding]:
+        return too_perfect(model.name, model.measures["macro_recall"], len(self.truth) / 2)
+
+    def _no_better_than_majority(self, model: ManyClassesModel) -> Iterator[Finding]:
+        return no_better_than_majority(
+            model.name, model.measures["accuracy"], self.baseline.accuracy, model.p_against_majority
+        )
+
+    def sections(self, models: Sequence[ManyClassesModel]) -> Iterator[Section]:
+        overall = measures_table({model.name: model.measures for model in models})
+        text = "Accuracy counts every case alike. A macro average counts every class alike."
+        yield Section("overall", "Overall", "01", text, [overall])
+        text, tables = "Each class against all the others.", [_class_table(m) for m in models]
+        yield Section("classes", "Class by class", "01", text, tables)
+
+    def pictures(self, models: Sequence[ManyClassesModel]) -> Iterator[Picture]:
+        for model in models:
+            if len(model.classes) <= MOST_CLASSES_DRAWN:
+                title = f"Confusion matrix: {short(model.name)}"
+                alt = (
+                    f"Confusion matrix of {short(model.name)}: "
+                    f"{model.measures['accuracy'].text} of the cases are on the diagonal."
+                )
+                side = max(SIZE[0], 1.6 + 0.42 * len(model.classes))
+                yield Picture("classes", title, alt, partial(_draw, model.matrix), (side, side))
+
+    def not_drawn(self, models: Sequence[ManyClassesModel]) -> Iterator[str]:
+        if any(len(model.classes) > MOST_CLASSES_DRAWN for model in models):
+            yield (
+                f"A confusion matrix of over {MOST_CLASSES_DRAWN} classes is too large to draw. "
+                "The JSON holds its counts."
+            )
+
+
+def _one_class(label: object, cm: Confusion) -> OneClass:
+    measures = only(confusion_estimates(cm), "recall", "precision", "f1")
+    return OneClass(label, int(cm.tp + cm.fn), measures)
+
+
+def _class_table(model: ManyClassesModel) -> PageTable:
+    classes, caption = list(model.classes), short(model.name)
+    if len(classes) > MOST_CLASSES_LISTED:
+        caption += f": the {MOST_CLASSES_LISTED} largest of {len(classes):,}; all are in the JSON"
+        classes = sorted(classes, key=lambda each: -each.n)[:MOST_CLASSES_LISTED]
+    header = ["Class", *(each.measure.name for each in classes[0].measures.values())]
+    rows = [
+        [Entry(short(each.label), f"n = {each.n:,}"), *map(Entry.of, each.measures.values())]
+        for each in classes
+    ]
+    return PageTable(header, rows, caption)
+
+
+def _draw(cm: MulticlassConfusion, ax: Axes) -> None:
+    replace(cm, labels=tuple(short(label, 14) for label in cm.labels)).plot(ax)
+    for text in ax.texts:
+        text.set_fontsize(min(13, 48 / len(text.get_text())))

@@ -1,0 +1,224 @@
+"""Flagging cases or clearing them: the matrix, its cost and its precision in use.
+
+Predicted labels are such decisions already, and scores become them at a threshold.
+"""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from mlevalkit.files.cells import counted
+from mlevalkit.files.predictions import Predictions
+from mlevalkit.measures.binary import Confusion, confusion
+from mlevalkit.measures.calibration import brier_score
+from mlevalkit.measures.decisions import expected_cost, prices
+from mlevalkit.measures.f1_interval import precision_interval_at
+from mlevalkit.measures.intervals import wilson_interval
+from mlevalkit.reporting.comparisons import who_was_right
+from mlevalkit.reporting.estimates import Estimate, Estimates, confusion_estimates
+from mlevalkit.reporting.findings import FEWEST_CASES, Finding, no_better_than_majority, too_few
+from mlevalkit.reporting.layout import Entry, PageMatrix, PageTable, Section, measures_table
+from mlevalkit.reporting.storing import INLINE, UNSTORED
+from mlevalkit.reporting.tasks.base import ModelT, Task
+from mlevalkit.reporting.wording import majority_sentence, short
+from mlevalkit.support.formats import amount, decimals, every_digit, percent
+from mlevalkit.support.inputs import Array
+
+CHANCE_BAND = 0.05  # how far from 0.5 an AUROC or a balanced accuracy must be to matter
+IF_INVERTED = (
+    "Check which class is positive (--positive), and that this column is for that class. "
+    "Fix the cause; do not just flip the numbers."
+)
+
+
+@dataclass(frozen=True)
+class CostsOfNoModel:
+    cost_flag_everybody: float
+    cost_flag_nobody: float
+
+
+@dataclass(frozen=True)
+class AlwaysOneClass:
+    """`brier` is for always giving the prevalence as the probability."""
+
+    prevalence: float
+    majority: int
+    accuracy: float
+    brier: float
+    costs: CostsOfNoModel | None = field(metadata=INLINE)
+    ranked: bool = field(metadata=UNSTORED)  # whether the models give scores
+
+    def section(self, data: Predictions) -> Section:
+        label = data.classes[1 - self.majority] if data.classes else self.majority
+        text = majority_sentence(label, self.accuracy)
+        if self.ranked:
+            text += (
+                " Random scores have an AUROC of 0.5, and an average precision near the "
+                f"prevalence, {decimals(self.prevalence)}."
+            )
+        return Section("baseline", "The baseline", "01", text)
+
+
+@dataclass(frozen=True, kw_only=True)
+class MeasuredMatrix:
+    cells: Confusion = field(metadata=INLINE)
+    measures: Estimates = field(metadata=INLINE)
+
+    @classmethod
+    def of(cls, truth: Array, flagged: Array) -> Self:
+        cm = confusion(truth, flagged)
+        return cls(cells=cm, measures=confusion_estimates(cm))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decisions(MeasuredMatrix):
+    """One model's, on all the cases. Its cost and precision in use need the user's settings."""
+
+    model: str = field(metadata=UNSTORED)
+    threshold: float | None = field(metadata=UNSTORED)  # None for predicted labels
+    cost: float | None
+    precision_in_use: Estimate | None
+    p_against_majority: float
+
+
+class TwoClassTask(Task[ModelT]):
+    ranked = False
+
+    @abstractmethod
+    def decisions_of(self, model: ModelT) -> Decisions | None: ...
+
+    def positives(self, truth: Array) -> int:
+        return int(truth.sum())
+
+    @cached_property
+    def rarer_class(self) -> int:
+        """How many cases it has."""
+        positives = self.positives(self.truth)
+        return min(positives, len(self.truth) - positives)
+
+    @cached_property
+    def baseline(self) -> AlwaysOneClass:
+        truth, costs = self.truth, None
+        prevalence = float(truth.mean())
+        majority = int(prevalence > 0.5)
+        accuracy = confusion(truth, np.full(len(truth), majority)).accuracy
+        brier = brier_score(truth, np.full(len(truth), prevalence))
+        if self.settings.costs:
+            in_use = self.settings.prevalence or prevalence
+            costs = CostsOfNoModel(*prices(*self.settings.costs, in_use))
+        return AlwaysOneClass(prevalence, majority, accuracy, brier, costs, self.ranked)
+
+    def decide(self, model: str, flagged: Array, threshold: float | None = None) -> Decisions:
+        cm, settings = confusion(self.truth, flagged), self.settings
+        cost = in_use = None
+        if settings.costs:
+            cost = expected_cost(
+                fpr=cm.fpr,
+                tpr=cm.tpr,
+                prevalence=settings.prevalence or cm.prevalence,
+                cost_fp=settings.costs[0],
+                cost_fn=settings.costs[1],
+            )
+        if settings.prevalence:
+            interval = precision_interval_at(settings.prevalence, cm)
+            in_use = Estimate.within(Confusion.MEASURES["precision"], interval)
+        return Decisions(
+            model=model,
+            threshold=threshold,
+            cells=cm,
+            measures=confusion_estimates(cm),
+            cost=cost,
+            precision_in_use=in_use,
+            p_against_majority=who_was_right(self.truth, flagged, self.baseline.majority).p_value,
+        )
+
+    def few_cases(self) -> Iterator[Finding]:
+        if (count := self.rarer_class) < FEWEST_CASES:
+            positives = count == self.positives(self.truth)
+            kind, rate = ("positive", "recall") if positives else ("negative", "specificity")
+            example = wilson_interval(right := round(0.8 * count), count)
+            evidence = (
+                f"The data hold {counted(count, kind)}, so one case moves {rate} by "
+                f"{100 / count:.0f} points. Getting {right} right would fit any true {rate} from "
+                f"{percent(example.low, places=0)} to {percent(example.high, places=0)}."
+            )
+            yield too_few(kind, f"Too few {kind}s to trust", evidence)
+
+    def not_more_accurate(self, model: ModelT) -> Iterator[Finding]:
+        if made := self.decisions_of(model):
+            at = "" if made.threshold is None else f" at threshold {every_digit(made.threshold)}"
+            yield from no_better_than_majority(
+                model.name,
+                made.measures["accuracy"],
+                self.baseline.accuracy,
+                made.p_against_majority,
+                where=at,
+                unequal_costs=self.settings.cost_fp != self.settings.cost_fn,
+            )
+
+    def not_cheaper(self, model: ModelT) -> Iterator[Finding]:
+        made, costs = self.decisions_of(model), self.baseline.costs
+        if not (made and costs) or made.cost is None:
+            return
+        no_model = {"nobody": costs.cost_flag_nobody, "everybody": costs.cost_flag_everybody}
+        who = min(no_model, key=no_model.__getitem__)
+        if made.cost >= no_model[who]:
+            yield Finding(
+                "no_cheaper_than_no_model",
+                model.name,
+                "These decisions cost as much as having no model, or more",
+                f"They cost {amount(made.cost)} a case. Flagging {who} costs "
+                f"{amount(no_model[who])}.",
+                "Choose the threshold for your costs, on validation data.",
+                "03",
+            )
+
+    def cost_section(self, rows: Iterable[list[Entry]], caution: str = "") -> Iterator[Section]:
+        """The models' `rows`, below what having no model costs."""
+        costs, settings = self.baseline.costs, self.settings
+        if not (costs and settings.costs):
+            return
+        whose = "your" if settings.prevalence else "these data's"
+        text = (
+            f"A false positive costs {amount(settings.costs[0])} and a false negative "
+            f"{amount(settings.costs[1])}, at {whose} prevalence of "
+            f"{percent(settings.prevalence or self.baseline.prevalence)}.{caution}"
+        )
+        no_model = [
+            [Entry("Flag nobody", "no model"), Entry(amount(costs.cost_flag_nobody))],
+            [Entry("Flag everybody", "no model"), Entry(amount(costs.cost_flag_everybody))],
+        ]
+        table = PageTable(["Policy and threshold", "Cost per case"], [*no_model, *rows])
+        yield Section("cost", "Cost", "03", text, [table])
+
+    def in_use_section(self, decided: Sequence[Decisions]) -> Iterator[Section]:
+        rows = [
+            [Entry(short(made.model)), Entry.of(made.measures["precision"]), Entry.of(in_use)]
+            for made in decided
+            if (in_use := made.precision_in_use)
+        ]
+        if not (rows and self.settings.prevalence):
+            return
+        here, there = percent(self.baseline.prevalence), percent(self.settings.prevalence)
+        header = ["Model", f"Here ({here} positive)", f"In use ({there} positive)"]
+        text = (
+            "The share of flagged cases that are positive, at the prevalence that you expect. "
+            "It assumes that recall and specificity stay as they are above."
+        )
+        yield Section("in-use", "Precision in use", "04", text, [PageTable(header, rows)])
+
+
+def matrix_section(decided: Sequence[Decisions], title: str, text: str) -> Section:
+    table = measures_table({made.model: made.measures for made in decided})
+    matrices = [PageMatrix(short(made.model), made.cells) for made in decided]
+    return Section("matrix", title, "01", text, [table], matrices)
+
+
+def cost_row(made: Decisions | None) -> Iterator[list[Entry]]:
+    if made and made.cost is not None:
+        at = "" if made.threshold is None else f"at {every_digit(made.threshold)}"
+        yield [Entry(short(made.model), at), Entry(amount(made.cost))]

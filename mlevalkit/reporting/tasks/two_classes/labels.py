@@ -1,0 +1,78 @@
+"""The task "labels": predicted labels of two classes, with no scores."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from mlevalkit.reporting.comparisons import MCNEMAR
+from mlevalkit.reporting.estimates import Estimate
+from mlevalkit.reporting.findings import FEWEST_TO_JUDGE, Finding, too_perfect
+from mlevalkit.reporting.layout import Section
+from mlevalkit.reporting.tasks.base import MeasuredModel, OnRows, rule_by_rule
+from mlevalkit.reporting.tasks.two_classes.decisions import (
+    CHANCE_BAND,
+    IF_INVERTED,
+    Decisions,
+    MeasuredMatrix,
+    TwoClassTask,
+    cost_row,
+    matrix_section,
+)
+from mlevalkit.support.inputs import Array
+
+
+@dataclass(frozen=True, kw_only=True)
+class LabelsModel(MeasuredModel):
+    matrix: Decisions
+
+
+@dataclass(frozen=True, kw_only=True)
+class LabelsOnRows(OnRows):
+    matrix: MeasuredMatrix
+
+    @property
+    def columns(self) -> list[Estimate]:
+        names = ("accuracy", "recall", "specificity", "precision", "f1")
+        return [self.matrix.measures[name] for name in names]
+
+
+class LabelsTask(TwoClassTask[LabelsModel]):
+    paired_test = MCNEMAR
+    no_intervals = "Balanced accuracy, MCC and costs"
+
+    def measure(self, name: str, predicted: Array) -> LabelsModel:
+        left_out = "Curves, calibration and the choice of a threshold need scores, not labels."
+        return LabelsModel(name=name, matrix=self.decide(name, predicted), left_out=(left_out,))
+
+    def on_rows(self, model: LabelsModel, truth: Array, predicted: Array) -> LabelsOnRows:
+        return LabelsOnRows(name=model.name, matrix=MeasuredMatrix.of(truth, predicted))
+
+    def decisions_of(self, model: LabelsModel) -> Decisions:
+        return model.matrix
+
+    def findings(self, models: Sequence[LabelsModel]) -> Iterator[Finding]:
+        yield from self.few_cases()
+        yield from rule_by_rule(
+            models, self._inverted, self._too_perfect, self.not_more_accurate, self.not_cheaper
+        )
+
+    def _inverted(self, model: LabelsModel) -> Iterator[Finding]:
+        measures = model.matrix.measures
+        balanced = measures["balanced_accuracy"]
+        if (
+            self.rarer_class >= FEWEST_TO_JUDGE
+            and balanced.estimate < 0.5 - CHANCE_BAND
+            and measures["recall"].high + measures["specificity"].high < 1
+        ):
+            title = "The predictions look inverted"
+            evidence = f"Balanced accuracy is {balanced.text}. Guessing gives 0.5."
+            yield Finding("inverted", model.name, title, evidence, IF_INVERTED, "01")
+
+    def _too_perfect(self, model: LabelsModel) -> Iterator[Finding]:
+        return too_perfect(model.name, model.matrix.measures["balanced_accuracy"], self.rarer_class)
+
+    def sections(self, models: Sequence[LabelsModel]) -> Iterator[Section]:
+        decided = [model.matrix for model in models]
+        text = "The predicted labels against the truth."
+        yield matrix_section(decided, "The confusion matrix", text)
+        yield from self.cost_section(row for made in decided for row in cost_row(made))
+        yield from self.in_use_section(decided)
