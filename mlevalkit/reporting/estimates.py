@@ -1,9 +1,8 @@
 """A measure's value with its interval: the unit that every table and finding is made of."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from types import MappingProxyType
 from typing import Self
 
 import numpy as np
@@ -52,7 +51,23 @@ class Estimate:
         return self.text + (f" (95% interval {self.limits})" if self.limits else "")
 
 
-Estimates = Mapping[str, Estimate]  # by the measure's attribute
+class Estimates(Mapping[str, Estimate]):
+    """Estimates in order, by their measure's attribute. They cannot be changed."""
+
+    def __init__(self, *estimates: Estimate) -> None:
+        self._named = {each.measure.attribute: each for each in estimates}
+
+    def __getitem__(self, attribute: str) -> Estimate:
+        return self._named[attribute]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._named)
+
+    def __len__(self) -> int:
+        return len(self._named)
+
+    def only(self, *attributes: str) -> Self:
+        return type(self)(*(self[attribute] for attribute in attributes))
 
 
 def estimates_of(
@@ -69,15 +84,11 @@ def estimates_of(
             found[name] = Estimate.within(measure, wilson_interval(int(part), int(whole)))
         else:
             found[name] = Estimate(measure, getattr(result, name))
-    return MappingProxyType(found)
+    return Estimates(*found.values())
 
 
 def confusion_estimates(cm: Confusion) -> Estimates:
     return estimates_of(cm, f1=f1_interval(cm))
-
-
-def only(estimates: Estimates, *names: str) -> Estimates:
-    return MappingProxyType({name: estimates[name] for name in names})
 
 
 def bootstrapped(measure: Callable[..., float], truth: Array, predicted: Array) -> Interval:

@@ -1,7 +1,9 @@
 """The report's numbers against scikit-learn and SciPy, its awkward inputs, and its page."""
 
 import base64
+import copy
 import json
+import pickle
 import re
 from pathlib import Path
 from xml.etree import ElementTree
@@ -217,3 +219,9 @@ def test_changing_the_numbers_leaves_the_page_alone():
     page = result._repr_html_()
     result.numbers["models"][0]["matrix"]["recall"]["estimate"] = 0
     assert result._repr_html_() == page
+
+
+def test_a_report_can_be_copied_and_sent_between_processes():
+    scores, labels = mk.report(Y, P), mk.report(Y, P > 0.5, task="labels")
+    assert copy.deepcopy(scores).to_json() == scores.to_json()
+    assert pickle.loads(pickle.dumps(labels)).to_html() == labels.to_html()

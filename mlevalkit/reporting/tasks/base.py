@@ -36,7 +36,7 @@ class OnRows:
     """One model on some of the cases, such as a subgroup."""
 
     name: str
-    measures: Estimates = field(default_factory=dict, metadata=INLINE)
+    measures: Estimates = field(default_factory=Estimates, metadata=INLINE)
 
     @property
     def columns(self) -> list[Estimate]:

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from types import MappingProxyType
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -15,7 +14,7 @@ from mlevalkit.measures.binary import Confusion
 from mlevalkit.measures.labels import in_order
 from mlevalkit.measures.multiclass import MulticlassConfusion, multiclass_confusion
 from mlevalkit.reporting.comparisons import MCNEMAR, who_was_right
-from mlevalkit.reporting.estimates import Estimates, confusion_estimates, estimates_of, only
+from mlevalkit.reporting.estimates import Estimates, confusion_estimates, estimates_of
 from mlevalkit.reporting.figures import SIZE, Picture
 from mlevalkit.reporting.findings import (
     FEWEST_CASES,
@@ -94,10 +93,10 @@ class ManyClassesTask(Task[ManyClassesModel]):
 
     def on_rows(self, model: ManyClassesModel, truth: Array, predicted: Array) -> OnRows:
         cm = multiclass_confusion(truth, predicted)
-        found = dict(only(estimates_of(cm), "accuracy", "macro_recall"))
+        found = estimates_of(cm)
         of_those_present = float(np.nanmean(list(cm.per_class("recall").values())))
-        found["macro_recall"] = replace(found["macro_recall"], estimate=of_those_present)
-        return OnRows(name=model.name, measures=MappingProxyType(found))
+        recall = replace(found["macro_recall"], estimate=of_those_present)
+        return OnRows(name=model.name, measures=Estimates(found["accuracy"], recall))
 
     def findings(self, models: Sequence[ManyClassesModel]) -> Iterator[Finding]:
         classes = [each for each in models[0].classes if each.n]
@@ -145,7 +144,7 @@ class ManyClassesTask(Task[ManyClassesModel]):
 
 
 def _one_class(label: object, cm: Confusion) -> OneClass:
-    measures = only(confusion_estimates(cm), "recall", "precision", "f1")
+    measures = confusion_estimates(cm).only("recall", "precision", "f1")
     return OneClass(label, int(cm.tp + cm.fn), measures)
 
 

@@ -17,7 +17,7 @@ from mlevalkit.measures.significance import (
     rmse_interval,
 )
 from mlevalkit.reporting.comparisons import Gap, PairedTest
-from mlevalkit.reporting.estimates import Estimates, bootstrapped, estimates_of, only
+from mlevalkit.reporting.estimates import Estimates, bootstrapped, estimates_of
 from mlevalkit.reporting.figures import Picture
 from mlevalkit.reporting.findings import FEWEST_CASES, LEAST_GAIN, Finding, too_few, too_perfect
 from mlevalkit.reporting.layout import Section, measures_table
@@ -78,7 +78,7 @@ class RegressionTask(Task[RegressionModel]):
     def on_rows(self, model: RegressionModel, truth: Array, predicted: Array) -> OnRows:
         errors = regression_errors(truth, predicted)
         found = estimates_of(errors, **_t_intervals(errors))
-        return OnRows(name=model.name, measures=only(found, "rmse", "mae", "mean_residual", "r2"))
+        return OnRows(name=model.name, measures=found.only("rmse", "mae", "mean_residual", "r2"))
 
     def findings(self, models: Sequence[RegressionModel]) -> Iterator[Finding]:
         if (cases := len(self.truth)) < FEWEST_CASES:

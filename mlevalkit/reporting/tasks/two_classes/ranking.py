@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
-from types import MappingProxyType
 from typing import Self
 
 import numpy as np
@@ -65,7 +64,7 @@ class RankingCheck:
                 "class, and scores that are neither all equal nor perfectly separated."
             )
         lowest, highest = float(curve.scores[-1]), float(curve.scores[0])
-        measures = _by_attribute(auroc, precision)
+        measures = Estimates(auroc, precision)
         return cls(len(curve.scores), lowest, highest, measures, curve, tuple(left_out))
 
     def not_scores(self, model: str) -> Iterator[Finding]:
@@ -119,13 +118,9 @@ def _why_no_bootstrap(curve: RocCurve, may_bootstrap: bool) -> str | None:
 def areas_on_rows(truth: Array, scores: Array) -> Estimates:
     """Without the bootstrap, and undefined where the rows lack a class."""
     if truth.min() == truth.max():
-        return _by_attribute(Estimate(AUROC, math.nan), Estimate(AVERAGE_PRECISION, math.nan))
+        return Estimates(Estimate(AUROC, math.nan), Estimate(AVERAGE_PRECISION, math.nan))
     auroc = Estimate.within(AUROC, auroc_interval(truth, scores))
-    return _by_attribute(auroc, Estimate(AVERAGE_PRECISION, average_precision(truth, scores)))
-
-
-def _by_attribute(*estimates: Estimate) -> Estimates:
-    return MappingProxyType({each.measure.attribute: each for each in estimates})
+    return Estimates(auroc, Estimate(AVERAGE_PRECISION, average_precision(truth, scores)))
 
 
 def _auroc_gap(truth: Array, a: Array, b: Array, level: float) -> Gap:
