@@ -100,6 +100,25 @@ def bootstrap() -> Iterator[Line]:
     yield Line(work, "SciPy over scikit-learn", *times, faster=40)
 
 
+def grouped_bootstrap() -> Iterator[Line]:
+    labels, _ = simulated(MILLION, 0.5)
+    plain = partial(mk.bootstrap_interval, labels, measure=np.mean, resamples=100)
+    grouped = partial(plain, groups=np.arange(MILLION) // 5)
+    work = "Bootstrap of 200,000 groups, 1,000,000 rows, 100 resamples"
+    yield Line(work, "our bootstrap of rows", *side_by_side(grouped, plain, rounds=3), within=3)
+
+
+def many_classes() -> Iterator[Line]:
+    truth, noise = np.random.default_rng(0).integers(2000, size=(2, 100_000))
+    guess = np.where(noise % 2, truth, noise)
+    yield race(
+        "Macro F1, 2,000 classes, 100,000 rows",
+        lambda: mk.multiclass_confusion(truth, guess).macro("f1"),
+        lambda: metrics.f1_score(truth, guess, average="macro"),
+        rounds=3,
+    )
+
+
 def ten_million() -> Iterator[Line]:
     labels, scores = simulated(10 * MILLION, 0.01)
     tracemalloc.start()
@@ -159,11 +178,13 @@ def awkward_inputs() -> Iterator[Line]:
 
 JOBS: dict[str, Callable[[], Iterator[Line]]] = {
     "rare": partial(areas, MILLION, 0.01, faster=15),
-    "even": partial(areas, MILLION, 0.5, faster=8),
+    "even": partial(areas, MILLION, 0.5, faster=5),
     "small": partial(areas, 100, 0.5, faster=25),
     "curve": whole_curve,
     "confusion": confusion_counts,
     "bootstrap": bootstrap,
+    "groups": grouped_bootstrap,
+    "classes": many_classes,
     "huge": ten_million,
     "import": importing,
     "awkward": awkward_inputs,

@@ -24,10 +24,12 @@ class Line:
     def __str__(self) -> str:
         speed_up = self.theirs / self.ours
         ratio, target, met = f"{speed_up:.1f}× faster", "none", ""
+        if self.within or speed_up < 1:
+            ratio = f"{1 / speed_up:.2f}× the time"
         if self.faster:
             target, met = f"{self.faster:g}×", _verdict(speed_up / self.faster)
         if self.within:
-            ratio, target = f"{1 / speed_up:.2f}× the time", f"within {self.within:g}×"
+            target = f"within {self.within:g}×"
             met = _verdict(speed_up * self.within)
         if self.also:
             target += f"; {self.also[0]}"

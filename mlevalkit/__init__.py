@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from mlevalkit.measures.areas import auroc, average_precision
+from mlevalkit.measures.averaging import AveragedRoc, average_roc
 from mlevalkit.measures.base_rates import expected_confusion, precision_at, prevalence_weights
 from mlevalkit.measures.binary import Confusion, confusion
 from mlevalkit.measures.calibration import (
@@ -30,7 +31,7 @@ from mlevalkit.measures.comparisons import (
 from mlevalkit.measures.curves import PrecisionRecallCurve, RocCurve, precision_recall, roc
 from mlevalkit.measures.decisions import OperatingPoint, cost_slope, expected_cost
 from mlevalkit.measures.delong import auroc_interval
-from mlevalkit.measures.folds import AveragedRoc, CrossValidation, Fold, average_roc
+from mlevalkit.measures.folds import CrossValidation, Fold
 from mlevalkit.measures.hulls import Hull, Mixture, joint_hull
 from mlevalkit.measures.intervals import Interval, bootstrap_interval, wilson_interval
 from mlevalkit.measures.means import arithmetic_mean, f_beta, geometric_mean, harmonic_mean

@@ -1,12 +1,14 @@
 """AUROC and average precision: one number for a whole ranking."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlevalkit.measures.ranking import scored_cases, sort_by_class, sweep
-from mlevalkit.support.inputs import Array
+from mlevalkit.measures.curves import precision_recall, roc
+from mlevalkit.measures.ranking import scored_cases, sorted_scores
 
 
 def auroc(
@@ -14,18 +16,23 @@ def auroc(
 ) -> float:
     """Share of positive-negative pairs that are in the right order, a tie counting half.
 
+    y_true: the true label of each case.
+    y_score: the model's scores, higher for a case that it thinks likelier to be positive.
+    positive: the positive label. Not needed for 0/1, −1/+1 or False/True.
+    weights: how many cases each row stands for.
+
     >>> auroc([1, 0, 1, 0], [0.9, 0.6, 0.6, 0.1])
     0.875
     """
-    cases = scored_cases(y_true, y_score, positive, weights)
-    if cases.weights is not None:
-        counts = sweep(cases)
-        return area_under(counts.fp, counts.tp)
-    positives, negatives = sort_by_class(cases)
-    beaten = negatives.searchsorted(positives)  # for each positive, the negatives below it
-    has_tie = negatives.take(beaten, mode="clip") == positives
-    ties = negatives.searchsorted(positives[has_tie], side="right") - beaten[has_tie]
-    return int(2 * beaten.sum() + ties.sum()) / (2 * len(positives) * len(negatives))
+    if weights is not None:  # the area under the curve is the same number
+        return roc(y_true, y_score, positive, weights).auc
+    is_positive, scores, _ = scored_cases(y_true, y_score, positive)
+    positives, negatives = sorted_scores(scores, is_positive), sorted_scores(scores, ~is_positive)
+
+    # Where a positive would slot in among the sorted negatives is how many of them it beats.
+    wins = negatives.searchsorted(positives, side="left").sum(dtype=np.int64)
+    ties = negatives.searchsorted(positives, side="right").sum(dtype=np.int64) - wins
+    return (int(wins) + int(ties) / 2) / (len(positives) * len(negatives))
 
 
 def average_precision(
@@ -33,30 +40,20 @@ def average_precision(
 ) -> float:
     """Mean, over the positives, of the precision with the threshold at that positive's score.
 
+    y_true: the true label of each case.
+    y_score: the model's scores, higher for a case that it thinks likelier to be positive.
+    positive: the positive label. Not needed for 0/1, −1/+1 or False/True.
+    weights: how many cases each row stands for.
+
     >>> average_precision([1, 0, 0, 1], [0.9, 0.6, 0.4, 0.1])
     0.75
     """
-    cases = scored_cases(y_true, y_score, positive, weights)
-    if cases.weights is not None:
-        counts = sweep(cases)
-        return area_of_steps(counts.fp, counts.tp)
-    positives, negatives = sort_by_class(cases)
-    tp = np.arange(len(positives), 0, -1.0)  # for each positive: itself, and the positives above it
-    tied = (positives[1:] == positives[:-1]).nonzero()[0] + 1  # these count their equals as well
-    tp[tied] = len(positives) - positives.searchsorted(positives[tied])
-    fp = len(negatives) - negatives.searchsorted(positives)
-    return float((tp / (tp + fp)).sum()) / len(positives)
+    if weights is not None:  # the area under the curve's steps is the same number
+        return precision_recall(y_true, y_score, positive, weights).average_precision
+    is_positive, scores, _ = scored_cases(y_true, y_score, positive)
+    positives, everyone = sorted_scores(scores, is_positive), np.sort(scores)
 
-
-def area_under(fp: Array, tp: Array) -> float:
-    """Area under an ROC curve, in trapezoids. Whole counts stay exact until the last division."""
-    if tp.dtype.kind == "f":
-        fp, tp = fp / fp[-1], tp / tp[-1]
-    widths, doubled_heights = np.diff(fp), tp[1:] + tp[:-1]
-    return min(1.0, float((widths * doubled_heights).sum() / (2 * fp[-1] * tp[-1])))
-
-
-def area_of_steps(fp: Array, tp: Array) -> float:
-    """Area under a precision-recall curve: each gain in recall, times the precision there."""
-    precision = tp[1:] / (tp[1:] + fp[1:])
-    return min(1.0, float((np.diff(tp) * precision).sum() / tp[-1]))
+    # searchsorted counts the scores below each threshold. The rest are flagged.
+    tp = len(positives) - positives.searchsorted(positives)
+    flagged = len(everyone) - everyone.searchsorted(positives)
+    return float((tp / flagged).sum()) / len(positives)

@@ -1,5 +1,7 @@
 """What the same classifier gives when positives are rarer or commoner."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,9 @@ from mlevalkit.support.undefined import no_value
 
 def precision_at(prevalence: ArrayLike, tpr: ArrayLike, fpr: ArrayLike) -> Any:
     """Bayes' rule: the share of alarms that are true. A float, or an array if given one.
+
+    prevalence: the share of cases that are positive.
+    tpr, fpr: the classifier's true and false positive rates.
 
     >>> round(precision_at(0.001, tpr=0.9, fpr=0.01), 5)
     0.08264
@@ -28,7 +33,10 @@ def precision_at(prevalence: ArrayLike, tpr: ArrayLike, fpr: ArrayLike) -> Any:
 
 
 def expected_confusion(prevalence: float, tpr: float, fpr: float, cases: float = 1) -> Confusion:
-    """The four cells to expect among so many cases.
+    """The four cells to expect among so many `cases`.
+
+    prevalence: the share of cases that are positive.
+    tpr, fpr: the classifier's true and false positive rates.
 
     >>> expected_confusion(0.01, tpr=0.9, fpr=0.1, cases=1000)
     Confusion(tp=9, fn=1, fp=99, tn=891)
@@ -41,6 +49,9 @@ def expected_confusion(prevalence: float, tpr: float, fpr: float, cases: float =
 
 def prevalence_weights(y_true: ArrayLike, prevalence: float, positive: Any = None) -> Array:
     """Weights, with mean 1, under which the positives make up `prevalence` of the cases.
+
+    y_true: the true label of each case.
+    positive: the positive label. Not needed for 0/1, −1/+1 or False/True.
 
     >>> prevalence_weights([1, 1, 0, 0], 0.25).tolist()
     [0.5, 0.5, 1.5, 1.5]

@@ -1,19 +1,25 @@
 """The confusion matrix for two classes, and every measure that its four cells give."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mlevalkit.measures.definitions import Measures
 from mlevalkit.measures.labels import choose_classes, is_label
-from mlevalkit.measures.working import TableMeasure, Working, show_working
+from mlevalkit.measures.working import AnyMeasure, Working, show_working
 from mlevalkit.support.inputs import Array, number, weighted_columns
 from mlevalkit.support.result import Result
 from mlevalkit.support.undefined import no_value, ratio
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from pandas import DataFrame
 
 CELLS = ("tp", "fn", "fp", "tn")
 ALL = "TP + FN + FP + TN"
@@ -163,7 +169,7 @@ class Confusion(Result):
         "With a miss weighing β² false alarms, precision and recall combine to {:.3f}.",
     )
     def fbeta(self, beta: float) -> float:
-        """Like F1, but a false negative weighs beta² times as much as a false positive."""
+        """Like F1, but a false negative weighs `beta`² times as much as a false positive."""
         weight = number(beta, "beta") ** 2
         hits = (1 + weight) * self.tp
         why = "Nothing was predicted positive" + " or is actually positive" * (beta > 0)
@@ -222,20 +228,47 @@ class Confusion(Result):
         return [cell / (sum(cells) or 1) for cell in cells]
 
     def cost(self, cost_fp: float = 1, cost_fn: float = 1) -> float:
-        """Cost per case, when each kind of error has a price and right answers are free."""
+        """Cost per case, when a false positive costs `cost_fp` and a false negative `cost_fn`."""
         bill = number(cost_fp, "cost_fp") * self.fp + number(cost_fn, "cost_fn") * self.fn
         return ratio(bill, self.total, undefined=NO_CASES)
 
-    def swapped(self) -> "Confusion":
+    def swapped(self) -> Confusion:
         """The same predictions, with the other class called positive."""
         names = self.names if self.names == Confusion.names else (self.names[1], self.names[0])
         return Confusion(tp=self.tn, fn=self.fp, fp=self.fn, tn=self.tp, names=names)
 
     def matrix(self, truth: str = "rows", positive_first: bool = True) -> Array:
-        """The cells in any of the four layouts. scikit-learn's is `positive_first=False`."""
+        """The cells in any of the four layouts. scikit-learn's is `positive_first=False`.
+
+        truth: whether the actual classes are the "rows" or the "columns".
+        positive_first: whether the positive class comes before the negative one.
+        """
         return lay_out([[self.tp, self.fn], [self.fp, self.tn]], truth, not positive_first)
 
-    def explain(self, measure: TableMeasure, beta: float | None = None) -> Working:
+    def plot(
+        self,
+        ax: Axes | None = None,
+        truth: str = "rows",
+        positive_first: bool = True,
+        caption: str = "",
+    ) -> Axes:
+        """Draw the four cells on `ax`, or on a new figure.
+
+        truth: whether the actual classes are the "rows" or the "columns".
+        positive_first: whether the positive class comes before the negative one.
+        caption: a line of text below the cells.
+        """
+        return self._draw(ax, truth=truth, positive_first=positive_first, caption=caption)
+
+    def table(self, truth: str = "rows", positive_first: bool = True) -> DataFrame:  # type: ignore[override]
+        """The four cells as a pandas table.
+
+        truth: whether the actual classes are the "rows" or the "columns".
+        positive_first: whether the positive class comes before the negative one.
+        """
+        return super().table(truth=truth, positive_first=positive_first)
+
+    def explain(self, measure: AnyMeasure, beta: float | None = None) -> Working:
         """Show a measure's formula, this table's numbers in it, and what the result means.
 
         measure: a name such as "recall", or the measure itself, `Confusion.recall`.
@@ -257,6 +290,11 @@ def confusion(
     y_true: ArrayLike, y_pred: ArrayLike, positive: Any = None, weights: ArrayLike | None = None
 ) -> Confusion:
     """Count the four cells.
+
+    y_true: the true label of each case.
+    y_pred: the predicted label of each case.
+    positive: the positive label. Not needed for 0/1, −1/+1 or False/True.
+    weights: how many cases each row stands for.
 
     >>> confusion(["spam", "spam", "ham"], ["spam", "ham", "ham"], positive="spam")
     Confusion(tp=1, fn=1, fp=0, tn=1)

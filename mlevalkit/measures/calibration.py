@@ -1,5 +1,7 @@
 """Do the scores mean what they say, as probabilities?"""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 from typing import Any
@@ -7,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlevalkit.measures.intervals import whole, wilson_interval
+from mlevalkit.measures.intervals import wilson_interval
 from mlevalkit.measures.labels import choose_classes, is_label
-from mlevalkit.support.inputs import Array, columns, number, numeric, refuse, shares
+from mlevalkit.support.inputs import Array, columns, number, numeric, refuse, shares, whole
 from mlevalkit.support.result import Result
 from mlevalkit.support.undefined import warn
 
@@ -48,8 +50,13 @@ def reliability(
 ) -> Reliability:
     """Bin the cases by probability, and set what was predicted against what happened.
 
-    Bins have equal widths ("uniform") or about equal counts ("quantile", better for rare
-    positives). A probability on an edge goes to the lower bin, as in scikit-learn.
+    y_true: the true label of each case.
+    y_prob: the probability that the model gives each case of being positive.
+    positive: the positive label. Not needed for 0/1, −1/+1 or False/True.
+    bins: how many bins to make. Empty ones are left out.
+    strategy: "uniform" for equal widths, where a probability on an edge goes to the lower bin,
+        or "quantile" for about equal counts, which is better for rare positives.
+    level: that of each bin's interval.
 
     >>> reliability([0, 0, 1, 0], [0.2, 0.2, 0.9, 0.9], bins=2).observed.tolist()
     [0.0, 0.5]
@@ -57,10 +64,12 @@ def reliability(
     if strategy not in ("uniform", "quantile"):
         raise ValueError(f"strategy must be 'uniform' or 'quantile', not {strategy!r}.")
     is_positive, probability = _forecasts(y_true, y_prob, positive)
-    edges = np.linspace(0, 1, whole(bins, "bins", least=1) + 1)
-    if strategy == "quantile":
-        edges = np.percentile(probability, 100 * edges)
-    bin_of = edges[1:-1].searchsorted(probability)
+    bins = whole(bins, "bins", least=1)
+    if strategy == "uniform":
+        edges = np.linspace(0, 1, bins + 1)[1:-1]
+    else:
+        edges = _equal_count_edges(probability, bins)
+    bin_of = edges.searchsorted(probability)
     used = np.flatnonzero(np.bincount(bin_of))
     counts, positives, promised = (
         np.bincount(bin_of, weights)[used] for weights in (None, is_positive, probability)
@@ -73,6 +82,10 @@ def reliability(
 def brier_score(y_true: ArrayLike, y_prob: ArrayLike, positive: Any = None) -> float:
     """Mean squared gap between the probability and the outcome, 0 or 1. Lower is better.
 
+    y_true: the true label of each case.
+    y_prob: the probability that the model gives each case of being positive.
+    positive: the positive label. Not needed for 0/1, −1/+1 or False/True.
+
     >>> brier_score([1, 0], [0.5, 0.0])
     0.125
     """
@@ -84,6 +97,10 @@ def log_loss(y_true: ArrayLike, y_prob: ArrayLike, positive: Any = None) -> floa
     """Mean of −ln(the probability given to what happened). Lower is better.
 
     A certainty that proves wrong makes it infinite, where scikit-learn would clip.
+
+    y_true: the true label of each case.
+    y_prob: the probability that the model gives each case of being positive.
+    positive: the positive label. Not needed for 0/1, −1/+1 or False/True.
 
     >>> round(log_loss([1, 0], [0.5, 0.5]), 3)
     0.693
@@ -102,7 +119,9 @@ def log_loss(y_true: ArrayLike, y_prob: ArrayLike, positive: Any = None) -> floa
 def adjust_prevalence(y_prob: ArrayLike, *, old: float, new: float) -> Any:
     """Probabilities that were right at prevalence `old`, made right for `new`.
 
-    It holds only if each class still looks the same. A float, or an array if given one.
+    y_prob: one probability, which gives a float, or an array of them.
+
+    It holds only if each class still looks the same.
 
     >>> round(adjust_prevalence(0.9, old=0.5, new=0.1), 3)
     0.5
@@ -122,6 +141,8 @@ def adjust_prevalence(y_prob: ArrayLike, *, old: float, new: float) -> Any:
 def cost_threshold(*, cost_fp: float = 1, cost_fn: float = 1) -> float:
     """The calibrated probability from which flagging a case costs less than passing it.
 
+    cost_fp, cost_fn: the prices of one false positive and of one false negative.
+
     >>> cost_threshold(cost_fp=1, cost_fn=4)
     0.2
     """
@@ -132,9 +153,23 @@ def cost_threshold(*, cost_fp: float = 1, cost_fn: float = 1) -> float:
 
 
 def _forecasts(y_true: ArrayLike, y_prob: ArrayLike, positive: Any) -> tuple[Array, Array]:
+    """Check labels and probabilities. Which cases are positive, and their probabilities."""
     truth, given = columns(y_true=y_true, y_prob=y_prob)
     positive, _ = choose_classes(positive, y_true=truth)
     probability = numeric(given, "y_prob").astype(np.float64)
     fix = "A probability lies from 0 to 1: use predict_proba(X)[:, 1], or calibrate the scores."
     refuse((probability < 0) | (probability > 1), "y_prob", "out-of-range", fix)
     return is_label(truth, positive), probability
+
+
+def _equal_count_edges(probability: Array, bins: int) -> Array:
+    """The highest probability in each bin but the last, for bins of about equal counts."""
+    # Equal probabilities go together, to the bin of their mean rank. So a large tie gets a bin
+    # of its own, at whichever end it lies.
+    levels, counts = np.unique(probability, return_counts=True)
+    mean_rank = counts.cumsum() - (counts + 1) / 2
+    place, cuts = mean_rank * bins / max(1, len(probability) - 1), np.arange(1, bins)
+    lower, upper = cuts.searchsorted(place, "left"), cuts.searchsorted(place, "right")
+    # Exactly on a cut, go away from 0.5: then it makes no odds which class is called positive.
+    bin_of = np.select([levels < 0.5, levels > 0.5], [lower, upper], (lower + upper) / 2)
+    return np.asarray(levels[:-1][np.diff(bin_of) > 0])

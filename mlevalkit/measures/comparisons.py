@@ -1,5 +1,7 @@
 """Is the difference between two models real? Three paired, two-sided tests of A minus B."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 from typing import Any
@@ -7,12 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlevalkit.measures.delong import mean_and_error, pair_points
+from mlevalkit.measures.delong import pairs_in_order, variance_of_mean
 from mlevalkit.measures.intervals import tail, z_value
 from mlevalkit.measures.labels import distinct, listing, refuse_scores
 from mlevalkit.measures.ranking import scored_cases
-from mlevalkit.measures.regression import finite
-from mlevalkit.support.inputs import columns, number
+from mlevalkit.support.inputs import columns, finite, number
 from mlevalkit.support.result import Result
 from mlevalkit.support.undefined import no_value
 
@@ -58,13 +59,22 @@ def compare_auroc(
 ) -> AurocComparison:
     """DeLong's test of two models' scores for the same cases.
 
+    y_true, positive: as for `auroc`.
+    score_a, score_b: each model's score for each case.
+    level: that of the interval around the difference.
+
     >>> compare_auroc([1, 1, 0, 0], [4, 2, 3, 1], [40, 20, 30, 10]).p_value
     1.0
     """
     truth, a, b = columns(y_true=y_true, score_a=score_a, score_b=score_b)
-    a_positives, a_negatives = pair_points(scored_cases(truth, a, positive))
-    b_positives, b_negatives = pair_points(scored_cases(truth, b, positive))
-    difference, error = mean_and_error(a_positives - b_positives, a_negatives - b_negatives)
+    a_positives, a_negatives = pairs_in_order(scored_cases(truth, a, positive))
+    b_positives, b_negatives = pairs_in_order(scored_cases(truth, b, positive))
+
+    # As in auroc_interval, but on each case's difference: what both models find hard cancels.
+    of_positives, of_negatives = a_positives - b_positives, a_negatives - b_negatives
+    m, n = len(of_positives), len(of_negatives)
+    difference = float(of_positives.sum()) / (m * n)
+    error = math.sqrt(variance_of_mean(of_positives, n) + variance_of_mean(of_negatives, m))
     z, margin = _in_standard_errors(difference, error, "case"), z_value(level) * error
     low, high = np.clip([difference - margin, difference + margin], -1, 1).tolist()
     return AurocComparison(difference, low, high, z, p_value=math.erfc(abs(z) / math.sqrt(2)))
@@ -72,6 +82,9 @@ def compare_auroc(
 
 def mcnemar(y_true: ArrayLike, pred_a: ArrayLike, pred_b: ArrayLike) -> McNemarTest:
     """McNemar's exact test of two models' predicted labels for the same cases.
+
+    y_true: the true label of each case.
+    pred_a, pred_b: each model's predicted label for each case.
 
     >>> mcnemar([1] * 6, [1] * 6, [0] * 6)
     McNemarTest(difference=1, only_a=6, only_b=0, p_value=0.03125)
@@ -94,7 +107,9 @@ def corrected_t_test(
 ) -> FoldComparison:
     """Nadeau and Bengio's t-test of two learners' scores on the same folds.
 
-    `test_share` is the share of the rows that one fold tests: 1/k for k folds, repeated or not.
+    scores_a, scores_b: each learner's value of a measure, one for each fold.
+    test_share: the share of the rows that one fold tests: 1/k for k folds, repeated or not.
+    level: that of the interval around the difference.
 
     >>> round(corrected_t_test([0.9, 0.8, 0.7], [0.8, 0.8, 0.5], test_share=1 / 3).p_value, 3)
     0.388

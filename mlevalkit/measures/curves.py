@@ -1,19 +1,23 @@
 """ROC and precision-recall curves: two readings of the same sweep."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mlevalkit.measures import decisions
-from mlevalkit.measures.areas import area_of_steps, area_under
 from mlevalkit.measures.binary import Confusion
 from mlevalkit.measures.decisions import OperatingPoint
 from mlevalkit.measures.hulls import Hull, joint_hull
-from mlevalkit.measures.ranking import ScoredCases, Sweep, scored_cases, sweep
+from mlevalkit.measures.ranking import scored_cases
 from mlevalkit.support.inputs import Array
 from mlevalkit.support.result import Result
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,6 +41,17 @@ class Curve(Result):
         with np.errstate(over="ignore"):  # a threshold may lie beyond the range of a float16
             return self.after(int(np.count_nonzero(self.scores >= threshold)))
 
+    def plot(
+        self, ax: Axes | None = None, label: str | None = None, shade: bool = False, **look: Any
+    ) -> Axes:
+        """Draw the curve on `ax`, or on a new figure.
+
+        label: its name in the legend.
+        shade: whether to fill the area under it.
+        look: matplotlib's options for the line, such as color= or linestyle=.
+        """
+        return self._draw(ax, label=label, shade=shade, **look)
+
     def after(self, steps: int) -> Confusion:
         """The confusion matrix when the highest `steps` distinct scores are flagged."""
         tp, fp = self.tp[steps], self.fp[steps]
@@ -52,13 +67,20 @@ class RocCurve(Curve):
 
     @property
     def auc(self) -> float:
-        """Area under the curve."""
-        return area_under(self.fp, self.tp)
+        """Area under the curve: a trapezoid for each step to the right."""
+        # Whole counts stay exact until the last division. Weights could overflow, so use rates.
+        x, y = (self.fpr, self.tpr) if self.tp.dtype.kind == "f" else (self.fp, self.tp)
+        widths, heights = np.diff(x), (y[:-1] + y[1:]) / 2
+        return min(1.0, float((widths * heights).sum() / (float(x[-1]) * float(y[-1]))))
 
     def costs(
         self, cost_fp: float = 1, cost_fn: float = 1, prevalence: float | None = None
     ) -> Array:
-        """Expected cost per case at every point, by default at these data's own prevalence."""
+        """Expected cost per case at every point.
+
+        cost_fp, cost_fn: the prices of one false positive and of one false negative.
+        prevalence: the share of positives in use. By default, that of these data.
+        """
         prevalence = self.prevalence if prevalence is None else prevalence
         per_fpr, per_fnr = decisions.prices(cost_fp, cost_fn, prevalence)
         return np.asarray(per_fpr * self.fpr + per_fnr * ((self.tp[-1] - self.tp) / self.tp[-1]))
@@ -66,7 +88,10 @@ class RocCurve(Curve):
     def best(
         self, cost_fp: float = 1, cost_fn: float = 1, prevalence: float | None = None
     ) -> OperatingPoint:
-        """The cheapest point. Among equally cheap ones, that with the highest threshold."""
+        """The cheapest point. Among equally cheap ones, that with the highest threshold.
+
+        `cost_fp`, `cost_fn` and `prevalence` are as for `costs`.
+        """
         costs = self.costs(cost_fp, cost_fn, prevalence)
         first = int(np.argmax(costs <= costs.min() * (1 + decisions.ROUNDING)))
         return self.point(first, float(costs[first]))
@@ -81,13 +106,16 @@ class RocCurve(Curve):
     ) -> OperatingPoint:
         """The point that finds the most positives within all the limits given.
 
+        min_precision, min_recall, max_fpr: limits on those rates, each from 0 to 1.
+        max_alerts: the most cases that may be flagged.
+
         With `min_recall` alone, the point with the fewest false alarms that reaches it.
         """
         limits = (min_precision, min_recall, max_fpr, max_alerts)
         return self.point(decisions.best_within(self.tp, self.fp, *limits))
 
     def point(self, index: int, cost: float | None = None) -> OperatingPoint:
-        """Point number `index` of the curve."""
+        """Point number `index` of the curve, with `cost` noted on it if given."""
         cm = self.after(index)
         return OperatingPoint(float(self.thresholds[index]), cm.fpr, cm.tpr, cost, cm)
 
@@ -95,9 +123,11 @@ class RocCurve(Curve):
         """The upper convex hull: what random mixtures of these thresholds can reach."""
         return joint_hull({"": self})
 
-    def precision_recall(self) -> "PrecisionRecallCurve":
+    def precision_recall(self) -> PrecisionRecallCurve:
         """The precision-recall curve of the same scores."""
-        return _precision_recall(Sweep(self.scores, self.tp, self.fp))
+        precision, recall = self.tp[1:] / (self.tp[1:] + self.fp[1:]), self.tpr[1:]
+        counts = self.scores, self.tp, self.fp
+        return PrecisionRecallCurve(*counts, self.thresholds[1:], precision, recall)
 
     def summary(self) -> dict[str, Any]:
         return {"points": len(self.fpr), "auc": self.auc}
@@ -112,8 +142,8 @@ class PrecisionRecallCurve(Curve):
 
     @property
     def average_precision(self) -> float:
-        """Area under the curve's steps."""
-        return area_of_steps(self.fp, self.tp)
+        """Area under the curve's steps: each gain in recall, times the precision there."""
+        return min(1.0, float((np.diff(self.tp) * self.precision).sum() / self.tp[-1]))
 
     def summary(self) -> dict[str, Any]:
         return {"points": len(self.recall), "average_precision": self.average_precision}
@@ -124,18 +154,32 @@ def roc(
 ) -> RocCurve:
     """The true positive rate against the false positive rate, at every threshold.
 
+    y_true: the true label of each case.
+    y_score: the model's scores, higher for a case that it thinks likelier to be positive.
+    positive: the positive label. Not needed for 0/1, −1/+1 or False/True.
+    weights: how many cases each row stands for.
+
     >>> curve = roc([1, 0, 1, 0], [0.9, 0.6, 0.6, 0.1])
     >>> curve.fpr.tolist(), curve.tpr.tolist()
     ([0.0, 0.0, 0.5, 1.0], [0.0, 0.5, 1.0, 1.0])
     """
-    return roc_of(scored_cases(y_true, y_score, positive, weights))
+    is_positive, scores, weight = scored_cases(y_true, y_score, positive, weights)
 
+    # Sort the cases from the highest score down, and count each class as the threshold falls.
+    order = np.argsort(scores)[::-1]
+    scores, is_positive = scores[order], is_positive[order]
+    copies = np.int64(1) if weight is None else weight[order]
+    tp, fp = np.cumsum(copies * is_positive), np.cumsum(copies * ~is_positive)
 
-def roc_of(cases: ScoredCases) -> RocCurve:
-    """`roc`, for cases that are already checked."""
-    scores, tp, fp = sweep(cases)
-    thresholds = np.append(np.inf, scores.astype(np.float64, copy=False))
-    return RocCurve(scores, tp, fp, thresholds, fpr=fp / fp[-1], tpr=tp / tp[-1])
+    # A threshold cannot part equal scores, so a tie gives one point: that of its last case.
+    last = np.append(scores[:-1] != scores[1:], True)
+    scores = scores[last]
+
+    # The curve starts above every score, with nobody flagged.
+    thresholds = np.append(np.inf, scores).astype(float, copy=False)
+    tp, fp = np.append(0, tp[last]), np.append(0, fp[last])
+    negatives, positives = fp[-1], tp[-1]
+    return RocCurve(scores, tp, fp, thresholds, fpr=fp / negatives, tpr=tp / positives)
 
 
 def precision_recall(
@@ -143,14 +187,17 @@ def precision_recall(
 ) -> PrecisionRecallCurve:
     """Precision against recall, at every threshold.
 
+    y_true: the true label of each case.
+    y_score: the model's scores, higher for a case that it thinks likelier to be positive.
+    positive: the positive label. Not needed for 0/1, −1/+1 or False/True.
+    weights: how many cases each row stands for.
+
     >>> precision_recall([1, 0, 0, 1], [0.9, 0.6, 0.6, 0.1]).recall.tolist()
     [0.5, 0.5, 1.0]
     """
-    return _precision_recall(sweep(scored_cases(y_true, y_score, positive, weights)))
-
-
-def _precision_recall(counts: Sweep) -> PrecisionRecallCurve:
-    scores, tp, fp = counts
-    thresholds = scores.astype(np.float64)
-    precision, recall = tp[1:] / (tp[1:] + fp[1:]), tp[1:] / tp[-1]
-    return PrecisionRecallCurve(scores, tp, fp, thresholds, precision, recall)
+    counts = roc(y_true, y_score, positive, weights)  # the same running counts, read another way
+    tp, fp = counts.tp[1:], counts.fp[1:]  # flagging nobody has no precision
+    precision, recall = tp / (tp + fp), tp / tp[-1]
+    return PrecisionRecallCurve(
+        counts.scores, counts.tp, counts.fp, counts.thresholds[1:], precision, recall
+    )

@@ -1,5 +1,7 @@
 """Choosing a point on a curve: by what errors cost, or by limits that must be kept."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,20 +35,31 @@ def expected_cost(
 ) -> float:
     """Cost per case of working at one point of ROC space.
 
+    tpr, fpr: the classifier's true and false positive rates.
+    prevalence: the share of cases that are positive.
+    cost_fp, cost_fn: the prices of one false positive and of one false negative.
+
     >>> expected_cost(fpr=0.5, tpr=0.75, prevalence=0.5, cost_fn=4)
     0.75
     """
-    per_fpr, per_fnr = prices(cost_fp, cost_fn, prevalence)
-    return float(per_fpr * number(fpr, "fpr", high=1) + per_fnr * (1 - number(tpr, "tpr", high=1)))
+    positives = number(prevalence, "prevalence", high=1)
+    false_alarms = (1 - positives) * number(fpr, "fpr", high=1)
+    misses = positives * (1 - number(tpr, "tpr", high=1))
+    return float(number(cost_fp, "cost_fp") * false_alarms + number(cost_fn, "cost_fn") * misses)
 
 
 def cost_slope(*, prevalence: float, cost_fp: float = 1, cost_fn: float = 1) -> float:
     """Slope of the lines of equal cost in ROC space. They are upright, `inf`, if misses are free.
 
+    prevalence: the share of cases that are positive.
+    cost_fp, cost_fn: the prices of one false positive and of one false negative.
+
     >>> cost_slope(prevalence=0.25, cost_fn=6)
     0.5
     """
-    per_fpr, per_fnr = prices(cost_fp, cost_fn, prevalence)
+    positives = number(prevalence, "prevalence", high=1)
+    per_fpr = number(cost_fp, "cost_fp") * (1 - positives)
+    per_fnr = number(cost_fn, "cost_fn") * positives
     if not (per_fpr or per_fnr):
         raise ValueError("No error that can occur costs anything. Give a cost above 0.")
     return per_fpr / per_fnr if per_fnr else float("inf")

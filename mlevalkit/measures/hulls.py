@@ -1,16 +1,19 @@
 """The convex hull of ROC curves, and the random mixtures that reach any point on it."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from mlevalkit.measures.areas import area_under
 from mlevalkit.support.inputs import Array, number
 from mlevalkit.support.result import Result
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
     from mlevalkit.measures.curves import RocCurve
 
 
@@ -39,7 +42,7 @@ class Hull(Result):
     @property
     def auc(self) -> float:
         """Area under the hull. It flatters, since the corners were picked on these same data."""
-        return area_under(self.fpr, self.tpr)
+        return min(1.0, float(np.trapezoid(self.tpr, self.fpr)))
 
     def mix(self, fpr: float) -> Mixture:
         """How to reach the hull at `fpr` by mixing the corners on either side."""
@@ -57,12 +60,23 @@ class Hull(Result):
             lenient_model=self.models[lenient] or None,
         )
 
+    def plot(self, ax: Axes | None = None, label: str | None = "hull", **look: Any) -> Axes:
+        """Draw the hull on `ax`, or on a new figure.
+
+        label: its name in the legend.
+        look: matplotlib's options for the line, such as color= or linestyle=.
+        """
+        return self._draw(ax, label=label, **look)
+
     def summary(self) -> dict[str, Any]:
         return {"corners": len(self.fpr), "auc": self.auc}
 
 
-def joint_hull(curves: Mapping[str, "RocCurve"]) -> Hull:
-    """The hull over several named curves, as in `joint_hull({"forest": a, "bayes": b})`."""
+def joint_hull(curves: Mapping[str, RocCurve]) -> Hull:
+    """The upper convex hull of several ROC curves: a string pulled tight over their points.
+
+    curves: the curves by name, as in {"forest": a, "bayes": b}.
+    """
     if not isinstance(curves, Mapping) or not curves:
         raise ValueError("Give a dict of ROC curves by name, as in {'forest': mk.roc(y, scores)}.")
     points = []

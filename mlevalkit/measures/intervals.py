@@ -1,7 +1,9 @@
 """A score is an estimate. These intervals say how far off it may be."""
 
+from __future__ import annotations
+
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Any
@@ -9,7 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlevalkit.support.inputs import Array, columns, number
+from mlevalkit.measures.working import AnyMeasure
+from mlevalkit.support.inputs import Array, columns, number, whole
 from mlevalkit.support.progress_bar import progress
 from mlevalkit.support.result import Result
 from mlevalkit.support.undefined import no_value, quietly, warn
@@ -43,15 +46,11 @@ def z_value(level: float) -> float:
     return -NormalDist().inv_cdf(tail(level))
 
 
-def whole(value: Any, name: str, least: int = 0) -> int:
-    """A single whole number, of `least` or more."""
-    if number(value, name, low=least) % 1:
-        raise ValueError(f"{name} must be a count, not {value}. Give a whole number.")
-    return int(value)
-
-
 def wilson_interval(successes: int, trials: int, level: float = 0.95) -> Interval:
     """Interval for a share of independent cases. For recall, that is TP out of TP + FN.
+
+    successes, trials: the share's numerator and denominator, as whole numbers.
+    level: the share of test sets in which the interval should hold the true value.
 
     >>> wilson_interval(9, 10)
     Interval(estimate=0.9, low=0.59585, high=0.982124, level=0.95, method='Wilson')
@@ -70,41 +69,53 @@ def wilson_interval(successes: int, trials: int, level: float = 0.95) -> Interva
 def bootstrap_interval(
     y_true: ArrayLike,
     *predictions: ArrayLike,
-    measure: Callable[..., float],
+    measure: AnyMeasure,
     groups: ArrayLike | None = None,
     stratify: bool = False,
     level: float = 0.95,
     resamples: int = 2000,
     seed: int | None = 0,
+    positive: Any = None,
 ) -> Interval:
-    """Interval for `measure(y_true, *predictions)`, by redrawing the rows with replacement.
+    """Interval for any measure, by redrawing the rows with replacement.
 
-    With `groups`, whole groups are redrawn: use it when a subject has several rows. `stratify`
-    keeps each class's count, which suits only measures that ignore prevalence (AUROC, TPR, FPR).
-    Give two models' predictions, and a measure of their difference, to compare them.
+    y_true, predictions: the truth, then each further column that the measure needs.
+    measure: a name, such as "f1", "auroc" or "rmse", or a function of those columns. To compare
+        two models, give both models' predictions and a function that takes their difference.
+    groups: each row's subject. Whole subjects are then redrawn.
+    stratify: keep each class's count. It suits only measures that ignore prevalence.
+    level: the share of test sets in which the interval should hold the true value.
+    resamples, seed: how many times to redraw, and the random seed.
+    positive: the positive label, for a measure that needs one.
     """
-    if not callable(measure):
-        raise ValueError(f"measure must be a function, such as mk.auroc, not {measure!r}.")
+    from mlevalkit.measures.by_name import function_of  # it lists measures that need this module
+
     if stratify and groups is not None:
         raise ValueError("A group can hold both classes. Give groups or stratify, not both.")
+    if not callable(measure) and len(predictions) != 1:
+        raise ValueError("A named measure takes y_true and one prediction. Else give a function.")
     tail(level)
     named = {"y_true": y_true} | {f"prediction {at}": p for at, p in enumerate(predictions, 1)}
-    data = columns(**named)
-    subjects = None if groups is None else columns(**named, groups=groups)[-1]
-    estimate = float(measure(*(values.copy() for values in data)))
+    data, function = columns(**named), function_of(measure, positive)
+    rng = np.random.default_rng(seed)
+    if groups is None:
+        draws = _redrawn_rows(data[0], stratify, rng)
+    else:
+        draws = _redrawn_groups(columns(**named, groups=groups)[-1], rng)
 
-    def measure_of(rows: Array) -> float:
-        try:
-            return measure(*(values[rows] for values in data))
-        except ValueError:
-            if (data[0][rows] == data[0][rows[0]]).all():  # this resample lost a class
-                return math.nan
-            raise
-
-    draws = _redraw(data[0], subjects, stratify, np.random.default_rng(seed))
+    estimate = float(function(*(column.copy() for column in data)))
+    values = []
     with quietly():
-        values = [measure_of(next(draws)) for _ in rounds(resamples)]
-    return percentile_interval(estimate, np.array(values, dtype=np.float64), level)
+        for _ in rounds(resamples):
+            rows = next(draws)  # some rows come up twice or more, and some not at all
+            try:
+                values.append(function(*(column[rows] for column in data)))
+            except ValueError:
+                if (data[0][rows] != data[0][rows[0]]).any():
+                    raise
+                values.append(math.nan)  # this resample lost a class
+    low, high = middle(values, level)
+    return Interval(estimate, low, high, level, "bootstrap")
 
 
 def rounds(resamples: int) -> Iterator[int]:
@@ -112,32 +123,39 @@ def rounds(resamples: int) -> Iterator[int]:
     return iter(progress(range(whole(resamples, "resamples", least=2)), "Resamples"))
 
 
-def _redraw(
-    truth: Array, groups: Array | None, stratify: bool, rng: "np.random.Generator"
-) -> Iterator[Array]:
-    if groups is not None:
-        members = _rows_of_each(groups)
-        while True:
-            chosen = rng.integers(len(members), size=len(members))
-            yield np.concatenate([members[group] for group in chosen])
-    strata = _rows_of_each(truth) if stratify else [np.arange(len(truth))]
+def _redrawn_rows(truth: Array, stratify: bool, rng: np.random.Generator) -> Iterator[Array]:
+    strata = [np.arange(len(truth))]
+    if stratify:
+        by_class, sizes = _gathered(truth)
+        strata = np.split(by_class, sizes.cumsum()[:-1])
     while True:
         yield np.concatenate([rows[rng.integers(len(rows), size=len(rows))] for rows in strata])
 
 
-def _rows_of_each(keys: Array) -> list[Array]:
-    rows: dict[Any, list[int]] = {}
-    for row, key in enumerate(keys.tolist()):
-        rows.setdefault(key, []).append(row)
-    return [np.array(members) for members in rows.values()]
+def _redrawn_groups(groups: Array, rng: np.random.Generator) -> Iterator[Array]:
+    by_group, sizes = _gathered(groups)
+    ends = sizes.cumsum()
+    while True:
+        chosen = rng.integers(len(sizes), size=len(sizes))
+        lengths = sizes[chosen]
+        # Lay the chosen groups end to end. Each lies at some shift from its place in by_group.
+        shifts = (ends[chosen] - lengths.cumsum()).repeat(lengths)
+        yield by_group[np.arange(len(shifts)) + shifts]
 
 
-def percentile_interval(estimate: float, values: Array, level: float) -> Interval:
-    """The middle `level` of the resamples' values."""
+def _gathered(keys: Array) -> tuple[Array, Array]:
+    """The row numbers with equal keys side by side, and how many rows each key has."""
+    numbers: dict[Any, int] = {}
+    codes = np.array([numbers.setdefault(key, len(numbers)) for key in keys.tolist()])
+    return codes.argsort(kind="stable"), np.bincount(codes)
+
+
+def middle(resampled: list[float], level: float) -> tuple[float, float]:
+    """The limits of the middle `level` of the resamples' values."""
+    values = np.array(resampled, dtype=np.float64)
     usable = values[np.isfinite(values)]
     if not len(usable):
-        limit = no_value("The measure has no finite value in any resample")
-        return Interval(estimate, limit, limit, level, "bootstrap")
+        return no_value("The measure has no finite value in any resample"), math.nan
     if len(usable) < len(values):
         warn(
             f"The measure has no finite value in {len(values) - len(usable)} of {len(values)} "
@@ -146,4 +164,4 @@ def percentile_interval(estimate: float, values: Array, level: float) -> Interva
     low, high = np.quantile(usable, [tail(level), 1 - tail(level)]).tolist()
     if low == high:
         warn(f"The resamples all but agree, {NO_WIDTH}")
-    return Interval(estimate, low, high, level, "bootstrap")
+    return low, high

@@ -1,5 +1,7 @@
 """Checks at the door: which labels there are, and which of them is the positive one."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
@@ -78,4 +80,5 @@ def _what_is_wrong(sides: dict[str, list[Any]], seen: set[Any], positive: Any) -
 
 def is_label(values: Array, label: Any) -> Array:
     """Which rows hold `label`."""
-    return np.asarray(values == label)
+    matches: Array = values == label
+    return matches

@@ -1,17 +1,19 @@
 """Three ways to average precision and recall, and the weighted one that is F-beta."""
 
+from __future__ import annotations
+
 import math
 
 from mlevalkit.support.inputs import number
 
 
 def arithmetic_mean(a: float, b: float) -> float:
-    """Half the sum."""
+    """Half the sum of `a` and `b`."""
     return (number(a, "a") + number(b, "b")) / 2
 
 
 def geometric_mean(a: float, b: float) -> float:
-    """The square root of the product."""
+    """The square root of the product of `a` and `b`."""
     return math.sqrt(number(a, "a") * number(b, "b"))
 
 
@@ -32,6 +34,9 @@ def harmonic_mean(a: float, b: float, alpha: float = 0.5) -> float:
 
 def f_beta(precision: float, recall: float, beta: float = 1) -> float:
     """The harmonic mean with weight 1 / (1 + beta²) on precision: above 1, recall weighs more.
+
+    precision, recall: each from 0 to 1.
+    beta: a miss weighs beta² times as much as a false alarm.
 
     >>> round(f_beta(precision=0.5, recall=1.0, beta=2), 3)
     0.833

@@ -1,9 +1,11 @@
 """The confusion matrix for many classes: each class against the rest, then an average."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,10 +13,14 @@ from numpy.typing import ArrayLike
 from mlevalkit.measures.binary import CELLS, Confusion, lay_out
 from mlevalkit.measures.definitions import Measures
 from mlevalkit.measures.labels import distinct, in_order, listing, refuse_scores
-from mlevalkit.measures.working import TableMeasure, Working, measure_of, name_of
+from mlevalkit.measures.working import AnyMeasure, Working, measure_of, name_of
 from mlevalkit.support.inputs import Array, weighted_columns
 from mlevalkit.support.result import Result
 from mlevalkit.support.undefined import no_value, quietly
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from pandas import DataFrame
 
 MOST_CLASSES = 5000  # a table of 200 MB; more "classes" than this are usually ids or scores
 
@@ -108,7 +114,7 @@ class MulticlassConfusion(Result):
             for i, label in enumerate(self.labels)
         }
 
-    def per_class(self, measure: TableMeasure, beta: float | None = None) -> dict[Any, float]:
+    def per_class(self, measure: AnyMeasure, beta: float | None = None) -> dict[Any, float]:
         """A measure for each class against the rest.
 
         measure: a name such as "recall", `Confusion.recall`, or any function of a `Confusion`.
@@ -116,14 +122,14 @@ class MulticlassConfusion(Result):
         """
         return self._for_classes(list(self.labels), measure, beta)
 
-    def macro(self, measure: TableMeasure, beta: float | None = None) -> float:
+    def macro(self, measure: AnyMeasure, beta: float | None = None) -> float:
         """Mean over the classes: a rare class counts as much as a common one.
 
         `measure` and `beta` are as for `per_class`.
         """
         return sum(self.per_class(measure, beta).values()) / len(self.labels)
 
-    def weighted(self, measure: TableMeasure, beta: float | None = None) -> float:
+    def weighted(self, measure: AnyMeasure, beta: float | None = None) -> float:
         """Mean over the classes, each weighted by its share of the actual cases.
 
         `measure` and `beta` are as for `per_class`.
@@ -132,7 +138,7 @@ class MulticlassConfusion(Result):
         values = self._for_classes(list(share), measure, beta)
         return sum(share[label] * values[label] for label in share)
 
-    def micro(self, measure: TableMeasure, beta: float | None = None) -> float:
+    def micro(self, measure: AnyMeasure, beta: float | None = None) -> float:
         """The measure of one table, made by adding up every class's four cells.
 
         `measure` and `beta` are as for `per_class`.
@@ -143,10 +149,27 @@ class MulticlassConfusion(Result):
         """The counts, with the truth in "rows" (as in scikit-learn) or in "columns"."""
         return lay_out(self.counts, truth)
 
+    def plot(self, ax: Axes | None = None, truth: str = "rows") -> Axes:
+        """Draw the counts on `ax`, or on a new figure.
+
+        truth: whether the actual classes are the "rows" or the "columns".
+        """
+        return self._draw(ax, truth=truth)
+
+    def table(self, truth: str = "rows") -> DataFrame:  # type: ignore[override]
+        """The counts as a pandas table.
+
+        truth: whether the actual classes are the "rows" or the "columns".
+        """
+        return super().table(truth=truth)
+
     def explain(
-        self, measure: TableMeasure, average: str = "macro", beta: float | None = None
+        self, measure: AnyMeasure, average: str = "macro", beta: float | None = None
     ) -> Working:
-        """Show the working for the accuracy, or for a "macro", "weighted" or "micro" average."""
+        """Show the working for the accuracy, or for a "macro", "weighted" or "micro" average.
+
+        `measure` and `beta` are as for `per_class`.
+        """
         if (name := name_of(measure)) == "accuracy":
             numbers = f"{self.counts.trace():.12g} / {self.counts.sum():.12g}"
             meaning = f"{self.accuracy:.1%} of all cases are classified correctly."
@@ -178,7 +201,7 @@ class MulticlassConfusion(Result):
         return Confusion(**{cell: sum(getattr(t, cell) for t in tables) for cell in CELLS})  # type: ignore[arg-type]
 
     def _for_classes(
-        self, labels: list[Any], measure: TableMeasure, beta: float | None
+        self, labels: list[Any], measure: AnyMeasure, beta: float | None
     ) -> dict[Any, float]:
         with quietly():
             values = {label: measure_of(self._tables[label], measure, beta) for label in labels}
@@ -192,6 +215,10 @@ def multiclass_confusion(
     y_true: ArrayLike, y_pred: ArrayLike, weights: ArrayLike | None = None
 ) -> MulticlassConfusion:
     """Count the cases for every pair of an actual and a predicted class.
+
+    y_true: the true label of each case.
+    y_pred: the predicted label of each case.
+    weights: how many cases each row stands for.
 
     >>> multiclass_confusion(["a", "a", "b", "c"], ["a", "b", "b", "c"]).per_class("recall")
     {'a': 0.5, 'b': 1.0, 'c': 1.0}

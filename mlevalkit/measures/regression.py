@@ -1,16 +1,21 @@
 """How far predicted numbers are from the true ones."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mlevalkit.measures.definitions import Measures
-from mlevalkit.support.inputs import Array, columns, number, numeric, refuse
+from mlevalkit.support.inputs import Array, columns, finite, number
 from mlevalkit.support.result import Result
 from mlevalkit.support.undefined import no_value, quietly, ratio
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 SUMMARY = ("mse", "rmse", "mae", "rse", "rrse", "rae", "correlation")
 PERFECT_BASELINE = "The target is constant, and the baseline has no error to compare with"
@@ -141,6 +146,13 @@ class RegressionErrors(Result):
             return no_value(f"The {constant} is constant, and correlates with nothing")
         return float(np.clip(truth @ predicted / spread, -1, 1))
 
+    def plot(self, ax: Axes | None = None, kind: str = "residuals") -> Axes:
+        """Draw a dot for each case on `ax`, or on a new figure.
+
+        kind: what is set against the prediction, the "residuals" or the "truth".
+        """
+        return self._draw(ax, kind=kind)
+
     def summary(self) -> dict[str, Any]:
         with quietly():
             return {name: getattr(self, name) for name in SUMMARY}
@@ -149,10 +161,14 @@ class RegressionErrors(Result):
 def regression_errors(
     y_true: ArrayLike, y_pred: ArrayLike, baseline: float | None = None
 ) -> RegressionErrors:
-    """Seven measures of predicted numbers.
+    """Measures of predicted numbers, all made from the residuals, y_true − y_pred.
 
-    The relative ones compare with always predicting `baseline`. That is the mean of `y_true`
-    unless you give another, such as the training set's.
+    y_true: the true number for each case.
+    y_pred: the predicted number for each case.
+    baseline: the constant prediction that the relative measures compare with, such as the
+        training set's mean. By default, the mean of `y_true`.
+
+    Each formula is a property of the result: see `mk.RegressionErrors??`.
 
     >>> errors = regression_errors([10, 20, 30, 40], [13, 20, 26, 40])
     >>> errors.rmse, errors.mae, errors.rse
@@ -162,13 +178,6 @@ def regression_errors(
     if baseline is not None:
         baseline = float(number(baseline, "baseline", low=-math.inf))
     return RegressionErrors(finite(truth, "y_true"), finite(predicted, "y_pred"), baseline)
-
-
-def finite(values: Array, name: str) -> Array:
-    """A checked column as a copy in 64-bit floats, which small integer types cannot overflow."""
-    floats = numeric(values, name).astype(np.float64)
-    refuse(np.isinf(floats), name, "infinite", "Correct or drop those rows.")
-    return floats
 
 
 def _centred(values: Array) -> Array:

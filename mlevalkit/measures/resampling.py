@@ -1,5 +1,7 @@
 """Remedies for imbalance that change the training data. Never apply them to test data."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -41,6 +43,8 @@ def rows_by_class(labels: Array) -> list[Array]:
 def balanced_weights(y: ArrayLike) -> Array:
     """A weight for each row, with mean 1, that gives every class the same total.
 
+    y: the true label of each case.
+
     >>> balanced_weights([1, 0, 0, 0, 0]).tolist()
     [2.5, 0.625, 0.625, 0.625, 0.625]
     """
@@ -53,7 +57,10 @@ def balanced_weights(y: ArrayLike) -> Array:
 
 @dataclass(frozen=True, kw_only=True)
 class Resampler:
-    """`ratio` is the size to reach for the smallest class, as a share of the largest's."""
+    """`ratio` is the size to reach for the smallest class, as a share of the largest's.
+
+    `seed` fixes the random choices.
+    """
 
     ratio: float = 1.0
     seed: int | None = 0
@@ -71,7 +78,11 @@ class Resampler:
 
 
 class Undersampler(Resampler):
-    """Drop rows of the larger classes at random."""
+    """Drop rows of the larger classes at random.
+
+    ratio: the size to reach for the smallest class, as a share of the largest's.
+    seed: fixes the random choices.
+    """
 
     def fit_resample(self, X: Any, y: ArrayLike) -> tuple[Any, Any]:
         """A smaller `X` and `y`, with the rows in their old order."""
@@ -82,7 +93,11 @@ class Undersampler(Resampler):
 
 
 class Oversampler(Resampler):
-    """Repeat rows of the smaller classes at random."""
+    """Repeat rows of the smaller classes at random.
+
+    ratio: the size to reach for the smallest class, as a share of the largest's.
+    seed: fixes the random choices.
+    """
 
     def fit_resample(self, X: Any, y: ArrayLike) -> tuple[Any, Any]:
         """All of `X` and `y`, followed by the copies."""
@@ -97,6 +112,12 @@ class Smote(Resampler):
     """Invent cases on the line from a rare case to one of its nearest neighbours in its class.
 
     Chawla, Bowyer, Hall and Kegelmeyer, 2002. Distances need numeric features on like scales.
+    There is no line between two categories, so in a DataFrame's columns of categories, text or
+    booleans a new case takes the values of whichever end it is nearer to.
+
+    ratio: the size to reach for the smallest class, as a share of the largest's.
+    seed: fixes the random choices.
+    neighbours: how many of a case's nearest neighbours the line may lead to.
     """
 
     neighbours: int = 5
@@ -109,11 +130,11 @@ class Smote(Resampler):
         """All of `X` and `y`, followed by the invented cases."""
         from scipy import sparse
         from sklearn.neighbors import NearestNeighbors
-        from sklearn.utils import check_array
 
         labels, rng = features_and_labels(X, y), np.random.default_rng(self.seed)
-        points = check_array(X, accept_sparse="csr", dtype=np.float64, input_name="X")
-        blocks, sources = [points], [np.arange(len(labels))]
+        points, amounts = _coordinates(X)
+        every_row = np.arange(len(labels))
+        blocks, sources, nearer = [points], [every_row], [every_row]
         for rows, needed in self._shortfalls(rows_by_class(labels)):
             if len(rows) <= self.neighbours:
                 raise ValueError(
@@ -122,13 +143,38 @@ class Smote(Resampler):
                 )
             search = NearestNeighbors(n_neighbors=self.neighbours).fit(points[rows])
             nearest = search.kneighbors(return_distance=False)
-            start = rng.integers(len(rows), size=needed)
-            end = nearest[start, rng.integers(self.neighbours, size=needed)]
-            here, there = points[rows[start]], points[rows[end]]
-            blocks.append(here + sparse.diags(rng.random(needed)) @ (there - here))
-            sources.append(rows[start])
+            picked = rng.integers(len(rows), size=needed)
+            start = rows[picked]
+            end = rows[nearest[picked, rng.integers(self.neighbours, size=needed)]]
+            how_far = rng.random(needed)
+            blocks.append(points[start] + sparse.diags(how_far) @ (points[end] - points[start]))
+            sources.append(start)
+            nearer.append(np.where(how_far < 0.5, start, end))
         grown = sparse.vstack(blocks) if sparse.issparse(points) else np.vstack(blocks)
         rows = np.concatenate(sources)
-        if hasattr(X, "iloc"):
-            grown = type(X)(grown, columns=X.columns, index=X.index[rows])
-        return grown, take(y, rows)
+        if not hasattr(X, "iloc"):
+            return grown, take(y, rows)
+        frame = take(X, np.concatenate(nearer)).set_axis(X.index[rows])
+        for at, place in enumerate(amounts):
+            frame.isetitem(place, grown[:, at])
+        return frame, take(y, rows)
+
+
+def _coordinates(X: Any) -> tuple[Any, list[int]]:
+    """`X` as numbers, and which of a DataFrame's columns hold amounts, not categories.
+
+    The amounts come first. Then come 0/1 columns, which set unlike categories apart.
+    """
+    from sklearn.preprocessing import OneHotEncoder
+    from sklearn.utils import check_array
+
+    amounts = []
+    if hasattr(X, "columns") and hasattr(X, "iloc"):
+        is_category = np.array([dtype.kind in "bO" for dtype in X.infer_objects().dtypes])
+        amounts = np.flatnonzero(~is_category).tolist()
+        if is_category.any():
+            codes = [values.factorize()[0] for _, values in X.loc[:, is_category].items()]
+            encoder = OneHotEncoder(drop="if_binary", sparse_output=False)
+            marks = encoder.fit_transform(np.column_stack(codes))
+            X = np.hstack([X.iloc[:, amounts].to_numpy(np.float64, na_value=np.nan), marks])
+    return check_array(X, accept_sparse="csr", dtype=np.float64, input_name="X"), amounts

@@ -1,5 +1,8 @@
 """The working behind each measure of a confusion matrix, as `explain()` shows it."""
 
+from __future__ import annotations
+
+import inspect
 import math
 import re
 from collections.abc import Callable
@@ -11,8 +14,8 @@ from mlevalkit.support.result import Result
 if TYPE_CHECKING:
     from mlevalkit.measures.binary import Confusion
 
-# A measure's name, the measure itself (`Confusion.recall`), or any function of a `Confusion`.
-TableMeasure = str | property | Callable[..., float]
+# A measure's name, the measure itself (`Confusion.recall`), or a function.
+AnyMeasure = str | property | Callable[..., float]
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,19 +34,28 @@ class Working(Result):
         return f"{self.measure} = {steps}\n{self.meaning}"
 
 
-def name_of(measure: TableMeasure) -> str:
+def name_of(measure: AnyMeasure) -> str:
     """What to call a measure that may have been given as a function."""
     function = measure.fget if isinstance(measure, property) else getattr(measure, "func", measure)
     return measure if isinstance(measure, str) else getattr(function, "__name__", repr(function))
 
 
-def attribute_of(kind: Any, measure: TableMeasure) -> str | None:
+def needed_arguments(function: Callable[..., float]) -> list[str]:
+    """The names of the arguments that `function` cannot be called without."""
+    try:
+        arguments = inspect.signature(function).parameters.values()
+    except ValueError:  # some built-in functions, such as attrgetter's, do not tell
+        return []
+    return [a.name for a in arguments if a.default is a.empty and a.kind < a.VAR_POSITIONAL]
+
+
+def attribute_of(kind: Any, measure: AnyMeasure) -> str | None:
     """Which entry of a result's table `measure` is, if any. Other names, such as "tpr", count."""
     member = getattr(kind, measure, None) if isinstance(measure, str) else measure
     return next((name for name in kind.MEASURES if getattr(kind, name) is member), None)
 
 
-def measure_of(cm: "Confusion", measure: TableMeasure, beta: float | None = None) -> float:
+def measure_of(cm: Confusion, measure: AnyMeasure, beta: float | None = None) -> float:
     """The value of a measure in the table `cm`."""
     attribute = attribute_of(type(cm), measure)
     if attribute is None and not callable(measure):
@@ -51,11 +63,16 @@ def measure_of(cm: "Confusion", measure: TableMeasure, beta: float | None = None
     if (attribute == "fbeta") != (beta is not None):
         raise ValueError("'fbeta' needs a beta, as in beta=2, and no other measure takes one.")
     if attribute is None and callable(measure):
+        if len(needed_arguments(measure)) > 1:
+            raise ValueError(
+                f"{name_of(measure)} needs each case's prediction, and a confusion matrix has only "
+                "counts. Give a name, or a function of the matrix such as lambda cm: cm.recall."
+            )
         return float(measure(cm))
     return float(getattr(cm, str(attribute))) if beta is None else cm.fbeta(beta)
 
 
-def show_working(cm: "Confusion", measure: TableMeasure, beta: float | None) -> Working:
+def show_working(cm: Confusion, measure: AnyMeasure, beta: float | None) -> Working:
     """Put the cells of `cm` into the formula for `measure`."""
     attribute = attribute_of(type(cm), measure)
     if attribute is None and callable(measure):

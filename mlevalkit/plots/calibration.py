@@ -1,5 +1,7 @@
 """Reliability diagrams: what was predicted against what happened, over a strip of counts."""
 
+from __future__ import annotations
+
 import math
 
 import numpy as np

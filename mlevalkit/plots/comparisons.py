@@ -1,5 +1,7 @@
 """General pictures for comparing things: labelled lines, and one dot for each repeat."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import Any
 

@@ -1,5 +1,7 @@
 """Pictures of scores, and of the ROC and precision-recall curves that they give."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import Any
 
@@ -162,7 +164,11 @@ def score_histogram(curve: Curve, ax: Axes | None = None, bins: int = 25) -> Axe
     """Where each class's scores lie: positives above the line, negatives below it."""
     ax = axes_or_new(ax)
     finite = np.isfinite(scores := curve.scores.astype(np.float64))
-    edges = np.histogram_bin_edges(scores[finite], bins)
+    low, high = (scores[finite].min(), scores[finite].max()) if finite.any() else (0, 1)
+    margin = 0.5 if low == high else 0
+    edges = np.unique(
+        np.linspace(low - margin, high + margin, bins + 1)
+    )  # fewer, if floats run out
     scores = scores.clip(edges[0], edges[-1])
     for name, running, sign in [("positive", curve.tp, 1), ("negative", curve.fp, -1)]:
         heights = np.histogram(scores, edges, weights=np.diff(running) / running[-1])[0]

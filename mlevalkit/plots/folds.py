@@ -1,5 +1,7 @@
 """Pictures of cross-validation: who is tested when, and how the folds' curves differ."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 
 import numpy as np
@@ -7,7 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from numpy.typing import ArrayLike
 
-from mlevalkit.measures.folds import AveragedRoc, CrossValidation
+from mlevalkit.measures.averaging import AveragedRoc
+from mlevalkit.measures.folds import CrossValidation
 from mlevalkit.plots.curves import roc_axes
 from mlevalkit.plots.dispatch import draw
 from mlevalkit.plots.style import COLOURS, axes_or_new, styled

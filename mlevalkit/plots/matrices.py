@@ -1,5 +1,7 @@
 """Pictures of confusion matrices. Every axis says whether it holds the truth or the prediction."""
 
+from __future__ import annotations
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
@@ -8,7 +10,8 @@ from matplotlib.text import Text
 from mlevalkit.measures.binary import Confusion, lay_out
 from mlevalkit.measures.multiclass import MulticlassConfusion
 from mlevalkit.plots.dispatch import draw
-from mlevalkit.plots.style import COLOURS, amount, axes_or_new, literal, styled, tint
+from mlevalkit.plots.style import COLOURS, axes_or_new, literal, styled, tint
+from mlevalkit.support.formats import amount
 
 
 def empty_cells(

@@ -1,5 +1,7 @@
 """One look for the whole course. The colours are Okabe and Ito's, safe for colour-blind readers."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -91,8 +93,3 @@ def tint(colour: str, strength: float = 0.3) -> tuple[float, float, float]:
 def literal(text: object) -> str:
     """A user's text, kept from being read as a formula."""
     return str(text).replace("$", r"\$")
-
-
-def amount(value: float) -> str:
-    """A count, a weighted count or a share, in few digits."""
-    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"

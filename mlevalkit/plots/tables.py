@@ -1,5 +1,8 @@
 """Confusion matrices, curves and folds as tables."""
 
+from __future__ import annotations
+
+from collections.abc import Sequence
 from html import escape
 
 import pandas as pd
@@ -9,7 +12,7 @@ from mlevalkit.measures.curves import Curve, PrecisionRecallCurve, RocCurve
 from mlevalkit.measures.folds import CrossValidation
 from mlevalkit.measures.hulls import Hull
 from mlevalkit.measures.multiclass import MulticlassConfusion
-from mlevalkit.measures.working import Working
+from mlevalkit.measures.working import AnyMeasure, Working, name_of
 from mlevalkit.plots.dispatch import frame_html, html, table
 from mlevalkit.support.inputs import Array
 
@@ -51,16 +54,20 @@ def _hull(hull: Hull) -> pd.DataFrame:
 
 
 @table.register
-def _folds(result: CrossValidation, measures: tuple[str, ...] | None = None) -> pd.DataFrame:
+def _folds(result: CrossValidation, measures: Sequence[AnyMeasure] | None = None) -> pd.DataFrame:
     frame = pd.DataFrame([fold.summary() for fold in result.folds])
     frame.columns = pd.Index(["fold", "training rows", "test rows"])
     if result.folds[0].positive is not None:
         frame["test positives"] = [(f.y_true == f.positive).sum() for f in result.folds]
-    if measures is None:
+    if measures is None and result.folds[0].predicts_numbers:
+        measures = ("rmse", "mae")
+    elif measures is None:
         scored = result.folds[0].y_score is not None
         has_curves = scored and frame["test positives"].between(1, frame["test rows"] - 1).all()
         measures = ("auroc",) if has_curves else ()
-    return frame.assign(**{name: result.per_fold(name) for name in measures}).set_index("fold")
+    for measure in measures:  # two lambdas have one name, and each keeps its column
+        frame.insert(frame.shape[1], name_of(measure), result.per_fold(measure), True)
+    return frame.set_index("fold")
 
 
 @html.register

@@ -29,6 +29,8 @@ def column(values: ArrayLike, name: str) -> Array:
         raise ValueError(f"{name} has rows of unequal size. Give one value per case.") from None
     if isinstance(values, list | tuple) and _numpy_may_have_altered(array):
         array = np.array(values, dtype=object)
+    if array.dtype.kind == "T":  # numpy's StringDType, whose missing values only Python can see
+        array = array.astype(object)
     if array.ndim == 2 and array.shape[1] == 1:
         array = array[:, 0]
     if array.ndim != 1:
@@ -137,6 +139,20 @@ def number(value: Any, name: str, low: float = 0, high: float = math.inf) -> flo
         hint = " Write 5% as 0.05." if high == 1 else ""
         raise ValueError(f"{name} must be a finite number {allowed}, not {value!r}.{hint}")
     return int(value) if isinstance(value, Integral) else float(value)
+
+
+def whole(value: Any, name: str, least: int = 0) -> int:
+    """A single whole number, of `least` or more."""
+    if number(value, name, low=least) % 1:
+        raise ValueError(f"{name} must be a count, not {value}. Give a whole number.")
+    return int(value)
+
+
+def finite(values: Array, name: str) -> Array:
+    """A checked column as a copy in 64-bit floats, which small integer types cannot overflow."""
+    floats = numeric(values, name).astype(np.float64)
+    refuse(np.isinf(floats), name, "infinite", "Correct or drop those rows.")
+    return floats
 
 
 def shares(values: ArrayLike, name: str) -> Array:

@@ -1,5 +1,7 @@
 """A progress bar that appears only when the work turns out to be long."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from typing import TypeVar
 
@@ -7,7 +9,11 @@ Item = TypeVar("Item")
 
 
 def progress(items: Iterable[Item], what: str = "", total: int | None = None) -> Iterable[Item]:
-    """Go through `items`, with a bar after the first second. `TQDM_DISABLE=1` turns it off."""
+    """Go through `items`, with a bar after the first second. `TQDM_DISABLE=1` turns it off.
+
+    what: the bar's caption.
+    total: how many items there are, if `items` has no length.
+    """
     from tqdm import tqdm
 
     return tqdm(items, desc=what, total=total, delay=1, leave=False)

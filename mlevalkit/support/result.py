@@ -1,5 +1,7 @@
 """What all results share. Drawing lives in `mlevalkit.plots`, which loads on first use."""
 
+from __future__ import annotations
+
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
@@ -30,14 +32,17 @@ class Result:
         )
         return f"{type(self).__name__}({', '.join(parts)})"
 
-    def table(self, **options: Any) -> "DataFrame":
-        """This result as a pandas table."""
+    def table(self, **options: Any) -> DataFrame:
+        """This result as a pandas table. Some results take `options`, and name them."""
         from mlevalkit import plots
 
         return plots.table(self, **options)
 
-    def plot(self, ax: "Axes | None" = None, **options: Any) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw this result on `ax`, or on a new figure, and return the axes."""
+        return self._draw(ax)
+
+    def _draw(self, ax: Axes | None, **options: Any) -> Axes:
         from mlevalkit import plots
 
         return plots.draw(self, ax, **options)

@@ -5,9 +5,10 @@ renderer, and the browser swaps that layer in one step: nothing is rasterised, a
 The still picture is the same figure with both layers.
 """
 
+from __future__ import annotations
+
 import io
 import itertools
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -178,8 +179,3 @@ _STACKED = {"grid_area": "picture", "width": "100%", "margin": "0", "align_self"
 def _layer_html(frame: Frame) -> str:
     style = "margin:0.3em 0;min-height:2.8em;line-height:1.4;font-size:1.15em"
     return f'{frame.svg}<p class="mk-readout" style="{style}">{escape(frame.readout)}</p>'
-
-
-def shown(value: float, spec: str = ".3f") -> str:
-    """A measure for a readout: "undefined" where it is 0/0."""
-    return "undefined" if math.isnan(value) else format(value, spec)

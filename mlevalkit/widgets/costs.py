@@ -1,5 +1,7 @@
 """Lesson 03: slide a line of equal cost along the ROC curve, and tilt it with the prices."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,8 +13,9 @@ from numpy.typing import ArrayLike
 from mlevalkit.measures.decisions import cost_slope
 from mlevalkit.plots.curves import line_through
 from mlevalkit.plots.style import COLOURS, GUIDE
+from mlevalkit.support.formats import percent
 from mlevalkit.widgets.base import Explorer, Slider
-from mlevalkit.widgets.parts import curve_or_example, moving_dot, moving_line
+from mlevalkit.widgets.parts import curve_or_example, moving_dot, moving_line, names_apart
 
 PRICES = [(20, 1), (10, 1), (5, 1), (2, 1), (1, 1), (1, 2), (1, 5), (1, 10), (1, 20)]
 PREVALENCES = [0.01, 0.1, 0.3, 0.5, 0.7, 0.9]
@@ -36,21 +39,28 @@ class Costs(Explorer):
         points = len(curve.thresholds)
         self.stops = np.unique(np.linspace(0, points - 1, MOST_STOPS).round().astype(int)).tolist()
         prevalences = sorted({*PREVALENCES, curve.prevalence})
+        self.names = self._names(self.stops)
+        shares = dict(zip(prevalences, names_apart(prevalences, 1, percent), strict=True))
+        start = self.stops[len(self.stops) // 4]
         super().__init__(
-            Slider("point", "threshold", self.stops, self.stops[len(self.stops) // 4], self._name),
+            Slider("point", "threshold", self.stops, start, self.names.__getitem__),
             Slider("prices", "cost of FP : FN", PRICES, (1, 1), lambda p: f"{p[0]} : {p[1]}"),
-            Slider("prevalence", "prevalence", prevalences, curve.prevalence, "{:.1%}".format),
+            Slider("prevalence", "prevalence", prevalences, curve.prevalence, shares.__getitem__),
         )
 
-    def _name(self, point: int) -> str:
-        return f"{self.curve.thresholds[point]:.3g}"
+    def _names(self, points: list[int]) -> dict[int, str]:
+        """The threshold of each of these points of the curve, written so that no two look alike."""
+        flagging = sorted(set(points) - {0})
+        names = names_apart(self.curve.scores[np.subtract(flagging, 1)].tolist(), 3)
+        return {0: "nobody" if "inf" in names else "inf", **dict(zip(flagging, names, strict=True))}
 
     def draw(self, figure: Figure) -> Sequence[Artist]:
         space, bill = figure.subplots(1, 2, width_ratios=[1, 1.15])
         self.curve.plot(space)
         space.set_title("Line of equal cost")
-        ticks = self.stops[:: max(1, len(self.stops) // 5)]
-        bill.set_xticks(ticks, [self._name(point) for point in ticks])
+        room = min(5, 36 // max(map(len, self.names.values())) or 1)
+        ticks = self.stops[:: max(1, len(self.stops) // room)]
+        bill.set_xticks(ticks, [self.names[point] for point in ticks])
         bill.set(xlim=(-0.04 * self.stops[-1], 1.04 * self.stops[-1]), ylim=(-0.06, TOP))
         bill.set(xlabel="Threshold, falling", ylabel="Cost ÷ cost with no model")
         bill.set(title="● yours     ☆ cheapest", yticks=[0, 0.5, 1, 1.5, 2])
@@ -76,8 +86,9 @@ class Costs(Explorer):
         for (in_space, in_bill), index in [(self.dots, point), (self.stars, cheapest)]:
             in_space.set_data([curve.fpr[index]], [curve.tpr[index]])
             in_bill.set_data([index], [min(TOP, costs[index] / no_model)])
+        names = self._names([*drawn, point])
         return (
-            f"Slope {slope:.3g}. Threshold {self._name(point)} costs {costs[point]:.3f} per case. "
-            f"Cheapest: threshold {best.threshold:.3g}, at {best.cost:.3f}. "
+            f"Slope {slope:.3g}. Threshold {names[point]} costs {costs[point]:.3f} per case. "
+            f"Cheapest: threshold {names[cheapest]}, at {best.cost:.3f}. "
             f"With no model: {no_model:.3f}"
         )

@@ -1,5 +1,7 @@
 """Lesson 11: true probabilities bent out of shape, with their order kept."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -42,7 +44,7 @@ class Distortion(Explorer):
     def draw(self, figure: Figure) -> Sequence[Artist]:
         chart, numbers = figure.subplots(1, 2, width_ratios=[1.1, 1])
         self.diagram = ReliabilityDiagram(chart)
-        self.readings = Readings(numbers, self._measure(expit(self.log_odds)), "calibrated", ".3f")
+        self.readings = Readings(numbers, self._measure(expit(self.log_odds)), "calibrated", 3)
         numbers.set_box_aspect(0.5)
         return [*self.diagram.artists, *self.readings.texts]
 

@@ -1,5 +1,7 @@
 """Lesson 07: deal a small data set into folds, and take each fold's turn as the test set."""
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Sequence
 

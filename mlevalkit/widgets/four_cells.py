@@ -1,12 +1,15 @@
 """Lesson 01: the four cells, and the measures that each one moves."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from mlevalkit.measures.binary import Confusion
-from mlevalkit.widgets.base import Explorer, Slider, shown
+from mlevalkit.support.formats import decimals
+from mlevalkit.widgets.base import Explorer, Slider
 from mlevalkit.widgets.parts import Bars, Cells
 
 MEASURES = {
@@ -46,7 +49,7 @@ class FourCells(Explorer):
         self.cells.show(cm)
         self.bars.show([getattr(cm, name) for name in MEASURES])
         return (
-            f"TP {tp}, FN {fn}, FP {fp}, TN {tn}: accuracy {shown(cm.accuracy)}, "
-            f"recall {shown(cm.recall)}, specificity {shown(cm.specificity)}, "
-            f"precision {shown(cm.precision)}"
+            f"TP {tp}, FN {fn}, FP {fp}, TN {tn}: accuracy {decimals(cm.accuracy)}, "
+            f"recall {decimals(cm.recall)}, specificity {decimals(cm.specificity)}, "
+            f"precision {decimals(cm.precision)}"
         )

@@ -1,5 +1,7 @@
 """Lesson 09: one bad case among twenty, and what it does to each regression measure."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 import numpy as np
@@ -58,7 +60,7 @@ class Outlier(Explorer):
         chart.set(xlabel="The outlier's error (min)", ylabel="Minutes", ylim=(0, 42))
         self.marks = moving_dot(chart, linestyle="")
         fixed = dict(zip(NAMES, clean.summary().values(), strict=True))
-        self.readings = Readings(numbers, fixed, "no outlier", ".2f")
+        self.readings = Readings(numbers, fixed, "no outlier", 2)
         return [self.stem, self.dot, self.marks, *self.readings.texts]
 
     def move(self, shift: int, side: str) -> str:

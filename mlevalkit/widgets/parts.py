@@ -1,7 +1,9 @@
 """Moving parts that several widgets share."""
 
+from __future__ import annotations
+
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from matplotlib.artist import Artist
@@ -15,8 +17,8 @@ from mlevalkit.measures.binary import Confusion
 from mlevalkit.measures.curves import RocCurve, roc
 from mlevalkit.plots.curves import POINT
 from mlevalkit.plots.matrices import empty_cells
-from mlevalkit.plots.style import COLOURS, amount
-from mlevalkit.widgets.base import shown
+from mlevalkit.plots.style import COLOURS
+from mlevalkit.support.formats import amount, decimals
 
 
 def moving_line(ax: Axes, **look: Any) -> Line2D:
@@ -27,6 +29,15 @@ def moving_line(ax: Axes, **look: Any) -> Line2D:
 def moving_dot(ax: Axes, **look: Any) -> Line2D:
     """The big dot that marks the present position."""
     return moving_line(ax, **{**POINT, **look})
+
+
+def names_apart(values: Sequence[Any], digits: int, form: Callable[..., str] = amount) -> list[str]:
+    """Each of these distinct numbers, with `digits` digits or as many more as tell them apart."""
+    for more in range(digits, 18):
+        names = [str(value) if math.isinf(value) else form(value, more) for value in values]
+        if len(set(names)) == len(set(values)):
+            return names
+    return [str(value) for value in values]
 
 
 def curve_or_example(
@@ -59,8 +70,7 @@ class Cells:
 class Bars:
     """Named bars from 0 to 1, each with its value beside it."""
 
-    def __init__(self, ax: Axes, names: Sequence[str], spec: str = ".3f") -> None:
-        self.spec = spec
+    def __init__(self, ax: Axes, names: Sequence[str]) -> None:
         rows = range(len(names))
         ax.barh(rows, 1, height=0.62, color=COLOURS["pale"])
         self.bars = [Rectangle((0, row - 0.31), 0, 0.62, fc=COLOURS["highlight"]) for row in rows]
@@ -78,4 +88,4 @@ class Bars:
     def show(self, values: Sequence[float]) -> None:
         for bar, text, value in zip(self.bars, self.texts, values, strict=True):
             bar.set_width(0 if math.isnan(value) else value)
-            text.set_text(shown(value, self.spec))
+            text.set_text(decimals(value))

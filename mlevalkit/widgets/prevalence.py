@@ -1,5 +1,7 @@
 """Lesson 04: the same test given to a crowd in which the disease is rarer or commoner."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,7 +11,8 @@ from matplotlib.figure import Figure
 
 from mlevalkit.measures.base_rates import expected_confusion, precision_at
 from mlevalkit.measures.binary import Confusion
-from mlevalkit.plots.style import COLOURS, GUIDE, amount, tint
+from mlevalkit.plots.style import COLOURS, GUIDE, tint
+from mlevalkit.support.formats import amount
 from mlevalkit.widgets.base import Explorer, Slider
 from mlevalkit.widgets.parts import moving_dot, moving_line
 

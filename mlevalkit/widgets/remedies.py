@@ -1,5 +1,7 @@
 """Lesson 06: what each remedy for imbalance does to the training data and to the model."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,8 +14,9 @@ from mlevalkit.measures.binary import Confusion
 from mlevalkit.measures.curves import roc
 from mlevalkit.measures.resampling import Oversampler, Undersampler
 from mlevalkit.plots.style import COLOURS, GUIDE
+from mlevalkit.support.formats import decimals
 from mlevalkit.support.inputs import Array
-from mlevalkit.widgets.base import Explorer, Slider, shown
+from mlevalkit.widgets.base import Explorer, Slider
 from mlevalkit.widgets.parts import Bars, moving_line
 
 REMEDIES = ["undersample", "oversample", "weights", "threshold"]
@@ -104,5 +107,5 @@ class Remedies(Explorer):
         return (
             f"{remedy.capitalize()} × {boost:g}: training counts {result.positives:,.0f} positives "
             f"and {result.negatives:,.0f} negatives. Flag TSH above {np.expm1(cut):.0f}: "
-            f"recall {cm.recall:.2f}, precision {shown(cm.precision, '.2f')}"
+            f"recall {cm.recall:.2f}, precision {decimals(cm.precision, 2)}"
         )

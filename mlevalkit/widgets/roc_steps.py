@@ -1,5 +1,7 @@
 """Lesson 02: lower the threshold one score at a time, while the ROC curve grows."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,9 +13,10 @@ from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
 from mlevalkit.plots.curves import roc_axes
-from mlevalkit.plots.style import COLOURS, amount
+from mlevalkit.plots.style import COLOURS
+from mlevalkit.support.formats import amount
 from mlevalkit.widgets.base import Explorer, Slider
-from mlevalkit.widgets.parts import curve_or_example, moving_dot, moving_line
+from mlevalkit.widgets.parts import curve_or_example, moving_dot, moving_line, names_apart
 
 MOST_SCORES = 14
 
@@ -36,6 +39,7 @@ class RocSteps(Explorer):
                 f"There are {steps} distinct scores, and the table has room for {MOST_SCORES}. "
                 "Use mk.widgets.Threshold for larger data."
             )
+        self.names = names_apart(self.curve.scores.tolist(), 4)
         super().__init__(Slider("step", "scores flagged", range(steps + 1), min(3, steps)))
 
     def draw(self, figure: Figure) -> Sequence[Artist]:
@@ -53,9 +57,10 @@ class RocSteps(Explorer):
         curve = self.curve
         for x, heading in [(0.1, "score"), (0.4, "actual class"), (0.72, "TP"), (0.9, "FP")]:
             ax.text(x, -0.1, heading, ha="center", va="center", weight="bold")
-        gains = zip(curve.scores, np.diff(curve.tp), np.diff(curve.fp), strict=True)
+        gains = zip(self.names, np.diff(curve.tp), np.diff(curve.fp), strict=True)
         for row, (score, positives, negatives) in enumerate(gains, start=1):
-            for x, value in [(0.1, score), (0.72, curve.tp[row]), (0.9, curve.fp[row])]:
+            ax.text(0.1, row, score, ha="center", va="center", size=min(13, 130 / len(score)))
+            for x, value in [(0.72, curve.tp[row]), (0.9, curve.fp[row])]:
                 ax.text(x, row, amount(value), ha="center", va="center")
             for x, sign, count, name, side in [
                 (0.39, "+", positives, "positive", "right"),
@@ -75,7 +80,7 @@ class RocSteps(Explorer):
         self.path.set_data(self.curve.fpr[: step + 1], self.curve.tpr[: step + 1])
         self.dot.set_data([point.fpr], [point.tpr])
         cm = point.confusion
-        rule = f"Flag scores of {point.threshold:g} and above" if step else "Flag nobody"
+        rule = f"Flag scores of {self.names[step - 1]} and above" if step else "Flag nobody"
         return (
             f"{rule}: TPR {cm.tp}/{cm.tp + cm.fn} = {cm.tpr:.2f}, "
             f"FPR {cm.fp}/{cm.fp + cm.tn} = {cm.fpr:.2f}"

@@ -1,10 +1,15 @@
 """Lesson 04: one threshold, seen in the scores, the matrix, the ROC curve and the PR curve."""
 
+from __future__ import annotations
+
+import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
@@ -12,9 +17,10 @@ from numpy.typing import ArrayLike
 
 from mlevalkit.plots.curves import score_histogram
 from mlevalkit.plots.style import COLOURS
+from mlevalkit.support.formats import decimals, every_digit
 from mlevalkit.support.inputs import Array
-from mlevalkit.widgets.base import Explorer, Slider, shown
-from mlevalkit.widgets.parts import Cells, curve_or_example, moving_dot, moving_line
+from mlevalkit.widgets.base import Explorer, Slider
+from mlevalkit.widgets.parts import Cells, curve_or_example, moving_dot, moving_line, names_apart
 
 STOPS = 101
 
@@ -32,15 +38,53 @@ class Threshold(Explorer):
         positive: Any = None,
     ) -> None:
         self.curve = curve_or_example(y_true, y_score, positive, "german_credit")
-        self.stops = _stops(self.curve.scores)
+        stops = _round_stops(self.curve.scores)
+        self.is_ranked = not stops
+        self.stops = stops or _ranked_stops(self.curve.scores)
+        self.names = dict(
+            zip(self.stops, names_apart(self.stops, 4 if self.is_ranked else 10), strict=True)
+        )
+        self.right_edge = len(self.curve.scores) - 0.5 if self.is_ranked else self.stops[-1]
         start = self.stops[len(self.stops) // 2]
-        super().__init__(Slider("threshold", "threshold", self.stops, start, "{:.10g}".format))
+        super().__init__(Slider("threshold", "threshold", self.stops, start, self._name))
+
+    def _name(self, threshold: float) -> str:
+        return self.names.get(threshold) or every_digit(threshold)
+
+    def _place(self, threshold: float) -> float:
+        """Where a threshold lies along the histogram."""
+        if not self.is_ranked:
+            return threshold
+        with np.errstate(over="ignore"):
+            return np.count_nonzero(self.curve.scores < threshold) - 0.5
+
+    def set(self, **values: Any) -> None:
+        """Move the slider from code. A threshold that lies between its stops gains one."""
+        threshold = values.get("threshold", self.stops[0])
+        if self.is_ranked and threshold not in self.stops:
+            self.curve.at(threshold)  # refuses what is no number
+            self.stops = sorted([*self.stops, threshold])
+            self.names = dict(zip(self.stops, names_apart(self.stops, 4), strict=True))
+            self.controls["threshold"].options = [(self._name(stop), stop) for stop in self.stops]
+        super().set(**values)
+
+    def _draw_scores(self, ax: Axes) -> Axes:
+        if self.is_ranked:
+            ranks = np.arange(len(self.curve.scores))[::-1]
+            score_histogram(replace(self.curve, scores=ranks), ax, bins=min(40, len(ranks)))
+            room = min(8, 70 // max(map(len, self.names.values())))
+            ticks = self.stops[:: -(-len(self.stops) // room)]
+            ax.set_xticks(list(map(self._place, ticks)), list(map(self._name, ticks)))
+        else:
+            score_histogram(self.curve, ax, bins=40)
+        spacing = ", spaced by rank" if self.is_ranked else ""
+        ax.set(xlabel=f"Score{spacing} (shaded: predicted positive)", ylabel="Share of class")
+        ax.set_xlim(self._place(self.stops[0]), self.right_edge)
+        return ax
 
     def draw(self, figure: Figure) -> Sequence[Artist]:
         axes = figure.subplot_mosaic("sss;mrp", height_ratios=[1, 1.6])
-        scores = score_histogram(self.curve, axes["s"], bins=40)
-        scores.set(xlim=(self.stops[0], self.stops[-1]), ylabel="Share of class")
-        scores.set_xlabel("Score (shaded: predicted positive)")
+        scores = self._draw_scores(axes["s"])
         self.curve.plot(axes["r"])
         self.curve.precision_recall().plot(axes["p"])
         self.flagged = Rectangle((0, -2), 0, 4, fc=COLOURS["highlight"], alpha=0.14)
@@ -51,22 +95,34 @@ class Threshold(Explorer):
 
     def move(self, threshold: float) -> str:
         cm = self.curve.at(threshold)
-        self.flagged.set(x=threshold, width=self.stops[-1] - threshold)
-        self.cut.set_data([threshold] * 2, [-2, 2])
+        place = self._place(threshold)
+        self.flagged.set(x=place, width=self.right_edge - place)
+        self.cut.set_data([place] * 2, [-2, 2])
         self.cells.show(cm)
         self.on_roc.set_data([cm.fpr], [cm.tpr])
         self.on_pr.set_data([cm.recall], [cm.precision])
         return (
-            f"Threshold {threshold:.10g}: recall {cm.recall:.3f}, FPR {cm.fpr:.3f}, "
-            f"precision {shown(cm.precision)}"
+            f"Threshold {self._name(threshold)}: recall {cm.recall:.3f}, FPR {cm.fpr:.3f}, "
+            f"precision {decimals(cm.precision)}"
         )
 
 
-def _stops(scores: Array) -> list[float]:
-    """Round thresholds: 0 to 1 for probabilities, else from the lowest score to past the top."""
-    finite = [score for score in scores.astype(np.float64).tolist() if np.isfinite(score)] or [0.0]
-    low, high = finite[-1], finite[0]
+def _round_stops(scores: Array) -> list[float]:
+    """Round, evenly spaced thresholds. None if they would leave most of the scores in a heap."""
+    rising = scores[::-1].astype(np.float64)
+    low, high = rising[[0, -1]].tolist()
     if low >= 0 and high <= 1:
-        return [stop / (STOPS - 1) for stop in range(STOPS)]
-    ticks = MaxNLocator(STOPS, steps=[1, 2, 5]).tick_values(low, high + ((high - low) / STOPS or 1))
-    return sorted({float(f"{tick:.10g}") for tick in ticks})
+        stops = [stop / (STOPS - 1) for stop in range(STOPS)]
+    elif 1e-6 * max(-low, high) < high - low < 1e300:
+        ticks = MaxNLocator(STOPS, steps=[1, 2, 5]).tick_values(low, high + (high - low) / STOPS)
+        stops = sorted({float(f"{tick:.10g}") for tick in ticks})
+    else:
+        return []
+    between_stops = np.diff([0, *rising.searchsorted(stops), len(rising)])
+    return stops if between_stops.max() <= max(1, len(rising) / 4) else []
+
+
+def _ranked_stops(scores: Array) -> list[float]:
+    """Scores at even steps through the ranking, then a threshold that flags nobody."""
+    places = np.unique(np.linspace(0, len(scores) - 1, STOPS - 1).round().astype(int))
+    return sorted({*scores[places].tolist(), math.inf})

@@ -110,3 +110,10 @@ def test_areas_from_rare_positives_to_rare_negatives(positives, decimals):
     scores = rng.normal(y).round(decimals)
     assert mk.auroc(y, scores) == close(metrics.roc_auc_score(y, scores))
     assert mk.average_precision(y, scores) == close(metrics.average_precision_score(y, scores))
+
+
+def test_macro_averages_over_two_thousand_classes():
+    truth = np.arange(6000) % 2000
+    guess = np.where(np.arange(6000) < 2000, truth, truth // 2)
+    expected = metrics.f1_score(truth, guess, average="macro")
+    assert mk.multiclass_confusion(truth, guess).macro("f1") == pytest.approx(expected)

@@ -14,6 +14,8 @@ import mlevalkit as mk
 def test_agrees_with_scikit_learn(seed, strategy):
     rng = np.random.default_rng(seed)
     probability = rng.beta(1, 3, 200).round(1 + seed % 2).clip(0.01, 0.99)  # ties, some on edges
+    if strategy == "quantile":  # on ties we differ from scikit-learn on purpose
+        probability = rng.beta(1, 3, 200)
     truth = rng.random(200) < probability
     bins = mk.reliability(truth, probability, bins=3 + seed, strategy=strategy)
     observed, predicted = calibration_curve(truth, probability, n_bins=3 + seed, strategy=strategy)
@@ -84,3 +86,24 @@ def test_scores_that_are_no_probabilities_are_refused(measure):
 def test_bad_options(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_a_huge_tie_at_the_top_does_not_swallow_the_other_bins():
+    probability = np.repeat([0.9, 0.9, 0.65, 0.75, 0.75], [883, 37, 40, 39, 1])
+    truth = np.repeat([1, 0, 0, 0, 1], [883, 37, 40, 39, 1])
+    bins = mk.reliability(truth, probability, strategy="quantile")
+    assert bins.counts.tolist() == [80, 920]
+    assert bins.calibration_error == pytest.approx((883 - 0.9 * 920 + 0.7 * 80 - 1) / 1000)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_quantile_bins_are_the_same_with_the_classes_swapped(seed):
+    rng = np.random.default_rng(seed)
+    levels = np.arange(17) / 16  # exact in binary, so 1 - p loses nothing
+    probability = rng.choice(levels, rng.integers(1, 42), p=rng.dirichlet(np.full(17, 0.3)))
+    truth = rng.random(len(probability)) < 0.5
+    for bins in (1, 2, 5, 10):
+        one = mk.reliability(truth, probability, bins, "quantile")
+        other = mk.reliability(~truth, 1 - probability, bins, "quantile")
+        assert one.counts.tolist() == other.counts[::-1].tolist()
+        assert one.calibration_error == pytest.approx(other.calibration_error)

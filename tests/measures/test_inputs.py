@@ -181,3 +181,17 @@ def test_small_types_do_not_overflow(dtype):
         cm = mk.confusion(truth, (scores > 7).astype(dtype), weights=weights)
         assert cm.tp == (50_000 if weights is None else 127 * 50_000)
         assert cm.mcc == pytest.approx(3**-0.5, rel=1e-14)
+
+
+def test_numpys_own_strings_are_labels_like_any_other():
+    words = ["spam", "ham", "spam", "ham"]
+    labels = np.array(words, dtype=np.dtypes.StringDType())
+    assert mk.confusion(labels, labels[::-1], "spam") == mk.confusion(words, words[::-1], "spam")
+    assert mk.auroc(labels, [4, 3, 2, 1], "spam") == 0.75
+    assert mk.multiclass_confusion(labels, words).labels == ("ham", "spam")
+    assert mk.mcnemar(labels, labels, labels[::-1]).only_a == 4
+    assert mk.balanced_weights(labels).tolist() == [1] * 4
+    for missing in (None, np.nan):
+        gappy = np.array(["spam", missing], dtype=np.dtypes.StringDType(na_object=missing))
+        with pytest.raises(ValueError, match=r"1 missing.*position 1"):
+            mk.confusion(gappy, gappy, "spam")

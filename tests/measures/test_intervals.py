@@ -125,7 +125,7 @@ def test_a_measure_that_never_has_a_value_gives_nan():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"measure": "recall"}, "must be a function"),
+        ({"measure": "recal"}, "no measure .recal.*auroc.*recall.*rmse"),
         ({"groups": [1, 2], "stratify": True}, "not both"),
         ({"groups": [1]}, "Unequal lengths"),
         ({"resamples": 0}, "2 or more"),
@@ -135,3 +135,18 @@ def test_a_measure_that_never_has_a_value_gives_nan():
 def test_the_bootstrap_refuses(options, message):
     with pytest.raises(ValueError, match=message):
         mk.bootstrap_interval([1, 0], [1, 1], **{"measure": accuracy, **options})
+
+
+def test_a_grouped_resample_is_whole_groups_laid_end_to_end():
+    groups, seen = np.array(list("cabacccd")), []
+    mk.bootstrap_interval(
+        np.arange(8),
+        measure=lambda rows: seen.append(rows) or rows.sum(),
+        groups=groups,
+        resamples=30,
+    )
+    rng = np.random.default_rng(0)
+    assert len(seen) == 31
+    for rows in seen[1:]:
+        chosen = ["cabd"[group] for group in rng.integers(4, size=4)]
+        assert rows.tolist() == [row for name in chosen for row in np.flatnonzero(groups == name)]

@@ -65,3 +65,23 @@ def test_bad_input():
         mk.Undersampler().fit_resample(X, Y[1:])
     with pytest.raises(ValueError, match="ratio must be"):
         mk.Oversampler(ratio=0)
+
+
+def test_smote_invents_no_category():
+    rng = np.random.default_rng(0)
+    ward = rng.choice([1, 5, 9], 60)
+    frame = pd.DataFrame(
+        {
+            "ward": pd.Categorical(ward),
+            "age": rng.integers(20, 90, 60),
+            "town": [f"town {number}" for number in ward],
+            "smokes": ward == 5,
+        }
+    )
+    grown, labels = mk.Smote().fit_resample(frame, np.arange(60) < 12)
+    assert len(grown) == len(labels) == 96
+    kinds = ["ward", "town", "smokes"]
+    assert grown[kinds].dtypes.equals(frame[kinds].dtypes)
+    assert len(grown[kinds].drop_duplicates()) == 3
+    assert (grown["age"][60:] % 1 > 0).any()
+    assert grown[:60].astype({"age": "int64"}).equals(frame)

@@ -1,15 +1,20 @@
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from sklearn import config_context
 from sklearn import model_selection as ms
+from sklearn.base import clone
+from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import make_column_transformer
 from sklearn.datasets import make_classification
 from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LinearRegression, LogisticRegression, RidgeClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
 
 import mlevalkit as mk
@@ -96,7 +101,7 @@ def test_regression_and_many_classes():
     assert run.y_pred == pytest.approx(
         ms.cross_val_predict(LinearRegression(), X[:, 1:], X[:, 0], cv=3)
     )
-    with pytest.raises(ValueError, match="no scores"):
+    with pytest.raises(ValueError, match=r"predicts numbers.*rmse"):
         run.mean()
     three = np.digitize(X[:, 0], [-0.5, 0.5])
     theirs = ms.cross_val_score(LogisticRegression(), X, three, cv=SPLITTER)
@@ -142,3 +147,54 @@ def test_the_averaged_curve_has_the_mean_area_even_with_ties():
     assert (mean.fpr[0], mean.tpr[0], mean.fpr[-1], mean.tpr[-1]) == (0, 0, 1, 1)
     assert (mean.low <= mean.tpr + 1e-12).all()
     assert (mean.tpr <= mean.high + 1e-12).all()
+
+
+def test_workers_get_scikit_learns_configuration():
+    by_name = make_column_transformer((StandardScaler(), ["x0"]))  # needs a DataFrame
+    model = make_pipeline(StandardScaler(), by_name, LogisticRegression())
+    with config_context(transform_output="pandas"):
+        one, two = (mk.cross_validate(model, X, Y, n_jobs=n).y_score for n in (1, 2))
+    assert one.tolist() == two.tolist()
+
+
+@pytest.mark.parametrize("routing", [False, True])
+def test_groups_reach_a_nested_search(routing):
+    groups = np.arange(120) % 20
+    search = ms.GridSearchCV(LogisticRegression(), {"C": [0.01, 1]}, cv=ms.GroupKFold(3))
+    with config_context(enable_metadata_routing=routing):
+        run = mk.cross_validate(search, X, Y, cv=2, groups=groups)
+    for fold in run.folds:
+        by_hand = clone(search).fit(X[fold.train], Y[fold.train], groups=groups[fold.train])
+        ours, theirs = (each.cv_results_["mean_test_score"] for each in (fold.model, by_hand))
+        assert ours.tolist() == theirs.tolist()
+    with pytest.raises(ValueError, match="Resampled rows have no groups"):
+        mk.cross_validate(search, X, Y, groups=groups, resampler=mk.Oversampler())
+
+
+def test_groups_reach_a_calibrator_inside_a_pipeline():
+    groups = np.arange(120) % 20
+    model = make_pipeline(StandardScaler(), CalibratedClassifierCV(SVC(), cv=ms.GroupKFold(2)))
+    for fold in mk.cross_validate(model, X, Y, cv=2, groups=groups).folds:
+        for train, test in fold.model[-1].cv:
+            assert not set(groups[fold.train][train]) & set(groups[fold.train][test])
+
+
+@pytest.mark.parametrize("cv", [5, ms.StratifiedGroupKFold(5, shuffle=True)])
+def test_shuffled_grouped_folds_are_stratified(cv):
+    groups = np.arange(120) // 3
+    runs = [
+        mk.cross_validate(DummyClassifier(), X, groups < 5, cv, groups, seed=seed)
+        for seed in range(3)
+    ]
+    assert {fold.y_true.sum() for run in runs for fold in run.folds} == {3}
+    assert len({tuple(run.folds[0].test) for run in runs}) == 3
+
+
+def test_averaging_many_curves_needs_no_more_memory_than_a_few():
+    rng = np.random.default_rng(0)
+    curves = [mk.roc(np.arange(4000) % 2, rng.random(4000)) for _ in range(100)]
+    tracemalloc.start()
+    mk.average_roc(curves)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 20 * curves[0].fpr.nbytes

@@ -89,3 +89,40 @@ def test_the_star_is_on_the_cheapest_point():
     view.frame(prices=(1, 10))
     assert view.stars[0].get_xydata().tolist() == [[0.6, 1]]
     assert view.stars[1].get_ydata()[0] == pytest.approx(0.3 / 0.5)
+
+
+SPREAD = np.random.default_rng(0).random(200)
+CRAMPED = {
+    "tiny": SPREAD * 1e-9,
+    "nearly equal": 0.5 + SPREAD * 1e-11,
+    "nearly equal and large": 1e6 + SPREAD * 1e-5,
+    "neighbouring floats": 1 + np.arange(200) * 2.0**-52,
+    "outlier": np.append(SPREAD[1:], 1e9),
+    "vast": (SPREAD - 0.5) * 1e308,
+    "float32": (SPREAD * 1e-9).astype(np.float32),
+}
+
+
+@pytest.mark.parametrize("scores", CRAMPED)
+@pytest.mark.parametrize("kind", [widgets.Costs, widgets.Threshold])
+def test_every_stop_is_a_different_decision_with_a_different_name(kind, scores):
+    view = kind(np.arange(200) % 2, CRAMPED[scores])
+    names, stops = zip(*view.controls[view.sliders[0].name].options, strict=True)
+    decide = view.curve.after if kind is widgets.Costs else view.curve.at
+    assert len(set(names)) == len(set(map(decide, stops))) == len(stops) > 40
+    view.set(**{view.sliders[0].name: stops[7]})
+    assert f"Threshold {names[7]}" in view.readout
+
+
+def test_a_round_threshold_can_be_set_where_the_stops_follow_the_ranking():
+    view = widgets.Threshold(np.arange(200) % 2, SPREAD**12)
+    assert 0.5 not in view.stops
+    view.set(threshold=0.5)
+    assert view.readout.startswith(
+        f"Threshold 0.5: recall {np.mean(SPREAD[1::2] ** 12 >= 0.5):.3f}"
+    )
+
+
+def test_a_prevalence_beside_a_round_one_has_its_own_name():
+    view = widgets.Costs(np.arange(10_001) < 3000, np.arange(10_001))
+    assert len({name for name, _ in view.controls["prevalence"].options}) == 7

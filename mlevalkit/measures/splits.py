@@ -1,0 +1,97 @@
+"""Which rows each fold trains on and tests on, with scikit-learn's splitters."""
+
+from __future__ import annotations
+
+import copy
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from mlevalkit.measures.folds import REMEDY
+from mlevalkit.support.inputs import Array
+from mlevalkit.support.undefined import warn
+
+
+def split_rows(
+    cv: Any, X: Any, y: Array, groups: Array | None, stratify: bool, seed: int | None
+) -> list[tuple[Array, Array]]:
+    """The training rows and the test rows of each fold."""
+    from sklearn import model_selection as ms
+
+    if isinstance(cv, Integral):
+        plain, grouped = (ms.KFold, ms.GroupKFold)
+        if stratify:
+            plain, grouped = (ms.StratifiedKFold, ms.StratifiedGroupKFold)
+            y = np.unique(y, return_inverse=True)[1]
+            if (rarest := np.bincount(y).min()) < cv and y.max() == 1:
+                raise ValueError(
+                    f"The rarer class has {rarest} cases, so some of {cv} folds would have no "
+                    f"positives or no negatives. {REMEDY}"
+                )
+        cv = (plain if groups is None else grouped)(cv, shuffle=True)
+    if hasattr(cv, "split"):
+        if getattr(cv, "random_state", 0) is None and getattr(cv, "shuffle", True):
+            cv = copy.copy(cv)
+            cv.random_state = seed
+        cv = _split(cv, X, y, groups)
+    rows = np.arange(len(y))
+    splits = [(rows[train], rows[test]) for train, test in cv]
+    if not splits:
+        raise ValueError("cv gave no folds. If it is a used-up generator, pass the splitter.")
+    return splits
+
+
+def check_both_classes(splits: list[tuple[Array, Array]], is_positive: Array) -> None:
+    """Refuse a fold that cannot learn both classes, and warn of one that cannot test both."""
+
+    def lacking(rows: Array) -> str:
+        count = is_positive[rows].sum()
+        return "positives" if count == 0 else "negatives" if count == len(rows) else ""
+
+    for number, (train, _) in enumerate(splits, start=1):
+        if missing := lacking(train):
+            raise ValueError(f"Fold {number} has no {missing} to train on. {REMEDY}")
+    for number, (_, test) in enumerate(splits, start=1):
+        if len(test) > 1 and (missing := lacking(test)):  # leave-one-out is meant to be pooled
+            warn(f"Fold {number} has no {missing} to test on, so it has no curve. {REMEDY}")
+            return
+
+
+def _split(splitter: Any, X: Any, y: Array, groups: Array | None) -> Any:
+    from sklearn.model_selection import StratifiedGroupKFold
+    from sklearn.utils import check_random_state
+
+    if type(splitter) is StratifiedGroupKFold and splitter.shuffle and groups is not None:
+        # scikit-learn 1.7 shuffles the groups' class counts but not the groups, and so loses the
+        # stratification. Renumbering the groups at random gives the folds of later versions.
+        names, codes = np.unique(groups, return_inverse=True)
+        groups = check_random_state(splitter.random_state).permutation(len(names)).argsort()[codes]
+        splitter = StratifiedGroupKFold(splitter.n_splits)
+    return splitter.split(X, y, groups)
+
+
+def split_inside(model: Any, X: Any, y: Array, groups: Array, is_resampled: bool) -> None:
+    """Give its folds to a search or the like, alone or in a pipeline, if it splits by group.
+
+    Handing over the folds works for every such model. Few of them accept `groups` in `fit`.
+    """
+    from sklearn.pipeline import Pipeline
+
+    if isinstance(model, Pipeline):
+        for _, step in model.steps:
+            split_inside(step, X, y, groups, is_resampled)
+            is_resampled = is_resampled or hasattr(step, "fit_resample")
+    elif _needs_groups(splitter := getattr(model, "cv", None)):
+        if is_resampled:
+            raise ValueError(
+                "Resampled rows have no groups for the model's own cv to split by. Resample "
+                "inside the search, with imbalanced-learn's Pipeline, or use class_weight."
+            )
+        model.cv = list(_split(splitter, X, y, groups))
+
+
+def _needs_groups(cv: Any) -> bool:
+    if hasattr(cv, "get_metadata_routing"):
+        return bool(cv.get_metadata_routing().consumes("split", ["groups"]))
+    return hasattr(cv, "get_n_splits")  # a user's own splitter may
