@@ -1,8 +1,10 @@
 """`read_predictions`: from a file to checked arrays."""
 
+from __future__ import annotations
+
 import io
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,6 +20,11 @@ from mlevalkit.files.numerals import read_numerals
 from mlevalkit.files.table import Table, read_columns
 from mlevalkit.files.text import text_sheet
 from mlevalkit.support.inputs import Array
+from mlevalkit.support.progress_bar import OnStep
+
+PathOrFile = str | os.PathLike[str] | BinaryIO
+OneOrMore = str | Sequence[str]
+ByModel = dict[str, Array]
 
 TASKS = ("binary", "labels", "multiclass", "regression")
 
@@ -31,7 +38,7 @@ class Predictions:
     """
 
     y_true: Array
-    scores: dict[str, Array]
+    scores: ByModel
     task: str = "binary"
     classes: tuple[str, str] | None = None
     groups: Array | None = None
@@ -61,16 +68,16 @@ class Predictions:
 
 
 def read_predictions(
-    path: str | os.PathLike[str] | BinaryIO,
+    path: PathOrFile,
     truth: str | None = None,
-    score: str | Sequence[str] | None = None,
+    score: OneOrMore | None = None,
     positive: Any = None,
     *,
     task: str = "binary",
     by: str | None = None,
     sheet: str | None = None,
     decimal: str | None = None,
-    progress: Callable[[str], None] = lambda step: None,
+    progress: OnStep = lambda step: None,
 ) -> Predictions:
     """Read a CSV, TSV or .xlsx file that has a header and one row for each case.
 

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 
 from mlevalkit.measures.calibration import Reliability
 from mlevalkit.measures.intervals import Interval, tail
-from mlevalkit.measures.regression import RegressionErrors, finite
-from mlevalkit.support.inputs import Array, column, columns
+from mlevalkit.measures.regression import RegressionErrors
+from mlevalkit.support.inputs import Array, column, columns, finite
 from mlevalkit.support.result import Result
 from mlevalkit.support.undefined import no_value
 

@@ -1,5 +1,7 @@
 """`report`, and the `Report` that it returns: a page, a notebook view and JSON."""
 
+from __future__ import annotations
+
 import json
 import os
 from collections.abc import Callable
@@ -22,7 +24,10 @@ from mlevalkit.reporting.saving import check_destination
 from mlevalkit.reporting.settings import Settings, checked_settings
 from mlevalkit.reporting.storing import as_dicts, strict
 from mlevalkit.support.formats import percent
+from mlevalkit.support.progress_bar import OnStep
 from mlevalkit.support.writing import write_whole
+
+Setting = float | None  # None where the user gives none
 
 
 def report(
@@ -31,13 +36,13 @@ def report(
     positive: Any = None,
     *,
     task: str | None = None,
-    threshold: float | None = None,
-    cost_fp: float | None = None,
-    cost_fn: float | None = None,
-    prevalence: float | None = None,
+    threshold: Setting = None,
+    cost_fp: Setting = None,
+    cost_fn: Setting = None,
+    prevalence: Setting = None,
     by: Any = None,
-    progress: Callable[[str], None] = lambda step: None,
-) -> "Report":
+    progress: OnStep = lambda step: None,
+) -> Report:
     """Evaluate predictions, and warn of the course's traps.
 
     `y_score` is one model's scores, or a dict or DataFrame of several. In place of both columns,

@@ -9,8 +9,7 @@ import numpy as np
 from mlevalkit.files.cells import flag, refuse_too_many_rows
 from mlevalkit.files.predictions import Predictions, check_task
 from mlevalkit.measures.labels import choose_classes, distinct, is_label, listing, refuse_scores
-from mlevalkit.measures.regression import finite
-from mlevalkit.support.inputs import Array, check_same_order, columns, numeric
+from mlevalkit.support.inputs import Array, check_same_order, columns, finite, numeric
 
 MOST_MODELS = 12
 MOST_CLASSES = 1000

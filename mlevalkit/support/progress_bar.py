@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 Item = TypeVar("Item")
+OnStep = Callable[[str], None]  # told the name of each step of a long job, as it starts
 
 
 def progress(items: Iterable[Item], what: str = "", total: int | None = None) -> Iterable[Item]:
