@@ -39,7 +39,8 @@ def main() -> int:
     print(HEADER, flush=True)
     # A process for each job, one at a time, so that none inherits another's memory or caches.
     command = [sys.executable, "-m", "benchmarks", "--here"]
-    statuses = [subprocess.call([*command, job]) for job in arguments.jobs or JOBS]
+    no_bars = {**os.environ, "TQDM_DISABLE": "1"}
+    statuses = [subprocess.call([*command, job], env=no_bars) for job in arguments.jobs or JOBS]
     return int(any(statuses))
 
 

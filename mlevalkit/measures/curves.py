@@ -165,19 +165,20 @@ def roc(
     """
     is_positive, scores, weight = scored_cases(y_true, y_score, positive, weights)
 
-    # Sort the cases from the highest score down, and count each class as the threshold falls.
+    # Sort the cases from the highest score down.
     order = np.argsort(scores)[::-1]
     scores, is_positive = scores[order], is_positive[order]
     copies = np.int64(1) if weight is None else weight[order]
-    tp, fp = np.cumsum(copies * is_positive), np.cumsum(copies * ~is_positive)
 
-    # A threshold cannot part equal scores, so a tie gives one point: that of its last case.
-    last = np.append(scores[:-1] != scores[1:], True)
-    scores = scores[last]
+    # Start with nobody flagged, and count each class as the threshold falls past each case.
+    tp = np.append(0, copies * is_positive).cumsum()
+    fp = np.append(0, copies * ~is_positive).cumsum()
 
-    # The curve starts above every score, with nobody flagged.
+    # A threshold cannot part equal scores, so a tie keeps only the counts after its last case.
+    if (ties := np.flatnonzero(scores[:-1] == scores[1:])).size:
+        scores, tp, fp = np.delete(scores, ties), np.delete(tp, ties + 1), np.delete(fp, ties + 1)
+
     thresholds = np.append(np.inf, scores).astype(float, copy=False)
-    tp, fp = np.append(0, tp[last]), np.append(0, fp[last])
     negatives, positives = fp[-1], tp[-1]
     return RocCurve(scores, tp, fp, thresholds, fpr=fp / negatives, tpr=tp / positives)
 

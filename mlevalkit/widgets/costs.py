@@ -15,11 +15,11 @@ from mlevalkit.plots.curves import line_through
 from mlevalkit.plots.style import COLOURS, GUIDE
 from mlevalkit.support.formats import percent
 from mlevalkit.widgets.base import Explorer, Slider
-from mlevalkit.widgets.parts import curve_or_example, moving_dot, moving_line, names_apart
+from mlevalkit.widgets.parts import along, curve_or_example, moving_dot, moving_line, names_apart
 
 PRICES = [(20, 1), (10, 1), (5, 1), (2, 1), (1, 1), (1, 2), (1, 5), (1, 10), (1, 20)]
 PREVALENCES = [0.01, 0.1, 0.3, 0.5, 0.7, 0.9]
-MOST_STOPS = 41
+STEPS = 41  # the slider takes this many through the scores, and as many along the curve
 TOP = 2.0  # the cost axis ends at twice the cost of ignoring the scores
 
 
@@ -37,7 +37,8 @@ class Costs(Explorer):
     ) -> None:
         curve = self.curve = curve_or_example(y_true, y_score, positive, "ten_instances")
         points = len(curve.thresholds)
-        self.stops = np.unique(np.linspace(0, points - 1, MOST_STOPS).round().astype(int)).tolist()
+        self.even = np.unique(np.linspace(0, points - 1, STEPS).round().astype(int)).tolist()
+        self.stops = sorted({*self.even, *along(curve, STEPS)})
         prevalences = sorted({*PREVALENCES, curve.prevalence})
         self.names = self._names(self.stops)
         shares = dict(zip(prevalences, names_apart(prevalences, 1, percent), strict=True))
@@ -59,7 +60,7 @@ class Costs(Explorer):
         self.curve.plot(space)
         space.set_title("Line of equal cost")
         room = min(5, 36 // max(map(len, self.names.values())) or 1)
-        ticks = self.stops[:: max(1, len(self.stops) // room)]
+        ticks = self.even[:: max(1, len(self.even) // room)]
         bill.set_xticks(ticks, [self.names[point] for point in ticks])
         bill.set(xlim=(-0.04 * self.stops[-1], 1.04 * self.stops[-1]), ylim=(-0.06, TOP))
         bill.set(xlabel="Threshold, falling", ylabel="Cost ÷ cost with no model")

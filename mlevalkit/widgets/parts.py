@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
@@ -38,6 +39,12 @@ def names_apart(values: Sequence[Any], digits: int, form: Callable[..., str] = a
         if len(set(names)) == len(set(values)):
             return names
     return [str(value) for value in values]
+
+
+def along(curve: RocCurve, count: int) -> list[int]:
+    """Up to `count` points at even steps along the curve, where a rare class gets its half."""
+    travelled = curve.fpr + curve.tpr
+    return sorted(set(travelled.searchsorted(np.linspace(0, 2, count)).tolist()))
 
 
 def curve_or_example(

@@ -15,12 +15,20 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
+from mlevalkit.measures.curves import RocCurve
 from mlevalkit.plots.curves import score_histogram
 from mlevalkit.plots.style import COLOURS
 from mlevalkit.support.formats import decimals, every_digit
 from mlevalkit.support.inputs import Array
 from mlevalkit.widgets.base import Explorer, Slider
-from mlevalkit.widgets.parts import Cells, curve_or_example, moving_dot, moving_line, names_apart
+from mlevalkit.widgets.parts import (
+    Cells,
+    along,
+    curve_or_example,
+    moving_dot,
+    moving_line,
+    names_apart,
+)
 
 STOPS = 101
 
@@ -40,7 +48,7 @@ class Threshold(Explorer):
         self.curve = curve_or_example(y_true, y_score, positive, "german_credit")
         stops = _round_stops(self.curve.scores)
         self.is_ranked = not stops
-        self.stops = stops or _ranked_stops(self.curve.scores)
+        self.stops = stops or _ranked_stops(self.curve)
         self.names = dict(
             zip(self.stops, names_apart(self.stops, 4 if self.is_ranked else 10), strict=True)
         )
@@ -73,8 +81,9 @@ class Threshold(Explorer):
             ranks = np.arange(len(self.curve.scores))[::-1]
             score_histogram(replace(self.curve, scores=ranks), ax, bins=min(40, len(ranks)))
             room = min(8, 70 // max(map(len, self.names.values())))
-            ticks = self.stops[:: -(-len(self.stops) // room)]
-            ax.set_xticks(list(map(self._place, ticks)), list(map(self._name, ticks)))
+            rising = self.curve.scores[::-1]
+            ticks = np.unique(np.linspace(0, len(rising) - 1, room).astype(int))
+            ax.set_xticks(ticks, names_apart(rising[ticks].tolist(), 4))
         else:
             score_histogram(self.curve, ax, bins=40)
         spacing = ", spaced by rank" if self.is_ranked else ""
@@ -108,7 +117,7 @@ class Threshold(Explorer):
 
 
 def _round_stops(scores: Array) -> list[float]:
-    """Round, evenly spaced thresholds. None if they would leave most of the scores in a heap."""
+    """Round, evenly spaced thresholds. Empty if half of them or more would change nothing."""
     rising = scores[::-1].astype(np.float64)
     low, high = rising[[0, -1]].tolist()
     if low >= 0 and high <= 1:
@@ -118,11 +127,10 @@ def _round_stops(scores: Array) -> list[float]:
         stops = sorted({float(f"{tick:.10g}") for tick in ticks})
     else:
         return []
-    between_stops = np.diff([0, *rising.searchsorted(stops), len(rising)])
-    return stops if between_stops.max() <= max(1, len(rising) / 4) else []
+    decisions = len(np.unique(rising.searchsorted(stops)))
+    return stops if decisions > min(len(rising) + 1, len(stops)) / 2 else []
 
 
-def _ranked_stops(scores: Array) -> list[float]:
-    """Scores at even steps through the ranking, then a threshold that flags nobody."""
-    places = np.unique(np.linspace(0, len(scores) - 1, STOPS - 1).round().astype(int))
-    return sorted({*scores[places].tolist(), math.inf})
+def _ranked_stops(curve: RocCurve) -> list[float]:
+    """Scores at even steps along the ROC curve, and a threshold that flags nobody."""
+    return sorted({math.inf, *curve.scores[np.subtract(along(curve, STOPS)[1:], 1)].tolist()})

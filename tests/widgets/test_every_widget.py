@@ -115,14 +115,21 @@ def test_every_stop_is_a_different_decision_with_a_different_name(kind, scores):
 
 
 def test_a_round_threshold_can_be_set_where_the_stops_follow_the_ranking():
-    view = widgets.Threshold(np.arange(200) % 2, SPREAD**12)
+    view = widgets.Threshold(np.arange(200) % 2, SPREAD**90)
     assert 0.5 not in view.stops
     view.set(threshold=0.5)
     assert view.readout.startswith(
-        f"Threshold 0.5: recall {np.mean(SPREAD[1::2] ** 12 >= 0.5):.3f}"
+        f"Threshold 0.5: recall {np.mean(SPREAD[1::2] ** 90 >= 0.5):.3f}"
     )
 
 
 def test_a_prevalence_beside_a_round_one_has_its_own_name():
     view = widgets.Costs(np.arange(10_001) < 3000, np.arange(10_001))
     assert len({name for name, _ in view.controls["prevalence"].options}) == 7
+
+
+@pytest.mark.parametrize("kind", [widgets.Costs, widgets.Threshold])
+def test_rare_positives_at_the_top_get_their_share_of_the_stops(kind):
+    view = kind(np.arange(5000) >= 4970, np.arange(5000) * 1e-9)
+    decide = view.curve.after if kind is widgets.Costs else view.curve.at
+    assert len({decide(stop).tp for stop in view.stops}) > 15
