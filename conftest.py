@@ -13,6 +13,7 @@ from mlevalkit.course.notebook_state import state
 from tools import prose
 
 os.environ["TQDM_DISABLE"] = "1"  # whether a progress bar appears depends on the machine's speed
+os.environ["MLEVALKIT_RECORD"] = "off"  # no test reads or adds to a learner's record
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests already keep every core busy
 matplotlib.use("agg")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from mlevalkit.course.blanking import as_notebook, notebook_text, posed_cells, without_course_links
-from mlevalkit.course.documents import CHECK_LINE, REASON_LABEL, Cell, read_document
+from mlevalkit.course.documents import CHECK_LINE, Cell, read_document
 from tools.prose import strip_checks
 
 SOLUTIONS = Path(__file__).parents[1] / "solutions"
@@ -35,8 +35,8 @@ def role(
 
 def convert(cell: Cell, position: int) -> list[tuple[Cell, Role]]:
     """A cell that holds an answer and its check becomes an answer cell and a test cell."""
-    if label := REASON_LABEL.match(cell.source):
-        prompt = Cell("markdown", f"{label[0]} Write two to four sentences in the next cell.", "")
+    if label := re.search(r'^reason\("(.*?)"', cell.source, re.MULTILINE):
+        prompt = Cell("markdown", f"**Your reason ({label[1]}).** Write it in the next cell.", "")
         return [
             (prompt, role(f"prompt_{label[1]}", locked=True)),
             (

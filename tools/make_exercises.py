@@ -13,9 +13,13 @@ from tools.refresh import refresh
 ROOT = Path(__file__).parents[1]
 
 
+def _stamp(lesson: Lesson) -> dict[str, object]:
+    return {"lesson": lesson.number, "questions": len(lesson.exercises)}
+
+
 def exercise_text(lesson: Lesson) -> str:
     cells = blank(Document(worked_cells(lesson), {}))
-    return notebook_text(as_notebook(cells, lesson=lesson.number))
+    return notebook_text(as_notebook(cells, **_stamp(lesson)))
 
 
 def is_up_to_date(solution: Path, lesson: Lesson) -> bool:
@@ -30,7 +34,7 @@ def main(named: list[str]) -> None:
         write_whole(ROOT / "exercises" / name, exercise_text(lesson))
         solution = ROOT / "solutions" / name
         if named or not is_up_to_date(solution, lesson):
-            worked = as_notebook(worked_cells(lesson), lesson=lesson.number)
+            worked = as_notebook(worked_cells(lesson), **_stamp(lesson))
             write_whole(solution, notebook_text(worked))
             refresh(solution)
             print(f"wrote and ran solutions/{name}")

@@ -97,7 +97,8 @@ def unchecked_numbers(notebook: Any) -> list[str]:
     literals = {0.0, 1.0, *map(float, re.findall(r"(?<![\w.])\d+(?:_\d+)*(?:\.\d+)?", code))}
     unchecked = []
     for cell in notebook.cells:
-        text = NOT_PROSE.sub(" ", cell.source) if cell.cell_type == "markdown" else ""
+        is_prose = cell.cell_type == "markdown" and not cell.id.startswith("turn-")  # the bank's
+        text = NOT_PROSE.sub(" ", cell.source) if is_prose else ""
         for found in re.finditer(r"(?<![\w.])(\d+(?:,\d{3})*(?:\.\d+)?)(%?)", text):
             value = Fraction(found[1].replace(",", "")) / (100 if found[2] else 1)
             if float(value) not in literals:

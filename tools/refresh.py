@@ -12,9 +12,9 @@ from typing import Any
 import nbformat
 from nbclient import NotebookClient
 
+from mlevalkit.course.lab_extension import LIVE_WIDGET
 from tools import prose
 
-LIVE_WIDGET = "application/vnd.jupyter.widget-view+json"
 CELL_FILE = re.compile(r"^.*ipykernel_\d+[/\\]\d+\.py", re.MULTILINE)  # where a warning points
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 
@@ -36,7 +36,7 @@ def refresh(path: Path, update_numbers: bool = False) -> list[str]:
         store_widget_state=False,
         coalesce_streams=True,
         resources={"metadata": {"path": path.parent}},
-    ).execute(env={**os.environ, "TQDM_DISABLE": "1"})
+    ).execute(env={**os.environ, "TQDM_DISABLE": "1", "MLEVALKIT_RECORD": "off"})
     printed = [out.text for out in notebook.cells.pop().outputs if out.get("name") == "stdout"]
     problems = []
     for cell, (updated, changes, false) in zip(text_cells, json.loads(printed[0]), strict=True):

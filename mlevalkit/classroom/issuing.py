@@ -15,7 +15,6 @@ from mlevalkit.course.blanking import (
     notebook_text,
     without_course_links,
 )
-from mlevalkit.course.catalogue import exercises_of
 from mlevalkit.course.dice import FIRST_ISSUED
 from mlevalkit.course.documents import Cell, read_document
 from mlevalkit.course.errors import CourseError
@@ -54,7 +53,7 @@ def issue_assignment(
         raise CourseError(f"{folder} is not empty, and may hold an earlier key. Name a new folder.")
     document = read_document(notebook)
     lesson = document.lesson
-    ids = [exercise.id for exercise in exercises_of(lesson)] if lesson else []
+    ids = document.question_ids(lesson) if lesson else []
     if not lesson or headings(document) != ids:
         raise CourseError(f"{notebook} does not hold a lesson's exercises. Pick one in exercises/.")
     if "# BEGIN SOLUTION" not in document.code and "= ..." not in document.code:
@@ -65,7 +64,9 @@ def issue_assignment(
     for student in tqdm(students, desc="Issuing", unit="student", disable=None):
         variant = variants[student] = FIRST_ISSUED + secrets.randbelow(10**12)
         personal = _personalise(cells, variant, feedback)
-        handouts[student] = notebook_text(as_notebook(personal, lesson=lesson, student=student))
+        handouts[student] = notebook_text(
+            as_notebook(personal, lesson=lesson, questions=len(ids), student=student)
+        )
     key = AnswerKey(lesson, ids, variants)
 
     (folder / "handouts").mkdir(parents=True)

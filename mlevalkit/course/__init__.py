@@ -1,8 +1,11 @@
-"""What a learner calls: the questions, their checks and their hints."""
+"""What a learner calls: questions and their checks, practice, the quiz and the record."""
 
-from mlevalkit.course.checking import check, given, hint, require, use_variant
+from mlevalkit.course.checking import check, given, hint, reason, require, use_variant
 from mlevalkit.course.judging import Verdict
 from mlevalkit.course.posing import Question, question, questions
+from mlevalkit.course.study.practice import practise
+from mlevalkit.course.study.quizzing import quiz
+from mlevalkit.course.study.standing import record
 
 __all__ = [
     "Question",
@@ -10,8 +13,12 @@ __all__ = [
     "check",
     "given",
     "hint",
+    "practise",
     "question",
     "questions",
+    "quiz",
+    "reason",
+    "record",
     "require",
     "use_variant",
 ]

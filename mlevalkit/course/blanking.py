@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from mlevalkit.course.catalogue import find
@@ -11,13 +12,13 @@ from mlevalkit.course.documents import (
     FORMAT_VERSION,
     HEADING,
     REASON_LABEL,
-    REASON_PLACEHOLDER,
     Cell,
     Document,
-    reason_cell_id,
+    reason_cell,
 )
 from mlevalkit.course.errors import CourseError
-from mlevalkit.course.exercise import Choice
+from mlevalkit.course.exercise import Choice, Trial
+from mlevalkit.course.working import outline_of
 
 SOLUTION = re.compile(r"^( *)# BEGIN SOLUTION\n.*?# END SOLUTION$", re.MULTILINE | re.DOTALL)
 # A number in a question, with the comment that ties it to the exercise's data.
@@ -34,8 +35,13 @@ def posed_cells(worked: Document) -> Iterator[Cell]:
     for cell in worked.cells:
         if cell.kind == "markdown" and cell.source.startswith("## "):
             explaining = False
-        if label := REASON_LABEL.match(cell.source):
-            yield Cell("markdown", f"{label[0]} {REASON_PLACEHOLDER}", reason_cell_id(label[1]))
+        if cell.kind == "code" and cell.id.startswith("reason-"):
+            yield cell
+        elif label := REASON_LABEL.match(cell.source):
+            # A notebook of version 1 does not import `reason`.
+            cell = reason_cell(label[1])
+            is_imported = re.search(r"import .*\breason\b", worked.code)
+            yield cell if is_imported else replace(cell, source=_with_import(cell.source))
         elif explaining:
             continue
         elif cell.kind == "code":
@@ -44,6 +50,10 @@ def posed_cells(worked: Document) -> Iterator[Cell]:
         else:
             source = _OTHER_COMMENT.sub("", cell.source)
             yield Cell(cell.kind, re.sub(r"\A# Solutions", "# Exercises", source), cell.id)
+
+
+def _with_import(source: str) -> str:
+    return f"from mlevalkit.course import reason\n\n{source}"
 
 
 def blank(worked: Document) -> list[Cell]:
@@ -55,6 +65,8 @@ def _blank_cell(cell: Cell) -> Cell:
     checked = CHECK_LINE.search(cell.source)
 
     def stub(block: re.Match[str]) -> str:
+        if checked and isinstance(trial := find(checked[1]), Trial):
+            return outline_of(trial).partition("\n")[2]
         if indent := block[1]:
             return f"{indent}return ..."
         if not checked:

@@ -1,19 +1,23 @@
 """What a learner calls from an exercise notebook."""
 
-import textwrap
+import re
 from typing import Any
 
-from mlevalkit.course.catalogue import find
-from mlevalkit.course.dice import PUBLIC
+from mlevalkit.course.catalogue import find, lesson_of
+from mlevalkit.course.dice import FIRST_ISSUED, PUBLIC
+from mlevalkit.course.documents import REASON_PLACEHOLDER
 from mlevalkit.course.errors import CourseError
-from mlevalkit.course.exercise import Calculation, Decision
+from mlevalkit.course.exercise import Calculation, Decision, Exercise
 from mlevalkit.course.given_data import Given, for_learner
-from mlevalkit.course.judging import judge
+from mlevalkit.course.judging import Verdict, judge
 from mlevalkit.course.notebook_state import state
 from mlevalkit.course.observing import observe
+from mlevalkit.course.posing import rubric_of
+from mlevalkit.course.sections import section_for
+from mlevalkit.course.showing import coloured, say, show_markdown, tick_or_cross, wrap
+from mlevalkit.course.study.attempts import note_attempt, read_attempts
 from mlevalkit.course.variants import variant_of
-
-LINE_WIDTH = 88
+from mlevalkit.course.working import explanation_of
 
 
 def check(exercise_id: str, answer: Any) -> None:
@@ -28,15 +32,31 @@ def check(exercise_id: str, answer: Any) -> None:
         state.hand_in(exercise.id, seen)
         return
     if seen and not state.feedback:
-        _say(exercise.id, "answered. In this assignment, feedback comes with your marks.")
+        say(f"{exercise.id}: answered. In this assignment, feedback comes with your marks.")
         return
-    verdict = judge(exercise, state.variant, seen)
-    message = verdict.message
-    if seen and not verdict.correct:
-        message += f'\nFor a hint, run hint("{exercise.id}").'
-    elif verdict.correct and isinstance(exercise, Decision):
-        message += " Now write your reason in the next cell."
-    _say(exercise.id, message)
+    variant = PUBLIC if exercise.is_turn else state.variant
+    verdict = judge(exercise, variant, seen, state.shuffled and not exercise.is_turn)
+    if verdict.understood:
+        note_attempt(exercise.id, variant, verdict.correct, verdict.slip)
+    text = wrap(f"{exercise.id}: {verdict.message}")
+    if seen:
+        opening = re.match(r"\S+ (Correct|Not yet)", text)
+        assert opening
+        text = f"{coloured(opening[0], verdict.correct)}{text[opening.end() :]}\n"
+        sign = coloured(tick_or_cross(verdict.correct), verdict.correct)
+        text += f"{sign} {_what_next(exercise, verdict)}"
+    say(text)
+
+
+def _what_next(exercise: Exercise, verdict: Verdict) -> str:
+    lesson = lesson_of(exercise.lesson)
+    ids = {each.id for each in (lesson.turns if exercise.is_turn else lesson.exercises)}
+    solved = {each.question for each in read_attempts()[0] if each.correct} & ids
+    count = f"{len(solved)} of {len(ids)} solved."
+    if not verdict.correct:
+        call = "mk.hint" if exercise.is_turn else "hint"
+        return f'{count} For a hint, run {call}("{exercise.id}").'
+    return f"{count} Now write your reason below." if isinstance(exercise, Decision) else count
 
 
 def require(exercise_id: str, answer: Any) -> None:
@@ -45,7 +65,7 @@ def require(exercise_id: str, answer: Any) -> None:
     verdict = judge(exercise, PUBLIC, observe(exercise, answer))
     if not verdict.correct:
         raise AssertionError(f"{exercise.id}: {verdict.message}")
-    _say(exercise.id, verdict.message)
+    say(wrap(f"{exercise.id}: {verdict.message}"))
 
 
 def hint(exercise_id: str) -> None:
@@ -54,11 +74,30 @@ def hint(exercise_id: str) -> None:
     state.hints_shown[exercise.id] += 1
     shown, total = state.hints_shown[exercise.id], len(exercise.hints)
     for number, text in enumerate(exercise.hints[:shown], start=1):
-        _say(f"Hint {number} of {total}", text)
+        say(wrap(f"Hint {number} of {total}: {text}"))
     if shown < total:
-        print("Run this again for the next one.")
+        say("Run this again for the next one.")
     else:
-        print(f"That is every hint. Lesson {exercise.lesson} works through a similar example.")
+        show_markdown(f"That is every hint. The idea is in {section_for(exercise.id).link}.")
+
+
+def reason(exercise_id: str, text: str) -> None:
+    """Take a written reason. Outside coursework, offer the model answer and the rubric."""
+    exercise = find(exercise_id)
+    if not isinstance(exercise, Decision):
+        raise CourseError(f"Exercise {exercise.id} asks for no written reason.")
+    if state.hand_in:
+        return
+    if not str(text).replace(REASON_PLACEHOLDER, "").strip():
+        say(f"{exercise.id}: no reason written yet.")
+    elif state.variant >= FIRST_ISSUED or not state.feedback:
+        say(f"{exercise.id}: reason written. Save the notebook: it is marked from there.")
+    else:
+        model = f"{explanation_of(exercise, state.variant)}\n\n{rubric_of(exercise)}"
+        summary = (
+            f"{exercise.id}: reason written. Open a model answer and the rubric, and mark yours."
+        )
+        show_markdown(f"<details><summary>{summary}</summary>\n\n{model}\n\n</details>")
 
 
 def given(exercise_id: str, variant: int | None = None) -> Given:
@@ -72,17 +111,4 @@ def given(exercise_id: str, variant: int | None = None) -> Given:
 def use_variant(variant: int, *, feedback: bool = True) -> None:
     """Switch to one student's numbers. The grader ignores this call and follows its key."""
     if state.hand_in is None:
-        state.variant, state.feedback = variant, feedback
-
-
-def wrap(text: str) -> str:
-    """Break long lines, except the indented ones, which hold code and data."""
-    lines = text.splitlines()
-    return "\n".join(
-        line if line.startswith(" ") else textwrap.fill(line, LINE_WIDTH, break_on_hyphens=False)
-        for line in lines
-    )
-
-
-def _say(label: str, message: str) -> None:
-    print(wrap(f"{label}: {message}"))
+        state.variant, state.feedback, state.shuffled = variant, feedback, False

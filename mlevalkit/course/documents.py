@@ -7,21 +7,35 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from mlevalkit.course.catalogue import lesson_numbers
+from mlevalkit.course.catalogue import exercises_of, lesson_numbers
 from mlevalkit.course.errors import CourseError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+# A version 1 notebook does not list its questions. It has seven, but for these two lessons.
+VERSION_1_SIZES = {"05": 8, "12": 6}
 LARGEST_FILE = 50_000_000
 
 HEADING = re.compile(r"## (\d\d\.\d+) ")
 CHECK_LINE = re.compile(r'^check\("(\d\d\.\d+)", (\w+)\)$', re.MULTILINE)
 REASON_LABEL = re.compile(r"\*\*Your reason \((\d\d\.\d+)\)\.\*\*")
-REASON_PLACEHOLDER = "*Double-click here, and write two to four sentences.*"
+REASON_PLACEHOLDER = "Click here, and replace this line with your reason."
+VERSION_1_PLACEHOLDER = "*Double-click here, and write two to four sentences.*"
+_REASON_CODE = re.compile(
+    r"""\A(?:from .*)?\s*\w+ = r?"{0,3}|"{0,3}\s*reason\("\d\d\.\d+", \w+\)\s*\Z"""
+)
 _CHECKED_ID = re.compile(r"""check\(\s*["'](\d\d?)\.(\d+)["']""")
 
 
 def reason_cell_id(exercise_id: str) -> str:
     return "reason-" + exercise_id.replace(".", "-")
+
+
+def reason_cell(exercise_id: str) -> "Cell":
+    """A code cell, because one click lets you type in it. In a Markdown cell that is not open for
+    editing, the same keys are JupyterLab's shortcuts, and can delete the cells around it."""
+    name = f"reason_{exercise_id.partition('.')[2]}"
+    source = f'{name} = """\n{REASON_PLACEHOLDER}\n"""\nreason("{exercise_id}", {name})'
+    return Cell("code", source, reason_cell_id(exercise_id))
 
 
 def ids_checked_in(source: str) -> list[str]:
@@ -53,12 +67,24 @@ class Document:
         candidates = [*(lesson for lesson, _ in checked.most_common()), self.stamp.get("lesson")]
         return next((lesson for lesson in candidates if lesson in lesson_numbers()), None)
 
+    def question_ids(self, lesson: str) -> list[str]:
+        """The questions of that lesson which this notebook was made with. More may exist now."""
+        ids = [exercise.id for exercise in exercises_of(lesson)]
+        size = self.stamp.get("questions") if self.stamp.get("lesson") == lesson else None
+        if isinstance(size, int) and size > 0:
+            return ids[:size]
+        posed = [ids.index(each) + 1 for each in ids_checked_in(self.code) if each in ids]
+        first = VERSION_1_SIZES.get(lesson, 7) if lesson <= "12" else len(ids)
+        return ids[:first] if max(posed, default=0) <= first else ids
+
     def reason(self, exercise_id: str) -> str:
         """The written reason, found by its label or, if that was typed over, by its cell's id."""
         for cell in self.cells:
-            labelled = exercise_id in REASON_LABEL.findall(cell.source)
-            if labelled or cell.id == reason_cell_id(exercise_id):
-                return REASON_LABEL.sub("", cell.source).replace(REASON_PLACEHOLDER, "").strip()
+            is_its_cell = cell.id == reason_cell_id(exercise_id)
+            if cell.kind == "code" and (is_its_cell or f'reason("{exercise_id}"' in cell.source):
+                return _REASON_CODE.sub("", cell.source).replace(REASON_PLACEHOLDER, "").strip()
+            if is_its_cell or exercise_id in REASON_LABEL.findall(cell.source):
+                return REASON_LABEL.sub("", cell.source).replace(VERSION_1_PLACEHOLDER, "").strip()
         return ""
 
 

@@ -25,6 +25,15 @@ class Slip:
 
 
 @dataclass(frozen=True)
+class Symptom:
+    """A misunderstanding that gives no one value, but is told by a test on what it gives."""
+
+    id: str
+    shows: Callable[..., Any]
+    message: str
+
+
+@dataclass(frozen=True)
 class Option:
     """One of a choice's options: what it says, and the reply to someone who picks it."""
 
@@ -52,6 +61,11 @@ class Exercise:
     def lesson(self) -> str:
         return self.id.partition(".")[0]
 
+    @property
+    def is_turn(self) -> bool:
+        """Whether it is a your-turn cell in the lesson, whose id ends in a letter."""
+        return self.id[-1].isalpha()
+
 
 @dataclass(frozen=True, kw_only=True)
 class Calculation(Exercise):
@@ -63,9 +77,18 @@ class Calculation(Exercise):
     data_name: str = ""  # what a notebook calls the data, if the text does not state it all
     answer: Callable[[Given], Any]
     slips: Sequence[Slip]  # these steer the draw, so they are fixed once released
+    more_slips: Sequence[Slip] = ()  # added since: tried only where nothing else gives their value
+    symptoms: Sequence[Symptom] = ()  # each is given the data and the learner's number
     tolerance: float | None = None  # absolute; None means three significant figures
     share: bool = True  # between 0 and 1, so a percentage in its place is recognised
     usable: Callable[[Given], bool] = lambda data: True
+
+
+@dataclass(frozen=True, kw_only=True)
+class OnData(Calculation):
+    """A calculation that takes code, on a table of data."""
+
+    kind: ClassVar[str] = "data"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,6 +110,18 @@ class Function(Exercise):
     answer: Callable[..., Any]
     slips: Sequence[Slip]
     tolerance: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trial(Exercise):
+    """Write or repair a function, with any library. It is judged by what it does."""
+
+    kind: ClassVar[str] = "trial"
+
+    starter: str  # the function as the learner gets it
+    examine: Callable[[Callable[..., Any]], Any]  # tries it on planted data, and returns numbers
+    symptoms: Sequence[Symptom]  # each is given those numbers; with none, the function is right
+    praise: str
 
 
 @dataclass(frozen=True, kw_only=True)

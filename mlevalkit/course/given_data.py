@@ -26,9 +26,7 @@ class Given(SimpleNamespace):
 
     def _repr_markdown_(self) -> str | None:
         """Rows of plain text would wrap in a narrow window, and no longer line up."""
-        lists = lists_in(self)
-        others = [f"- `{name}`: {value}" for name, value in vars(self).items() if name not in lists]
-        return "\n\n".join([lists_as_markdown(self), *others]) if lists else None
+        return "\n\n".join(exhibits_of(self)) if lists_in(self) or hasattr(self, "chart") else None
 
 
 def _describe(value: Any, entry_width: int) -> str:
@@ -64,6 +62,13 @@ def for_learner(data: Given) -> Given:
         for name, table in tables_in(data).items():
             setattr(fresh, name, pd.DataFrame(table).replace("", np.nan))
     return fresh
+
+
+def exhibits_of(data: Given) -> list[str]:
+    """In Markdown, whatever a question's words cannot state: its lists, chart and tables."""
+    parts = [lists_as_markdown(data)] if lists_in(data) else []
+    parts += [data.chart.markdown] if hasattr(data, "chart") else []
+    return parts + [table_as_markdown(name, table) for name, table in tables_in(data).items()]
 
 
 def markdown_table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> str:

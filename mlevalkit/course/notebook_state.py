@@ -14,6 +14,7 @@ class NotebookState:
     shuffled: bool = False  # whether a choice's options come in this variant's own order
     feedback: bool = True
     hints_shown: Counter[str] = field(default_factory=Counter)
+    unsaved: list[str] = field(default_factory=list)  # attempts that no record file holds
     hand_in: Callable[[str, dict[str, Any]], None] | None = None  # set only by the grader
 
     def reset(self) -> None:

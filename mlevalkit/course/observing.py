@@ -11,18 +11,22 @@ import sys
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
+from itertools import islice
 from types import FrameType
 from typing import Any
 
-from mlevalkit.course.exercise import Choice, Exercise, Function
-from mlevalkit.course.values import is_blank, read_numbers
+from mlevalkit.course.exercise import Choice, Exercise, Function, Trial
+from mlevalkit.course.typed import other_reading
+from mlevalkit.course.values import MOST_NUMBERS, is_blank, read_numbers
 from mlevalkit.course.variants import arguments_of, cases_of
 
 # One of: {} for no answer, {"value": numbers}, {"text": str}, {"unreadable": str},
 # {"error": str}, {"library": str}, and for a function {"results": [one of these per case]}.
+# Beside a value, "or" is its other reading. Beside a function's result, "printed" is its output.
 Observation = dict[str, Any]
 
-LIBRARIES = ("mlevalkit.", "sklearn.", "imblearn.", "scipy.stats.", "statsmodels.")
+LIBRARIES = ("mlevalkit.", "sklearn.", "imblearn.", "scipy.stats.", "statsmodels.", "fairlearn.")
+LONGEST_OUTPUT = 600  # characters
 
 
 def observe(exercise: Exercise, answer: Any) -> Observation:
@@ -30,9 +34,33 @@ def observe(exercise: Exercise, answer: Any) -> Observation:
         return {}
     if isinstance(exercise, Function) and callable(answer):
         return _try_on_cases(exercise, answer)
+    if isinstance(exercise, Trial):
+        return _examine(exercise, answer) if callable(answer) else {"unreadable": "no function"}
     if isinstance(exercise, Choice) and isinstance(answer, str):
         return {"text": answer[:100]}
-    return _observe_numbers(answer)
+    other = other_reading(answer)
+    return _observe_numbers(answer) | ({} if other is None else {"or": other})
+
+
+def _examine(exercise: Trial, function: Callable[..., Any]) -> Observation:
+    def attempt(*arguments: Any) -> Any:
+        result = function(*arguments)
+        if result is ...:
+            raise NotImplementedError
+        return result
+
+    try:
+        with _quietly() as printed:
+            seen = _observe_numbers(exercise.examine(attempt))
+    except NotImplementedError:
+        return {}
+    except (Exception, SystemExit) as error:
+        seen = {"error": describe_error(error)}
+    return seen | _output(printed)
+
+
+def _output(printed: io.StringIO) -> Observation:
+    return {"printed": printed.getvalue()[:LONGEST_OUTPUT]} if printed.tell() else {}
 
 
 def _observe_numbers(answer: Any) -> Observation:
@@ -49,8 +77,10 @@ def _try_on_cases(exercise: Function, function: Callable[..., Any]) -> Observati
         arguments = arguments_of(case)
         borrowed: list[str] = []
         try:
-            with _quietly(), _watching_for_libraries(borrowed):
+            with _quietly() as printed, _watching_for_libraries(borrowed):
                 result = function(*arguments)
+                if isinstance(result, Iterator):  # its work is done only now
+                    result = list(islice(result, MOST_NUMBERS + 1))
         except NotImplementedError:
             result = ...
         except (Exception, SystemExit) as error:
@@ -59,17 +89,18 @@ def _try_on_cases(exercise: Function, function: Callable[..., Any]) -> Observati
             return {"library": borrowed[0]}
         untouched = untouched and result is ...
         if isinstance(result, BaseException):
-            results.append({"error": describe_error(result)})
+            results.append({"error": describe_error(result)} | _output(printed))
         else:
-            results.append(_observe_numbers(result))
+            results.append(_observe_numbers(result) | _output(printed))
     return {} if untouched else {"results": results}
 
 
 @contextlib.contextmanager
-def _quietly() -> Iterator[None]:
-    """A stray print would otherwise appear once for every case."""
-    with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
-        yield
+def _quietly() -> Iterator[io.StringIO]:
+    """Collect what is printed, which would otherwise appear once for every case."""
+    with contextlib.redirect_stdout(io.StringIO()) as printed, warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        yield printed
 
 
 @contextlib.contextmanager

@@ -10,21 +10,23 @@ from typing import Any
 from mlevalkit.course.catalogue import exercises_of, find, lesson_numbers
 from mlevalkit.course.dice import FIRST_ISSUED
 from mlevalkit.course.errors import CourseError
-from mlevalkit.course.exercise import Calculation, Choice, Decision, Exercise, Function
-from mlevalkit.course.given_data import (
-    Given,
-    for_learner,
-    lists_as_markdown,
-    lists_in,
-    table_as_markdown,
-    tables_in,
-)
+from mlevalkit.course.exercise import Calculation, Choice, Decision, Exercise, Function, Trial
+from mlevalkit.course.given_data import Given, exhibits_of, for_learner, tables_in
 from mlevalkit.course.judging import Verdict, judge
 from mlevalkit.course.notebook_state import state
 from mlevalkit.course.observing import observe
+from mlevalkit.course.sections import section_for
 from mlevalkit.course.templates import fill
 from mlevalkit.course.variants import option_order, variant_of
-from mlevalkit.course.working import data_of, explanation_of, loading_code, solving_code, tidy_code
+from mlevalkit.course.working import (
+    data_of,
+    explanation_of,
+    function_name,
+    loading_code,
+    outline_of,
+    solving_code,
+    tidy_code,
+)
 from mlevalkit.support.formats import as_typed
 
 WITHHELD = (
@@ -52,7 +54,7 @@ class Question:
 
     @property
     def kind(self) -> str:
-        """How it is answered: "paper", "decision", "function" or "choice"."""
+        """How it is answered: "paper", "data", "decision", "function", "trial" or "choice"."""
         return self._exercise.kind
 
     @property
@@ -66,7 +68,8 @@ class Question:
 
     @property
     def hints(self) -> tuple[str, ...]:
-        return tuple(self._exercise.hints)
+        *first, last = self._exercise.hints
+        return (*first, f"{last} The idea is in {section_for(self.id).link}.")
 
     @property
     def given(self) -> Given:
@@ -82,20 +85,22 @@ class Question:
     def stem(self) -> str:
         """The question and its data, without the options or the code to start from."""
         data = data_of(self._exercise, self.variant)
-        parts = [wording_of(self._exercise, self.variant)]
-        parts += [lists_as_markdown(data)] if lists_in(data) else []
-        parts += [table_as_markdown(name, table) for name, table in tables_in(data).items()]
-        return "\n\n".join(parts)
+        return "\n\n".join([wording_of(self._exercise, self.variant), *exhibits_of(data)])
+
+    @property
+    def answer_name(self) -> str:
+        """The name that code must define to answer it."""
+        return function_name(self._exercise) or "answer"
 
     @property
     def starter(self) -> str:
         """The code to start from, if it is answered in code: the data, or a function's outline."""
         exercise = self._exercise
-        if isinstance(exercise, Function):
-            lines = [tidy_code(exercise.working).splitlines()[0], "    return ..."]
+        if isinstance(exercise, Function | Trial):
+            code = outline_of(exercise)
         else:
-            lines = self._loading()
-        return "\n".join(filter(None, [tidy_code(exercise.imports), *lines])) if lines else ""
+            code = "".join(f"{line}\nanswer = ..." for line in self._loading())
+        return code and "\n\n".join(filter(None, [tidy_code(exercise.imports), code]))
 
     @property
     def text(self) -> str:

@@ -2,12 +2,14 @@
 
 import math
 import numbers
+from collections.abc import Iterator, ValuesView
 from decimal import Decimal
-from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
+from mlevalkit.course.typed import read_typed
 from mlevalkit.support.inputs import Array
 
 ROUNDING_ERROR = 1e-9
@@ -26,8 +28,8 @@ def is_blank(answer: object) -> bool:
 def read_numbers(answer: Any) -> Array:
     """A number, or rows of numbers, as floats. Raises ValueError for anything else.
 
-    >>> read_numbers([Fraction(1, 4), "3/4", "12.5%"]).tolist()
-    [0.25, 0.75, 0.125]
+    >>> read_numbers([0.25, "3/4", "12.5%", "€1,305.50"]).tolist()
+    [0.25, 0.75, 0.125, 1305.5]
     """
     try:
         values = np.array(_floats(answer), dtype=float)
@@ -41,20 +43,13 @@ def read_numbers(answer: Any) -> Array:
 def _floats(answer: Any) -> Any:
     if hasattr(answer, "__array__"):
         answer = np.asarray(answer).tolist()
-    if isinstance(answer, list | tuple | range):
-        return [_floats(part) for part in answer[: MOST_NUMBERS + 1]]
+    if isinstance(answer, list | tuple | range | Iterator | ValuesView):
+        return [_floats(part) for part in islice(answer, MOST_NUMBERS + 1)]
     if isinstance(answer, str):
-        return _read_text(answer.replace("−", "-").strip())
+        return read_typed(answer)
     if isinstance(answer, numbers.Real | Decimal):
         return float(answer)
     raise TypeError
-
-
-def _read_text(text: str) -> float:
-    if text.endswith("%"):
-        return float(text[:-1]) / 100
-    top, slash, bottom = text.partition("/")
-    return float(Fraction(float(top)) / Fraction(float(bottom))) if slash else float(text)
 
 
 def margin(value: float, tolerance: float | None) -> float:
@@ -83,7 +78,7 @@ def matches(answer: Array, target: Array, tolerance: float | None, slack: float 
     return answer.shape == target.shape and bool(within(answer, target, tolerance, slack).all())
 
 
-def distinct(first: Array, second: Array, tolerance: float | None) -> bool:
+def far_apart(first: Array, second: Array, tolerance: float | None) -> bool:
     """Whether the two are so far apart that no answer could match both."""
     return not (
         matches(first, second, tolerance, slack=2) or matches(second, first, tolerance, slack=2)

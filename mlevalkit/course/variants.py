@@ -13,7 +13,7 @@ from mlevalkit.course.catalogue import find
 from mlevalkit.course.dice import PUBLIC, Dice
 from mlevalkit.course.exercise import Calculation, Choice, Function
 from mlevalkit.course.given_data import Given
-from mlevalkit.course.values import distinct, read_numbers
+from mlevalkit.course.values import far_apart, read_numbers
 from mlevalkit.support.inputs import Array
 
 MOST_DRAWS = 2000
@@ -66,18 +66,19 @@ def variant_of(exercise_id: str, variant: int) -> Variant:
             wrong.append(WrongAnswer("public-numbers", public, message))
         values = [right, *(each.value for each in wrong)]
         if all(np.isfinite(value).all() for value in values) and all(
-            distinct(first, second, exercise.tolerance) for first, second in combinations(values, 2)
+            far_apart(first, second, exercise.tolerance)
+            for first, second in combinations(values, 2)
         ):
             return Variant(data, right, wrong)
     raise RuntimeError(f"No draw of {exercise.id} tells all its slips from the right answer.")
 
 
 def evaluate(formula: Callable[..., Any], *arguments: Any) -> Array:
-    """A formula's value, or nan where it divides by zero, as a mistaken one may."""
+    """A formula's value, or nan where it divides by zero or leaves its domain, as a slip may."""
     with warnings.catch_warnings(action="ignore"):
         try:
             return read_numbers(formula(*arguments))
-        except ZeroDivisionError:
+        except (ArithmeticError, ValueError):
             return np.array(np.nan)
 
 

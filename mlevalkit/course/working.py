@@ -1,6 +1,7 @@
 """A question's worked solution, for one variant: its code, and the explanation of what it finds."""
 
 import ast
+import copy
 import re
 import textwrap
 import warnings
@@ -10,7 +11,7 @@ import numpy as np
 
 import mlevalkit
 from mlevalkit.course.dice import PUBLIC
-from mlevalkit.course.exercise import Calculation, Choice, Exercise
+from mlevalkit.course.exercise import Calculation, Choice, Exercise, Function, Trial
 from mlevalkit.course.given_data import Given, for_learner, lists_in, tables_in
 from mlevalkit.course.templates import fill
 from mlevalkit.course.variants import option_order, variant_of
@@ -22,6 +23,19 @@ def data_of(exercise: Exercise, variant: int) -> Given:
 
 def tidy_code(code: str) -> str:
     return textwrap.dedent(code).strip()
+
+
+def function_name(exercise: Exercise) -> str | None:
+    if not isinstance(exercise, Function | Trial):
+        return None
+    return tidy_code(exercise.working).removeprefix("def ").partition("(")[0]
+
+
+def outline_of(exercise: Function | Trial) -> str:
+    """The function as the learner gets it."""
+    if isinstance(exercise, Trial):
+        return tidy_code(exercise.starter)
+    return tidy_code(exercise.working).splitlines()[0] + "\n    return ..."
 
 
 def loading_code(exercise: Calculation, variant: int | None = None) -> str:
@@ -50,7 +64,7 @@ def solving_code(exercise: Exercise, variant: int) -> str:
 def run_working(exercise: Exercise, variant: int) -> dict[str, Any]:
     """Every name that the data and the working define."""
     data = data_of(exercise, variant)
-    data = for_learner(data) if exercise.needs else data
+    data = for_learner(data) if exercise.needs else copy.deepcopy(data)
     names: dict[str, Any] = {"np": np, "mk": mlevalkit, **vars(data)}
     if isinstance(exercise, Calculation) and tables_in(data_of(exercise, variant)):
         names.setdefault(exercise.data_name, data)

@@ -3,12 +3,20 @@
 import re
 from collections.abc import Iterator
 
-from mlevalkit.course.catalogue import Lesson
+from mlevalkit.course.catalogue import Lesson, all_lessons
 from mlevalkit.course.dice import PUBLIC
 from mlevalkit.course.documents import Cell
-from mlevalkit.course.exercise import Calculation, Choice, Decision, Exercise, Function
+from mlevalkit.course.exercise import Calculation, Choice, Decision, Exercise
+from mlevalkit.course.given_data import exhibits_of
 from mlevalkit.course.posing import option_list, options_of, rubric_of, wording_of
-from mlevalkit.course.working import explanation_of, loading_code, solving_code, tidy_code
+from mlevalkit.course.working import (
+    data_of,
+    explanation_of,
+    function_name,
+    loading_code,
+    solving_code,
+    tidy_code,
+)
 
 OPENING = """\
 # Solutions {number}: {title}
@@ -26,12 +34,13 @@ IMPORTS = """\
 import numpy as np
 
 import mlevalkit as mk
-from mlevalkit.course import check, given, hint, question"""
+from mlevalkit.course import check, given, hint, question, reason"""
 
 
 def worked_cells(lesson: Lesson) -> list[Cell]:
     cells = [("markdown", OPENING.format(**vars(lesson))), ("code", IMPORTS)]
     cells += [cell for exercise in lesson.exercises for cell in _cells_of(exercise)]
+    cells.append(("markdown", _closing(lesson)))
     return [Cell(kind, source, "") for kind, source in cells]
 
 
@@ -47,7 +56,8 @@ def _cells_of(exercise: Exercise) -> Iterator[tuple[str, str]]:
         shown = exercise.data_name + ("" if loading.endswith(")") else ".head()")
         yield "code", _paragraphs(imports, f"{loading}\n{shown}")
         imports = ""
-    yield "code", _paragraphs(imports, _answer_cell(exercise))
+    gap = "\n" if function_name(exercise) and imports else ""
+    yield "code", _paragraphs(imports + gap, _answer_cell(exercise))
 
     explanation = explanation_of(exercise, PUBLIC)
     if isinstance(exercise, Decision):
@@ -59,9 +69,8 @@ def _cells_of(exercise: Exercise) -> Iterator[tuple[str, str]]:
 
 def _answer_cell(exercise: Exercise) -> str:
     code = solving_code(exercise, PUBLIC)
-    if isinstance(exercise, Function):
+    if name := function_name(exercise):
         opening, _, body = code.partition("\n")
-        name = opening.removeprefix("def ").partition("(")[0]
         block = f"{opening}\n    # BEGIN SOLUTION\n{body}\n    # END SOLUTION\n\n"
     else:
         name = f"answer_{exercise.id.partition('.')[2]}"
@@ -73,3 +82,28 @@ def _answer_cell(exercise: Exercise) -> str:
 
 def _paragraphs(*parts: str) -> str:
     return "\n\n".join(filter(None, parts))
+
+
+def _closing(lesson: Lesson) -> str:
+    later = [each for each in all_lessons() if each.number > lesson.number]
+    onward = "".join(
+        f" Then go on to [lesson {each.number}: {each.title}](../notebooks/{each.notebook}.ipynb)."
+        for each in later[:1]
+    )
+    revision = "[the revision notebook](../exercises/revision.ipynb)"
+    return (
+        f"## Next\n\nFor these questions on new numbers, and your record, open {revision}.{onward}"
+    )
+
+
+def turn_cells(turn: Exercise) -> list[Cell]:
+    """A your-turn question as it stands in its lesson: the words, and a cell to answer in."""
+    data = data_of(turn, PUBLIC)
+    words = _paragraphs(f"**Your turn.** {wording_of(turn, PUBLIC)}", *exhibits_of(data))
+    options = option_list(options_of(turn, PUBLIC, shuffled=False))
+    code = f'your_answer = ...\nmk.check("{turn.id}", your_answer)'
+    name = turn.id.replace(".", "-")
+    return [
+        Cell("markdown", _paragraphs(words, options), f"turn-{name}"),
+        Cell("code", code, f"turn-{name}-answer"),
+    ]

@@ -1,4 +1,4 @@
-"""The course's data: two tables small enough for paper, six real data sets, and models' scores.
+"""The course's data: two tables small enough for paper, real data sets, and models' scores.
 
 Nothing is downloaded. Sources, authors and licences are in data/CREDITS.md, beside this file.
 """
@@ -10,6 +10,7 @@ from mlevalkit.datasets.tables import (
     example_file,
     german_credit,
     hypothyroid,
+    penguins_file,
     scores,
     ten_instances,
     twelve_instances,
@@ -24,6 +25,7 @@ __all__ = [
     "features",
     "german_credit",
     "hypothyroid",
+    "penguins_file",
     "scores",
     "ten_instances",
     "twelve_instances",

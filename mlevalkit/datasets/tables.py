@@ -117,6 +117,14 @@ def example_file() -> Path:
     return DATA_FOLDER / "loan_predictions.csv"
 
 
+def penguins_file() -> Path:
+    """The path of a CSV file of 344 penguins, as the field workers kept it: gaps, comments and all.
+
+    Collected by Kristen Gorman and the Palmer Station Long Term Ecological Research programme.
+    """
+    return DATA_FOLDER / "penguins_raw.csv"
+
+
 def check_name(name: object, known: Collection[str]) -> None:
     if not isinstance(name, str) or name not in known:
         seen = repr(name) if isinstance(name, str) else f"a {type(name).__name__}"

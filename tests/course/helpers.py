@@ -4,13 +4,13 @@ from pathlib import Path
 import pytest
 
 from mlevalkit.course.blanking import as_notebook, notebook_text
-from mlevalkit.course.catalogue import exercises_of, lesson_numbers
+from mlevalkit.course.catalogue import all_lessons, lesson_numbers
 from mlevalkit.course.documents import Cell
 
 ROOT = Path(__file__).parents[2]
 FROZEN = Path(__file__).parent / "frozen"
 VARIANTS = [*range(12), 10**12]
-EXERCISES = [exercise for lesson in lesson_numbers() for exercise in exercises_of(lesson)]
+EXERCISES = [each for lesson in all_lessons() for each in (*lesson.exercises, *lesson.turns)]
 each_lesson = pytest.mark.parametrize("lesson", lesson_numbers())
 
 

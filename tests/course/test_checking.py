@@ -9,7 +9,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import mlevalkit as mk
-from mlevalkit.course import given, require, use_variant
+from mlevalkit.course import given, record, require, use_variant
 
 
 @pytest.fixture
@@ -49,8 +49,8 @@ class EqualToEverything:
     [
         ("01.1", 0.730, "is the recall"),
         ("01.1", 82.1, "looks like a percentage"),
-        ("01.1", 0.82, "is close"),
-        ("01.1", 0.822, "is close"),
+        ("01.1", 0.82, "rounded too far"),
+        ("01.1", 0.822, "a wrong method can land close"),
         ("01.1", 0.5, "too low"),
         ("01.1", 7, "between 0 and 1"),
         ("01.1", float("nan"), "division by zero"),
@@ -171,6 +171,7 @@ def test_a_variant_recognises_the_public_answer(reply):
 def test_without_feedback_right_and_wrong_look_alike(reply):
     use_variant(5, feedback=False)
     assert reply("01.6", "c") == reply("01.6", "a")
+    assert not record().attempts
 
 
 @pytest.mark.parametrize("answer", [..., 0.730, "spam"])

@@ -18,7 +18,7 @@ from tools.make_exercises import exercise_text, is_up_to_date
 
 @pytest.mark.parametrize("folder", ["solutions", "exercises"])
 def test_every_notebook_has_a_module_and_every_module_a_notebook(folder):
-    stems = sorted(path.stem for path in (ROOT / folder).glob("*.ipynb"))
+    stems = sorted(path.stem for path in (ROOT / folder).glob("[0-9]*.ipynb"))
     assert stems == [lesson_of(number).notebook for number in lesson_numbers()]
 
 

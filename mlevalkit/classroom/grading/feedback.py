@@ -9,8 +9,8 @@ from pathlib import Path
 from mlevalkit.classroom.answer_key import name_key
 from mlevalkit.classroom.grading.marking import Graded
 from mlevalkit.classroom.issuing import LONGEST_NAME, UNSAFE_CHARACTER
-from mlevalkit.course.checking import wrap
 from mlevalkit.course.exercise import Decision
+from mlevalkit.course.showing import wrap
 from mlevalkit.course.variants import variant_of
 from mlevalkit.support.formats import as_typed
 from mlevalkit.support.writing import write_whole

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from mlevalkit.classroom.answer_key import AnswerKey, name_key
-from mlevalkit.course.catalogue import exercises_of, find
+from mlevalkit.course.catalogue import find
 from mlevalkit.course.dice import PUBLIC
 from mlevalkit.course.documents import Document, read_document
 from mlevalkit.course.errors import CourseError
@@ -92,11 +92,15 @@ def _read(path: Path, file: str, pattern: re.Pattern[str] | None) -> Submission:
 def _set_exercises(submissions: list[Submission], set_lesson: str | None) -> None:
     """The lesson that was set; failing that a notebook's own, or the folder's most common."""
     own_lessons = [each.document.lesson if each.document else None for each in submissions]
+    readable = [each.document for each in submissions]
     counts = Counter(filter(None, own_lessons))
     usual = set_lesson or max(counts, key=counts.__getitem__, default=None)
     for submission, own in zip(submissions, own_lessons, strict=True):
         lesson = set_lesson or own or usual
-        submission.exercises = exercises_of(lesson) if lesson else []
+        document = submission.document or next(filter(None, readable), Document([], {}))
+        submission.exercises = (
+            [find(each) for each in document.question_ids(lesson)] if lesson else []
+        )
         if submission.document and not own:
             submission.notes.append("The notebook checks no exercise of this course.")
         elif own and usual and own != usual and (set_lesson or counts[usual] > counts.total() / 2):

@@ -1,0 +1,183 @@
+"""Judging a learner's function: on its cases, or by what it did in a trial."""
+
+import textwrap
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from mlevalkit.course.catalogue import find
+from mlevalkit.course.exercise import Function, Slip, Trial
+from mlevalkit.course.judging import general_slips as general
+from mlevalkit.course.judging.verdict import Verdict, not_understood, not_yet
+from mlevalkit.course.observing import Observation
+from mlevalkit.course.values import matches, read_numbers
+from mlevalkit.course.variants import arguments_of, cases_of, evaluate
+from mlevalkit.support.formats import as_typed
+from mlevalkit.support.inputs import Array
+
+NO_FUNCTION = "Give check the function itself: its name, with no brackets after it."
+FEWEST_CASES = 3  # that it takes to call something a pattern
+
+
+def judge_function(exercise: Function, seen: Observation) -> Verdict:
+    if "library" in seen:
+        return not_yet(
+            f"Your function calls {seen['library']}. That is the right habit at work, but this "
+            "exercise is about what happens inside: use plain Python or numpy."
+        )
+    if "results" not in seen:
+        return not_understood(NO_FUNCTION)
+    results, cases, targets = seen["results"], cases_of(exercise.id), _targets(exercise.id)
+    passes = [_agrees(exercise, *pair) for pair in zip(results, targets, strict=True)]
+    if all(passes):
+        return Verdict(True, f"Correct on all {len(cases)} cases.")
+
+    failure = passes.index(False)
+    case, result = cases[failure], results[failure]
+    slip = _slip_behind(exercise, results)
+    trait = _shared_by_failures(exercise, passes)
+    lines = [slip.message] if slip else []
+    lines += [f"Your function is right unless {trait}."] if trait else []
+    lines = lines or [_without_a_pattern(results, result)]
+    lines.append("The smallest case that fails:")
+    lines += [f"    {name} = {value}" for name, value in case.items()]
+    lines.append(f"It should give {as_typed(targets[failure])}.")
+    return not_yet("\n".join([*lines, *_outcome(result)]), slip.id if slip else None)
+
+
+def judge_trial(exercise: Trial, seen: Observation) -> Verdict:
+    if seen.get("unreadable") == "no function":
+        return not_understood(NO_FUNCTION)
+    if "error" in seen:
+        return not_yet("\n".join(["Your function raised an error.", *_outcome(seen)]))
+    if "value" not in seen:
+        return not_yet("Your function did not return numbers. Is a `return` missing?")
+    numbers = read_numbers(seen["value"])
+    if not np.isfinite(numbers).all():
+        return not_yet("Your function gave nan. Look for a division by zero or an empty selection.")
+    for symptom in exercise.symptoms:
+        if symptom.shows(*numbers):
+            return not_yet(
+                "\n".join([symptom.message.format(*numbers), *_printed(seen)]), symptom.id
+            )
+    return Verdict(True, f"Correct. {exercise.praise.format(*numbers)}")
+
+
+def _outcome(result: Observation) -> list[str]:
+    if "error" in result:
+        return [f"Yours stopped with {result['error']}", *_printed(result)]
+    yours = as_typed(read_numbers(result["value"])) if "value" in result else result["unreadable"]
+    return [f"Yours gave {yours}.", *_printed(result)]
+
+
+def _printed(result: Observation) -> list[str]:
+    text = str(result.get("printed", "")).rstrip()
+    return ["It printed:", textwrap.indent(text, "    ")] if text else []
+
+
+@cache
+def _targets(exercise_id: str) -> list[Array]:
+    exercise = find(exercise_id)
+    assert isinstance(exercise, Function)
+    return [evaluate(exercise.answer, *arguments_of(case)) for case in cases_of(exercise_id)]
+
+
+def _agrees(exercise: Function, result: Observation, target: Array) -> bool:
+    return "value" in result and matches(read_numbers(result["value"]), target, exercise.tolerance)
+
+
+def _slip_behind(exercise: Function, results: list[Observation]) -> Slip | None:
+    """The first slip that gives the learner's result in every case."""
+    cases = cases_of(exercise.id)
+    for slip in (*exercise.slips, *_general_slips(exercise)):
+        explained = 0
+        for case, result in zip(cases, results, strict=True):
+            expected = evaluate(slip.compute, *arguments_of(case))
+            # Where the slip itself divides by zero, the learner's version of it may do anything.
+            if np.isfinite(expected).all():
+                if not _agrees(exercise, result, expected):
+                    break
+                explained += 1
+        else:
+            if explained >= FEWEST_CASES and not _is_beside_the_point(exercise, slip, results):
+                return slip
+    return None
+
+
+def _is_beside_the_point(exercise: Function, slip: Slip, results: list[Observation]) -> bool:
+    """Whether the slip would give the right result in every case that the learner got wrong."""
+    return all(
+        matches(evaluate(slip.compute, *arguments_of(case)), target, exercise.tolerance)
+        for case, result, target in zip(
+            cases_of(exercise.id), results, _targets(exercise.id), strict=True
+        )
+        if not _agrees(exercise, result, target)
+    )
+
+
+def _general_slips(exercise: Function) -> Iterator[Slip]:
+    def after(change: Callable[..., Any]) -> Callable[..., Any]:
+        return lambda *arguments: change(read_numbers(exercise.answer(*arguments)))
+
+    changes = [general.COMPLEMENT, general.RECIPROCAL, general.SIGN, general.HUNDREDFOLD]
+    for change in (*changes, general.SQUARE, general.ROOT, general.ORDER):
+        yield Slip(change.id, after(change.compute), f"Your function's result {change.message}")
+    yield Slip(
+        "total-for-mean",
+        lambda *arguments: np.size(arguments[0]) * read_numbers(exercise.answer(*arguments)),
+        "Your function gives a total. Divide it by the number of cases.",
+    )
+    for places in (0, 1, 2, 3):
+        rounded = after(lambda value, places=places: np.round(value, places))
+        yield Slip("rounded", rounded, "Your function rounds its result. Return every digit.")
+    if list(cases_of(exercise.id)[0])[:2] == ["y_true", "y_pred"]:
+        yield Slip(
+            "truth-swapped",
+            lambda truth, predicted, *others: exercise.answer(predicted, truth, *others),
+            "Your function has the truth and the predictions swapped. The truth comes first.",
+        )
+
+
+def _traits(case: Mapping[str, Any], target: Array) -> dict[str, Any]:
+    """Things that can be true of a case, each worded to follow "unless"."""
+    traits: dict[str, Any] = {"the result is undefined": np.isnan(target).any()}
+    for name, value in case.items():
+        values = np.ravel(value)
+        if name in ("scores", "probabilities"):
+            traits[f"{name} are tied"] = len(set(values)) < len(values)
+            traits[f"{name} come in an order other than high to low"] = (np.diff(values) > 0).any()
+        if np.ndim(value) == 0:
+            traits[f"{name} is 0"] = value == 0
+            traits[f"{name} differs from 1"] = value != 1
+        else:
+            traits[f"`{name}` holds one value only"] = len(set(values)) == 1
+            traits[f"`{name}` holds a number below 0"] = (values < 0).any()
+    if "labels" in case:
+        traits["the classes differ in size"] = np.mean(case["labels"]) != 0.5
+    return traits
+
+
+def _shared_by_failures(exercise: Function, passes: list[bool]) -> str | None:
+    """A trait that every failing case has, and too few others have for that to be chance."""
+    pairs = zip(cases_of(exercise.id), _targets(exercise.id), strict=True)
+    traits = [_traits(case, target) for case, target in pairs]
+    failing = ~np.array(passes)
+    chances = {}
+    for name in traits[0]:
+        holds = np.array([each[name] for each in traits], dtype=bool)
+        if holds[failing].all() and (~holds).sum() >= FEWEST_CASES:
+            chances[name] = holds.mean() ** failing.sum()
+    rarest = min(chances, key=chances.__getitem__, default=None)
+    return rarest if rarest and chances[rarest] < 0.01 else None
+
+
+def _without_a_pattern(results: list[Observation], failed: Observation) -> str:
+    if "error" in failed:
+        return "Your function raised an error. The case and the line below show where to look."
+    if failed.get("unreadable") == "None":
+        return "Your function returned nothing. Is a `return` missing?"
+    if all(result.get("value") == results[0].get("value") for result in results):
+        return "Your function gives the same result whatever its arguments are."
+    return "Your function gives a wrong result. Try the case below on paper, then in your code."

@@ -1,0 +1,73 @@
+"""Slips that any question can meet. Each changes a value, or misreads the question's numbers."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+import numpy as np
+
+from mlevalkit.course.exercise import Slip
+from mlevalkit.course.given_data import Given
+
+COMPLEMENT = Slip(
+    "complement",
+    lambda value: 1 - value,
+    "is 1 minus what is asked for. Which of the two groups does the question count?",
+)
+RECIPROCAL = Slip(
+    "reciprocal", lambda value: 1 / value, "is upside down: the division goes the other way."
+)
+SIGN = Slip("sign", np.negative, "has the wrong sign. Which way round is the subtraction?")
+ORDER = Slip("pair-swapped", np.flip, "has its numbers in the wrong order.")
+SQUARE = Slip("root-missing", np.square, "is the square of what is asked for.")
+ROOT = Slip("needless-root", np.sqrt, "is the square root of what is asked for.")
+HUNDREDFOLD = Slip(
+    "percentage", lambda value: 100 * value, "is 100 times too large, as a percentage would be."
+)
+DECIMAL_PLACES = [
+    Slip(
+        "decimal-place",
+        partial(np.multiply, 10.0**power),
+        f"is {10 ** abs(power):,} times too {'large' if power > 0 else 'small'}. Has a decimal "
+        "point slipped, or a percentage been taken for a share?",
+    )
+    for power in (1, -1, 2, -2, 3, -3, 4)
+]
+_SWAPS = [
+    ("fp", "fn", "transposed", "has the false positives and the false negatives swapped."),
+    ("cost_fp", "cost_fn", "costs-swapped", "has the two costs swapped."),
+    ("truth", "predicted", "truth-swapped", "has the truth and the predictions swapped."),
+]
+
+
+def totals(counts: Iterable[int]) -> list[Slip]:
+    """For each number of things in the question: a total for their mean, and the reverse."""
+    return [
+        slip
+        for count in counts
+        if count > 1
+        for slip in (
+            Slip(
+                "total-for-mean",
+                partial(np.multiply, count),
+                f"is {count:,} times too large, as a total would be. Is a mean asked for?",
+            ),
+            Slip(
+                "mean-for-total",
+                partial(np.multiply, 1 / count),
+                f"is {count:,} times too small. Did you divide by {count:,} once too often?",
+            ),
+        )
+    ]
+
+
+def misreadings(data: Given) -> Iterator[tuple[Slip, Given]]:
+    """The question's data, as someone would hold it who had mixed up two of its parts."""
+    given = vars(data)
+    for first, second, slip_id, message in _SWAPS:
+        if first in given and second in given:
+            swapped = given | {first: given[second], second: given[first]}
+            yield Slip(slip_id, np.asarray, message), Given(**swapped)
+    if "labels" in given:
+        message = "takes the wrong class as positive. A label of 1 is positive."
+        flipped = given | {"labels": 1 - given["labels"]}
+        yield Slip("classes-swapped", np.asarray, message), Given(**flipped)

@@ -1,0 +1,30 @@
+"""A Jupyter server extension: a course notebook is saved with still pictures in place of widgets.
+
+A saved widget has no kernel behind it the next day, and JupyterLab would show only an error.
+"""
+
+from typing import Any
+
+LIVE_WIDGET = "application/vnd.jupyter.widget-view+json"
+RUN_AGAIN = "Run this cell to bring back its controls."
+
+
+def keep_still_pictures(model: dict[str, Any], **_: Any) -> None:
+    notebook = model.get("content") if model.get("type") == "notebook" else None
+    if not isinstance(notebook, dict) or "widgets" in notebook.get("metadata", {}):
+        return  # with their state saved, widgets come back by themselves
+    cells = notebook.get("cells", [])
+    if not any("mlevalkit" in "".join(cell.get("source", "")) for cell in cells):
+        return
+    for output in (output for cell in cells for output in cell.get("outputs", [])):
+        data = output.get("data", {})
+        if data.pop(LIVE_WIDGET, None) and set(data) <= {"text/plain"}:
+            data["text/plain"] = RUN_AGAIN
+
+
+def _jupyter_server_extension_points() -> list[dict[str, str]]:
+    return [{"module": __name__}]
+
+
+def _load_jupyter_server_extension(server: Any) -> None:
+    server.contents_manager.register_pre_save_hook(keep_still_pictures)

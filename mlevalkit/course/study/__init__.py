@@ -1,0 +1,1 @@
+"""Studying alone: the record, practice and the quiz."""

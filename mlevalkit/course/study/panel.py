@@ -1,0 +1,84 @@
+"""A sitting in a notebook: the question, a box, buttons and the reply, as widgets."""
+
+from typing import Any
+
+import ipywidgets
+from IPython.display import display
+
+from mlevalkit.course.showing import as_plain_text
+from mlevalkit.course.study.sitting import Screen, Sitting
+
+NO_BOX = "*Run this cell for an answer box. If none comes, add `plain=True` to the call.* {calls}"
+STYLE = "<style>.mk-code textarea { font-family: monospace; white-space: pre; }</style>"
+
+
+class Panel:
+    """The keyboard never has to leave the line box, where no key is a notebook shortcut."""
+
+    def __init__(self, sitting: Sitting) -> None:
+        self.sitting, self.drawn = sitting, Screen("")
+        self.question, self.reply = ipywidgets.Output(), ipywidgets.Output()
+        self.code = ipywidgets.Textarea(rows=10, layout={"width": "98%"}).add_class("mk-code")
+        self.line = ipywidgets.Text(layout={"flex": "1 1 20em", "max_width": "30em"})
+        self.line.on_msg(self._on_message)  # Enter; `on_submit` is deprecated
+        self.keys = ipywidgets.HTML()
+        buttons = [self._button(*each) for each in sitting.screen().buttons.items()]
+        self.controls = ipywidgets.Box([self.line, *buttons], layout={"flex_flow": "row wrap"})
+        parts = [self.question, self.code, self.controls, self.keys, self.reply]
+        self.view = ipywidgets.VBox(parts).add_class("mk-sitting")
+        sitting.redraw = self.draw
+        self.draw()
+
+    def _button(self, action: str, label: str) -> Any:
+        style = "primary" if action == "answer" else ""
+        button = ipywidgets.Button(description=label, button_style=style, layout={"width": "7em"})
+        button.on_click(lambda _: self._take(action))
+        return button
+
+    def _on_message(self, widget: Any, content: dict[str, Any], buffers: Any) -> None:
+        if content.get("event") == "submit":
+            word = self.line.value.strip().lower()
+            self._take(word if word in self.drawn.buttons else "answer")
+
+    def _take(self, action: str) -> None:
+        typed = self.line.value
+        if self.drawn.box == "code" and not typed.strip():
+            typed = self.code.value
+        if self.line.value.strip().lower() == action:
+            self.line.value, typed = "", self.code.value
+        self.sitting.act(action, typed)
+        self.draw(renew=action == "another")
+        if hasattr(self.line, "focus"):  # on a button, the next keys would be notebook shortcuts
+            self.line.focus()
+
+    def draw(self, renew: bool = False) -> None:
+        screen, before = self.sitting.screen(), self.drawn
+        if renew or screen.question != before.question or screen.starter != before.starter:
+            self.question.outputs = _markdown(screen.question)
+            self.code.value = screen.starter
+        if renew or (screen.question, screen.prompt) != (before.question, before.prompt):
+            self.line.value = ""
+        is_code = screen.box == "code"
+        self.line.placeholder = (
+            "Tab to here, and Enter checks the code" if is_code else screen.prompt
+        )
+        self.code.layout.display = None if is_code else "none"
+        self.controls.layout.display = None if screen.box else "none"
+        words = [f"<code>{action}</code>" for action in screen.buttons if action != "answer"]
+        advice = f"<small>Enter sends your answer. Or type {', '.join(words)}.</small>"
+        self.keys.value = STYLE + (advice if screen.box else "")
+        self.reply.outputs = _markdown(screen.reply)
+        self.drawn = screen
+
+
+def _markdown(text: str) -> tuple[dict[str, Any], ...]:
+    data = {"text/markdown": text, "text/plain": as_plain_text(text)}
+    return ({"output_type": "display_data", "data": data, "metadata": {}},) if text else ()
+
+
+def show_panel(sitting: Sitting) -> None:
+    view = Panel(sitting).view
+    live = {"model_id": view.model_id, "version_major": 2, "version_minor": 0}
+    words = f"{sitting.screen().question}\n\n{NO_BOX.format(calls=sitting.plain_calls)}"
+    bundle = {"application/vnd.jupyter.widget-view+json": live, **_markdown(words)[0]["data"]}
+    display(bundle, raw=True)  # type: ignore[no-untyped-call]

@@ -1,0 +1,84 @@
+"""Numbers as a learner types them: "3/4", "12.5%", "€1,305", "0,75", "(0.5, 46 / 56)"."""
+
+import ast
+import math
+import operator
+import re
+from collections.abc import Callable
+from typing import Any
+
+LONGEST = 2000  # characters
+_SIGNS = str.maketrans(
+    {"−": "-", "×": "*", "÷": "/", "^": "**", ";": ",", "€": "", "$": "", "£": ""}
+)
+_UNIT = re.compile(r"(?<=[\d%])\s*(?!e[-+]?\d)[a-z][a-z ]*\.?$", re.IGNORECASE)
+_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[, \u00a0\u202f]\d{3})+(?![\d]|,\d)")
+_DECIMAL_COMMA = re.compile(r"-?\d+,\d+ ?%?")
+_PERCENTAGE = re.compile(r"([\d.]+)\s*%")
+_OPERATORS: dict[type, Callable[..., float]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Pow: math.pow,
+    ast.USub: operator.neg,
+    ast.UAdd: operator.pos,
+}
+_FUNCTIONS: dict[str, Callable[..., float]] = {"sqrt": math.sqrt, "ln": math.log, "log2": math.log2}
+
+
+def read_typed(text: str) -> Any:
+    """A float, or lists of them. Raises ValueError. Only arithmetic is worked out: no code runs.
+
+    >>> [read_typed(text) for text in ("1,305", "0,75", "9.41 euros", "1/4, 3/(3 + 1)")]
+    [1305.0, 0.75, 9.41, [0.25, 0.75]]
+    """
+    text = _bare(text)
+    if not text.startswith(("[", "(")) or ", " in text:
+        text = _THOUSANDS.sub(lambda found: re.sub(r"\D", "", found[0]), text)
+    return _work_out(text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text)
+
+
+def other_reading(answer: object) -> Any:
+    """What else a comma could mean: "16,735" may be a pair, and the tuple 1,305 one number."""
+    if isinstance(answer, str) and re.fullmatch(r"\d{1,9}(,\d{1,9}){1,9}", answer.strip()):
+        return [float(part) for part in answer.split(",")]
+    if isinstance(answer, tuple) and len(answer) == 2 and isinstance(answer[0], int):
+        whole, rest = answer
+        if 0 < whole < 1000 and isinstance(rest, int | float) and 100 <= rest < 1000:
+            return 1000.0 * whole + rest
+        if abs(whole) < 1000 and isinstance(rest, int) and 0 < rest < 10**9:
+            return float(f"{whole}.{rest}")
+    return None
+
+
+def _bare(text: str) -> str:
+    if len(text) > LONGEST:
+        raise ValueError("too long")
+    return _UNIT.sub("", text.translate(_SIGNS).strip()).strip()
+
+
+def _work_out(text: str) -> Any:
+    try:
+        return float(text)
+    except ValueError:
+        pass
+    try:
+        return _value(ast.parse(_PERCENTAGE.sub(r"(\1/100)", text), mode="eval").body)
+    except (SyntaxError, TypeError, KeyError, ArithmeticError, RecursionError, MemoryError):
+        raise ValueError("not a number") from None
+
+
+def _value(node: ast.expr) -> Any:
+    match node:
+        case ast.Constant(value=int() | float() as number):
+            return float(number)
+        case ast.Tuple(elts=parts) | ast.List(elts=parts):
+            return [_value(part) for part in parts]
+        case ast.UnaryOp(op=sign, operand=operand):
+            return _OPERATORS[type(sign)](float(_value(operand)))
+        case ast.BinOp(left=left, op=sign, right=right):
+            return _OPERATORS[type(sign)](float(_value(left)), float(_value(right)))
+        case ast.Call(func=ast.Name(id=name), args=[argument]):
+            return _FUNCTIONS[name](_value(argument))
+    raise TypeError
