@@ -51,9 +51,12 @@ def average_precision(
     if weights is not None:  # the area under the curve's steps is the same number
         return precision_recall(y_true, y_score, positive, weights).average_precision
     is_positive, scores, _ = scored_cases(y_true, y_score, positive)
-    positives, everyone = sorted_scores(scores, is_positive), np.sort(scores)
+    positives, negatives = sorted_scores(scores, is_positive), sorted_scores(scores, ~is_positive)
 
     # searchsorted counts the scores below each threshold. The rest are flagged.
-    tp = len(positives) - positives.searchsorted(positives)
-    flagged = len(everyone) - everyone.searchsorted(positives)
-    return float((tp / flagged).sum()) / len(positives)
+    has_ties = (positives[1:] == positives[:-1]).any()
+    missed = positives.searchsorted(positives) if has_ties else np.arange(len(positives))
+    tp = len(positives) - missed
+    fp = len(negatives) - negatives.searchsorted(positives)
+    precision = tp / (tp + fp)
+    return float(precision.sum()) / len(positives)

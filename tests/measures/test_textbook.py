@@ -54,7 +54,7 @@ def test_plot_names_every_option_of_its_figure():
     [
         (mk.roc, {"argsort", "cumsum", "tp", "fp"}),
         (mk.auroc, {"wins", "ties"}),
-        (mk.average_precision, {"tp", "flagged"}),
+        (mk.average_precision, {"tp", "fp", "precision"}),
         (mk.cross_validate, {"fit", "predict", "train", "test"}),
     ],
 )
