@@ -19,6 +19,12 @@ _WORDS = {slip.id: f"The answer {slip.message}" for slip in [*_GENERAL, general.
     "transposed": "The false positives and the false negatives were swapped.",
     "costs-swapped": "The two costs were swapped.",
     "truth-swapped": "The truth and the predictions were swapped.",
+    "number-left-out": "One of the question's numbers was left out.",
+    "share-reversed": "A share was mixed up with 1 minus that share.",
+    "numbers-swapped": "Two of the question's numbers were given each other's places.",
+    "order": "The right numbers came in the wrong order.",
+    "undefined-unhandled": "The function failed where the result is 0/0.",
+    "not-sorted": "The function took the scores to be sorted already.",
     "classes-swapped": "The wrong class was taken as positive.",
 }
 

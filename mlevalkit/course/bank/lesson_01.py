@@ -53,6 +53,29 @@ inbox = Calculation(
             "part that should.",
         ),
     ],
+    more_slips=[
+        Slip(
+            "both-errors-counted",
+            lambda d: d.caught / (d.caught + d.missed + d.wrongly_binned),
+            "has the missed spam in its denominator too. Those messages are not in the spam "
+            "folder.",
+        ),
+        Slip(
+            "odds-for-share",
+            lambda d: d.caught / d.wrongly_binned,
+            "divides the spam by the genuine messages. Divide by everything in the folder.",
+        ),
+        Slip(
+            "flagged-share",
+            lambda d: (d.caught + d.wrongly_binned) / d.messages,
+            "is the share of all messages that were flagged, rightly or not.",
+        ),
+        Slip(
+            "f1-for-precision",
+            lambda d: 2 * d.caught / (2 * d.caught + d.missed + d.wrongly_binned),
+            "is F1, which mixes precision with recall.",
+        ),
+    ],
     hints=[
         "Precision asks: when the filter says spam, how often is it right?",
         "Count everything in the spam folder, rightly there or not. That is the denominator.",
@@ -187,6 +210,24 @@ scanner = Calculation(
             "is the false negative rate: the share of banned items that were missed.",
         ),
     ],
+    more_slips=[
+        Slip(
+            "odds-for-share",
+            lambda d: d.fp / d.tn,
+            "divides the false alarms by the quiet harmless bags. Divide by all the harmless bags.",
+        ),
+        Slip(
+            "error-for-fpr",
+            lambda d: (d.fp + d.fn) / (d.tp + d.fp + d.fn + d.tn),
+            "is the error rate, which counts both kinds of mistake.",
+        ),
+        Slip("recall-for-fpr", lambda d: d.tp / (d.tp + d.fn), "is the true positive rate."),
+        Slip(
+            "precision-for-roc-rates",
+            lambda d: d.tp / (d.tp + d.fp),
+            "is the precision. The false positive rate starts from the truth.",
+        ),
+    ],
     hints=[
         "Label the four cells TP, FP, FN and TN first. Read the headings: where is the truth?",
         "The false positive rate is the share of the actual negatives that set off an alarm.",
@@ -238,6 +279,17 @@ npv = Function(
             "divided-by-all",
             lambda truth, predicted: np.mean((truth == 0) & (predicted == 0)),
             "Your function divides the true negatives by all the cases.",
+        ),
+        Slip(
+            "recall-for-npv",
+            lambda truth, predicted: confusion(truth, predicted).recall,
+            "Your function gives the recall. NPV is about the negative predictions.",
+        ),
+        Slip(
+            "one-for-undefined",
+            lambda truth, predicted: np.nan_to_num(confusion(truth, predicted).npv, nan=1),
+            "Nearly: your function gives 1 when nothing is predicted negative. No all-clear was "
+            "given, so none was right.",
         ),
     ],
     hints=[
@@ -305,6 +357,28 @@ leaflet = Calculation(
     ],
     tolerance=0,
     share=False,
+    more_slips=[
+        Slip(
+            "true-negatives",
+            lambda d: d.accuracy * d.patients - d.sensitivity * d.ill,
+            "is the number of healthy people who were rightly cleared. You want the others.",
+        ),
+        Slip(
+            "flagged-for-false-alarms",
+            lambda d: (1 - d.accuracy) * d.patients + (2 * d.sensitivity - 1) * d.ill,
+            "counts everyone who tested positive, the infected too.",
+        ),
+        Slip(
+            "hits-for-misses",
+            lambda d: (1 - d.accuracy) * d.patients - d.sensitivity * d.ill,
+            "takes the hits away from the errors. It is the misses that are errors.",
+        ),
+        Slip(
+            "errors-added",
+            lambda d: (1 - d.accuracy) * d.patients + (1 - d.sensitivity) * d.ill,
+            "adds the misses to the errors. They are among them already.",
+        ),
+    ],
     hints=[
         "Draw an empty two-by-two table, and fill in the row of the ill from the sensitivity.",
         "The accuracy tells you how many errors there were in all: FN + FP.",
@@ -435,6 +509,23 @@ clinic = Decision(
         ),
     ],
     share=False,
+    more_slips=[
+        Slip(
+            "not-divided",
+            lambda d: _rule(d, "eager").fp - _rule(d, "strict").fp,
+            "is the number of extra false alarms. Share them among the extra patients found.",
+        ),
+        Slip(
+            "average-for-marginal",
+            lambda d: _rule(d, "eager").fp / (_rule(d, "eager").tp - _rule(d, "strict").tp),
+            "counts all the eager rule's false alarms. The strict rule raises some of them too.",
+        ),
+        Slip(
+            "average-for-marginal",
+            lambda d: (_rule(d, "eager").fp - _rule(d, "strict").fp) / _rule(d, "eager").tp,
+            "divides by all the patients whom the eager rule finds. Count only the extra ones.",
+        ),
+    ],
     hints=[
         'mk.confusion(patients["label"], patients["eager"]) counts the four cells for one rule.',
         "Subtract the two rules' FP, and subtract their TP. Then divide one by the other.",

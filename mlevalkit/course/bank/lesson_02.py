@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from mlevalkit.course.bank.real_data import scored_rows, table_of
-from mlevalkit.course.bank.shared import in_listed_order, ranked_table, score_cases
+from mlevalkit.course.bank.shared import in_listed_order, ranked_table, score_cases, tie_breakers
 from mlevalkit.course.dice import Dice
 from mlevalkit.course.exercise import Calculation, Choice, Decision, Function, Option, Slip
 from mlevalkit.course.given_data import Given
@@ -68,6 +68,28 @@ reviews = Calculation(
             lambda d: [1 - _flagged(d).precision, _flagged(d).precision],
             "divides by the reviews flagged, as precision does. Both ROC rates start from the "
             "truth.",
+        ),
+    ],
+    more_slips=[
+        Slip(
+            "divided-by-all",
+            lambda d: [_flagged(d).fp / len(d.labels), _flagged(d).tp / len(d.labels)],
+            "divides by all the cases. Each rate looks at one class only.",
+        ),
+        Slip(
+            "specificity-for-fpr",
+            lambda d: [_flagged(d).specificity, _flagged(d).recall],
+            "has the specificity where the FPR should be.",
+        ),
+        Slip(
+            "precision-for-roc-rates",
+            lambda d: [_flagged(d).recall, _flagged(d).precision],
+            "is a point of the precision-recall curve.",
+        ),
+        Slip(
+            "ranking-reversed",
+            lambda d: _point(confusion(d.labels, d.scores <= d.threshold)),
+            "flags the low scores. A high score means fake.",
         ),
     ],
     hints=[
@@ -139,6 +161,23 @@ traffic_light = Calculation(
             "stops at the second point. There is one more threshold: the one that flags everyone.",
         ),
     ],
+    more_slips=[
+        Slip(
+            "first-point-missing",
+            lambda d: np.trapezoid(_corners(d)[1][1:], _corners(d)[0][1:]),
+            "leaves out the first strip. The curve starts where nobody is flagged.",
+        ),
+        Slip(
+            "both-ends-missing",
+            lambda d: np.trapezoid(_corners(d)[1][1:3], _corners(d)[0][1:3]),
+            "is the strip between the two points only. The curve runs from (0, 0) to (1, 1).",
+        ),
+        Slip(
+            "heights-averaged",
+            lambda d: (d.strict_tpr + d.loose_tpr) / 2,
+            "averages the two heights, with no thought for the widths.",
+        ),
+    ],
     hints=[
         "Sketch the curve. It has four points, and the question gives the middle two.",
         "Cut the area into three strips. Each is its width times the mean of its two heights.",
@@ -202,6 +241,32 @@ pairs = Calculation(
             "is the share of pairs in the wrong order. A high score should mean a real signal.",
         ),
     ],
+    more_slips=[
+        Slip(
+            "ranking-reversed",
+            lambda d: _share_of_pairs(d.labels, -d.scores, tie=0),
+            "counts the pairs in which the false blip scores higher, and gives ties nothing.",
+        ),
+        Slip(
+            "ties-dropped",
+            lambda d: (
+                1
+                / (
+                    1
+                    + _share_of_pairs(d.labels, -d.scores, 0)
+                    / _share_of_pairs(d.labels, d.scores, 0)
+                )
+            ),
+            "leaves the tied pairs out altogether. They are pairs too, and count half.",
+        ),
+        Slip(
+            "all-pairs",
+            lambda d: (
+                auroc(d.labels, d.scores) * d.labels.var() * 2 * len(d.labels) / (len(d.labels) - 1)
+            ),
+            "divides by every pair of blips. Only pairs of one real and one false blip count.",
+        ),
+    ],
     hints=[
         "Every pair has one positive and one negative. How many pairs are there?",
         "For each positive, count the negatives with a lower score, and add a half for each "
@@ -256,6 +321,25 @@ area_function = Function(
             "ranking-reversed",
             lambda labels, scores: auroc(labels, -scores),
             "Your function counts the pairs in which the negative has the higher score.",
+        ),
+        *tie_breakers(
+            auroc, "Your function breaks ties one way or another, where each should count half."
+        ),
+        Slip(
+            "labels-for-scores",
+            lambda labels, scores: auroc(labels, scores >= 0.5),
+            "Your function cuts the scores at 0.5. AUROC uses their whole order.",
+        ),
+        Slip(
+            "all-pairs",
+            lambda labels, scores: auroc(labels, scores) * labels.var(),
+            "Your function divides by the square of the number of cases. Count only pairs of a "
+            "positive and a negative.",
+        ),
+        Slip(
+            "counts-for-rates",
+            lambda labels, scores: auroc(labels, scores) * labels.sum() * (1 - labels).sum(),
+            "Your function counts the pairs in order. Divide by the number of pairs.",
         ),
     ],
     hints=[
@@ -323,6 +407,27 @@ curve_function = Function(
             lambda labels, scores: np.vstack([[0, 0], _points(labels, scores)[:-1]]),
             "Your function flags scores above the threshold only. A score equal to it is flagged "
             "too.",
+        ),
+        *tie_breakers(
+            _points, "Your function steps through tied scores row by row. They make one point."
+        ),
+        Slip(
+            "order-reversed",
+            lambda labels, scores: np.vstack([[0, 0], _points(labels, scores)[:0:-1]]),
+            "Your thresholds run from low to high. Start with the highest.",
+        ),
+        Slip(
+            "counts-for-rates",
+            lambda labels, scores: _points(labels, scores) * np.bincount(labels),
+            "Your points hold counts. Divide each by the size of its class.",
+        ),
+        Slip(
+            "tied-points-repeated",
+            lambda labels, scores: np.repeat(
+                _points(labels, scores), [1, *np.unique(-scores, return_counts=True)[1]], 0
+            ),
+            "Your function repeats a point for each case that shares its score. Use each distinct "
+            "score once.",
         ),
     ],
     hints=[
@@ -445,6 +550,28 @@ grades = Decision(
             lambda d: auroc(d.loans.label, -d.loans.grade),
             "ranks the grades the wrong way round. The positives are the bad risks, and grade 3 "
             "is the riskiest.",
+        ),
+    ],
+    more_slips=[
+        Slip(
+            "ties-count-whole",
+            lambda d: _share_of_pairs(d.loans.label, d.loans.grade, tie=1),
+            "counts the many pairs that share a grade as correctly ordered.",
+        ),
+        Slip(
+            "labels-for-scores",
+            lambda d: auroc(d.loans.label, d.loans.grade >= 2),
+            "cuts the grades into two bands, which throws away part of their order.",
+        ),
+        Slip(
+            "labels-for-scores",
+            lambda d: auroc(d.loans.label, d.loans.grade >= 3),
+            "cuts the grades into two bands, which throws away part of their order.",
+        ),
+        Slip(
+            "loss-for-area",
+            lambda d: auroc(d.loans.label, d.loans.score) - auroc(d.loans.label, d.loans.grade),
+            "is the AUROC that grading loses. Keep it for your reason.",
         ),
     ],
     hints=[

@@ -63,6 +63,26 @@ gearboxes = Calculation(
         ),
     ],
     share=False,
+    more_slips=[
+        Slip(
+            "one-error-only",
+            lambda d: d.prevalence * (1 - d.tpr) * d.cost_fn,
+            "prices the misses only. The false alarms cost money too.",
+        ),
+        Slip(
+            "one-error-only",
+            lambda d: (1 - d.prevalence) * d.fpr * d.cost_fp,
+            "prices the false alarms only. The misses cost money too.",
+        ),
+        Slip(
+            "hits-charged",
+            lambda d: (
+                d.prevalence * ((1 - d.tpr) * d.cost_fn + d.tpr * d.cost_fp)
+                + (1 - d.prevalence) * d.fpr * d.cost_fp
+            ),
+            "charges for stripping down the faulty gearboxes too. Right decisions cost nothing.",
+        ),
+    ],
     hints=[
         "Imagine 10,000 gearboxes. How many are faulty, and how many of those are missed?",
         "Count the false alarms among the sound ones too. Price both, and divide by 10,000.",
@@ -125,6 +145,23 @@ slope = Calculation(
         ),
     ],
     share=False,
+    more_slips=[
+        Slip(
+            "fpr-of-all",
+            lambda d: d.cost_fp / (d.cost_fn * d.prevalence),
+            "lets every customer be a false alarm. Only those who are staying can.",
+        ),
+        Slip(
+            "prevalence-reversed",
+            lambda d: d.cost_fp * d.prevalence / (d.cost_fn * (1 - d.prevalence)),
+            "has the sizes of the two classes swapped.",
+        ),
+        Slip(
+            "threshold-for-slope",
+            lambda d: d.cost_fp / (d.cost_fp + d.cost_fn),
+            "is a threshold on a probability, not a slope.",
+        ),
+    ],
     hints=[
         "Per customer, what does it cost to raise the FPR from 0 to 1?",
         "What is saved by raising the TPR from 0 to 1? Along the line the two must balance.",
@@ -197,6 +234,32 @@ mixing = Calculation(
             "does that give?",
         ),
     ],
+    more_slips=[
+        Slip(
+            "mixed-with-nobody",
+            lambda d: d.loose_tpr * d.budget / d.loose_fpr,
+            "mixes the loose scanner with no scanner at all. Mix it with the strict one.",
+        ),
+        Slip(
+            "strict-alarms-left-out",
+            lambda d: d.strict_tpr + d.budget / d.loose_fpr * (d.loose_tpr - d.strict_tpr),
+            "spends the whole allowance on the loose scanner. The strict one raises false alarms "
+            "too.",
+        ),
+        Slip(
+            "strict-alarms-left-out",
+            lambda d: (
+                d.strict_tpr
+                + d.budget * (d.loose_tpr - d.strict_tpr) / (d.loose_fpr - d.strict_fpr)
+            ),
+            "measures the allowed FPR from 0. The line starts at the strict scanner's FPR.",
+        ),
+        Slip(
+            "over-budget",
+            lambda d: d.loose_tpr,
+            "is the loose scanner alone, whose FPR is over the limit.",
+        ),
+    ],
     hints=[
         "Random mixtures of two classifiers lie on the straight line between their ROC points.",
         "How far along that line is the allowed FPR? The TPR has gone just as far.",
@@ -232,6 +295,19 @@ def _never_nobody(labels: Array, scores: Array, cost_fp: float, cost_fn: float) 
     return float(curve.thresholds[1 + np.argmin((cost_fp * curve.fp - cost_fn * curve.tp)[1:])])
 
 
+def _lowest_cost(labels: Array, scores: Array, cost_fp: float, cost_fn: float) -> float:
+    counts = confusion(labels, scores >= _cheapest(labels, scores, cost_fp, cost_fn))
+    return cost_fp * counts.fp + cost_fn * counts.fn
+
+
+def _cheapest_above(labels: Array, scores: Array, cost_fp: float, cost_fn: float) -> float:
+    def cost(threshold: float) -> float:
+        counts = confusion(labels, scores > threshold)
+        return cost_fp * counts.fp + cost_fn * counts.fn
+
+    return float(min([np.inf, *np.unique(scores)[::-1]], key=cost))
+
+
 cheapest = Function(
     id="03.4",
     title="The cheapest threshold",
@@ -265,6 +341,22 @@ cheapest = Function(
             lambda labels, scores, fp, fn: roc(labels, scores).best(fp, fn, 0.5).threshold,
             "Your function prices the two error rates, as if the classes were the same size. It "
             "is each error that costs money.",
+        ),
+        Slip(
+            "strict-threshold",
+            _cheapest_above,
+            "Your function flags scores above the threshold only. A score equal to it is flagged "
+            "too.",
+        ),
+        Slip(
+            "costs-left-out",
+            lambda labels, scores, fp, fn: _cheapest(labels, scores, 1, 1),
+            "Your function counts the errors, and ignores their prices.",
+        ),
+        Slip(
+            "cost-for-threshold",
+            lambda labels, scores, fp, fn: _lowest_cost(labels, scores, fp, fn),
+            "Your function returns the lowest cost. Return the threshold that has it.",
         ),
     ],
     tolerance=0,
@@ -339,6 +431,23 @@ break_even = Calculation(
         ),
     ],
     share=False,
+    more_slips=[
+        Slip(
+            "fpr-of-all",
+            lambda d: _rates_traded(d) / d.prevalence,
+            "lets every claim be a false alarm. Only the honest ones can.",
+        ),
+        Slip(
+            "prevalence-reversed",
+            lambda d: _rates_traded(d) * d.prevalence / (1 - d.prevalence),
+            "has the sizes of the two classes swapped.",
+        ),
+        Slip(
+            "rates-left-out",
+            lambda d: (1 - d.prevalence) / d.prevalence,
+            "holds the prevalence alone. What does the upgrade change?",
+        ),
+    ],
     hints=[
         "Imagine 10,000 claims. How many more frauds does the new model catch?",
         "How many more false alarms does it raise? At break-even, the two changes cost the same.",
@@ -487,6 +596,33 @@ service = Decision(
         ),
     ],
     share=False,
+    more_slips=[
+        Slip(
+            "chosen-on-test",
+            lambda d: _ranked_on(d, d.test)[1][0],
+            "comes from choosing a threshold on the test set, and for the dearer model.",
+        ),
+        Slip(
+            "measured-on-validation",
+            lambda d: _ranked_on(d, d.validation)[1][0],
+            "is measured on the validation set, and for the dearer model.",
+        ),
+        Slip(
+            "default-threshold",
+            lambda d: _cost(d, d.test, _ranked_on(d, d.validation)[1][1], 0.5),
+            "is the cost at the default threshold of 0.5, which knows nothing of the prices.",
+        ),
+        Slip(
+            "strict-threshold",
+            lambda d: _cost(
+                d,
+                d.test,
+                _ranked_on(d, d.validation)[0][1],
+                _ranked_on(d, d.validation)[0][2] + 1e-9,
+            ),
+            "leaves out the patients whose score equals the threshold. They are flagged too.",
+        ),
+    ],
     hints=[
         "mk.roc(labels, scores).best(cost_fp=..., cost_fn=...) has a .threshold and a .cost. "
         "Which set should make the choice?",

@@ -10,6 +10,7 @@ from mlevalkit.course.bank.shared import (
     in_listed_order,
     ranked_table,
     score_cases,
+    tie_breakers,
 )
 from mlevalkit.course.dice import Dice
 from mlevalkit.course.exercise import Calculation, Choice, Decision, Function, Option, Slip
@@ -58,6 +59,30 @@ essays = Calculation(
             "odds-for-share",
             lambda d: d.tpr / (d.fpr * (d.one_in - 1)),
             "divides the true alarms by the false ones. Divide by all the alarms.",
+        ),
+    ],
+    more_slips=[
+        Slip(
+            "fpr-of-all",
+            lambda d: d.tpr / (d.tpr + d.fpr * d.one_in),
+            "applies the false alarm rate to all the essays. Only the honest ones can be false "
+            "alarms.",
+        ),
+        Slip(
+            "divided-by-all",
+            lambda d: d.tpr / d.one_in,
+            "is the share of all essays that are copied and flagged. Divide by those that are "
+            "flagged.",
+        ),
+        Slip(
+            "evidence-left-out",
+            lambda d: 1 / d.one_in,
+            "is the base rate, before the flag was seen.",
+        ),
+        Slip(
+            "flagged-share",
+            lambda d: (d.tpr + d.fpr * (d.one_in - 1)) / d.one_in,
+            "is the share of essays that are flagged: the denominator.",
         ),
     ],
     hints=[
@@ -128,6 +153,23 @@ payments = Calculation(
             "the alerts.",
         ),
     ],
+    more_slips=[
+        Slip(
+            "counts-for-rates",
+            lambda d: _true_alarms(d) * (1 / d.precision - 1),
+            "is the number of false alerts. A rate divides it by the honest payments.",
+        ),
+        Slip(
+            "divided-by-all",
+            lambda d: _true_alarms(d) * (1 / d.precision - 1) / d.payments,
+            "divides by all the payments, the frauds too.",
+        ),
+        Slip(
+            "precision-reversed",
+            lambda d: d.tpr * d.precision / (1 - d.precision) / (d.one_in - 1),
+            "takes the share of alerts that must be real for the share that may be false.",
+        ),
+    ],
     hints=[
         "How many true alerts are there in a day?",
         "At the precision asked for, how many alerts may there be in all? The rest are false.",
@@ -196,6 +238,28 @@ search = Calculation(
             "divides by the number of rulings. How many precisions did you add up?",
         ),
     ],
+    more_slips=[
+        Slip(
+            "prevalence-for-ap",
+            lambda d: d.labels.mean(),
+            "is the precision of the whole list, which takes no notice of its order.",
+        ),
+        Slip(
+            "last-precision",
+            lambda d: d.labels.sum() / (np.flatnonzero(d.labels)[-1] + 1),
+            "is the precision at the last relevant ruling. Average it over all of them.",
+        ),
+        Slip(
+            "reciprocal-ranks",
+            lambda d: np.mean(1 / (np.flatnonzero(d.labels) + 1)),
+            "counts one relevant ruling at each stop. Count all that have been found so far.",
+        ),
+        Slip(
+            "total-for-mean",
+            lambda d: average_precision(d.labels, d.scores) * d.labels.sum(),
+            "is the sum of the precisions. Take their mean.",
+        ),
+    ],
     hints=[
         "Read down the list, and stop at each relevant ruling.",
         "At each stop, note the share of the rulings so far that are relevant. Take the mean.",
@@ -243,6 +307,32 @@ area_function = Function(
             "straight-pr-lines",
             _under_straight_lines,
             "Your function joins the points with straight lines. Average precision uses steps.",
+        ),
+        *tie_breakers(
+            average_precision,
+            "Your function steps through tied scores row by row. Flag them together.",
+        ),
+        Slip(
+            "tied-positives-once",
+            lambda labels, scores: np.mean(
+                [labels[scores >= each].mean() for each in set(scores[labels == 1])]
+            ),
+            "Your function counts tied positives once. Each of them adds recall.",
+        ),
+        Slip(
+            "divided-by-rows",
+            lambda labels, scores: average_precision(labels, scores) * labels.mean(),
+            "Your function divides by the number of cases. How many precisions did it add up?",
+        ),
+        Slip(
+            "not-sorted",
+            lambda labels, scores: average_precision(labels, -np.arange(len(labels))),
+            "Your function takes the rows in the order given. It is the scores that rank them.",
+        ),
+        Slip(
+            "ranking-reversed",
+            lambda labels, scores: average_precision(labels, -scores),
+            "Your function starts from the lowest score.",
         ),
     ],
     hints=[
@@ -305,6 +395,21 @@ halfway = Calculation(
             "odds-for-share",
             lambda d: (d.strict_tp + d.loose_tp) / (d.strict_fp + d.loose_fp),
             "divides the true alarms by the false ones. Divide by all the alarms.",
+        ),
+    ],
+    more_slips=[
+        Slip(
+            "no-mixture",
+            lambda d: d.loose_tp / (d.loose_tp + d.loose_fp),
+            "is the precision of the loose setting alone.",
+        ),
+        Slip(
+            "one-count-mixed",
+            lambda d: (
+                (d.strict_tp + d.loose_tp)
+                / (d.strict_tp + d.loose_tp + 2 * (d.strict_fp + d.loose_fp))
+            ),
+            "halves the true alarms but not the false ones.",
         ),
     ],
     hints=[
@@ -439,6 +544,36 @@ screening = Decision(
             lambda d: _measured(d).precision * d.prevalence / _measured(d).prevalence,
             "shrinks the precision in proportion to the prevalence. Go back to the two rates, and "
             "count true and false alarms.",
+        ),
+    ],
+    more_slips=[
+        Slip(
+            "false-discovery-for-fpr",
+            lambda d: _precision_with(d, 1 - _measured(d).precision),
+            "uses the share of alarms that are false as the FPR. That rate starts from the benign "
+            "samples.",
+        ),
+        Slip(
+            "precision-for-recall",
+            lambda d: precision_at(d.prevalence, _measured(d).precision, _measured(d).fpr),
+            "uses the precision in place of the TPR.",
+        ),
+        Slip(
+            "fpr-of-all",
+            lambda d: _precision_with(d, _measured(d).fpr / (1 - d.prevalence)),
+            "applies the FPR to all the samples. Only the benign ones can be false alarms.",
+        ),
+        Slip(
+            "specificity-for-fpr",
+            lambda d: _precision_with(d, _measured(d).specificity),
+            "uses the specificity in place of the FPR.",
+        ),
+        Slip(
+            "default-threshold",
+            lambda d: precision_at(
+                d.prevalence, counts_at(d.samples, 0.5).recall, counts_at(d.samples, 0.5).fpr
+            ),
+            "comes from the default threshold of 0.5. The question gives another.",
         ),
     ],
     hints=[

@@ -42,6 +42,16 @@ wake_word = Calculation(
             "not average them.",
         ),
     ],
+    more_slips=[
+        Slip(
+            "product-for-mean",
+            lambda d: d.precision * d.recall,
+            "is the product, which is below both numbers, so it is no mean of them.",
+        ),
+        Slip(
+            "not-divided", lambda d: 2 * d.precision * d.recall, "is the top of the formula only."
+        ),
+    ],
     hints=[
         "F1 is the harmonic mean of precision and recall.",
         "Turn both upside down, take the ordinary mean, and turn the result upside down.",
@@ -120,6 +130,23 @@ recalls = Calculation(
     draw=lambda dice: Given(**vars(_draw_table(dice)), beta=dice.integer(2, 3)),
     answer=lambda d: counts_of(d).fbeta(d.beta),
     slips=_f_beta_slips(lambda slip: lambda d: slip(counts_of(d), d.beta)),
+    more_slips=[
+        Slip(
+            "recall-for-f1",
+            lambda d: counts_of(d).recall,
+            "is the recall alone. Precision still has some weight.",
+        ),
+        Slip(
+            "factor-left-out",
+            lambda d: counts_of(d).fbeta(d.beta) / (1 + d.beta**2),
+            "lacks the factor 1 + beta² on top.",
+        ),
+        Slip(
+            "factor-left-out",
+            lambda d: counts_of(d).fbeta(d.beta) * 2 / (1 + d.beta**2),
+            "has F1's factor of 2 on top, where F-beta has 1 + beta².",
+        ),
+    ],
     hints=[
         "F-beta is a harmonic mean with weight alpha = 1 / (1 + beta²) on precision.",
         "In counts, it is (1 + beta²) TP divided by (1 + beta²) TP + beta² FN + FP.",
@@ -178,6 +205,20 @@ swapped = Calculation(
         ),
         Slip("recall-for-f1", lambda d: counts_of(d).specificity, "is the new recall alone."),
     ],
+    more_slips=[
+        Slip("precision-for-f1", lambda d: counts_of(d).npv, "is the new precision alone."),
+        Slip(
+            "factor-left-out",
+            lambda d: d.tn / (d.tn + d.fp + d.fn),
+            "counts the true positives once. F1 counts them twice, above and below.",
+        ),
+        Slip(
+            "wrong-cell",
+            lambda d: 2 * d.fp / (2 * d.fp + d.tn + d.fn),
+            "takes the cracked tiles that were passed as the hits. A hit is a cracked tile that "
+            "is rejected.",
+        ),
+    ],
     hints=[
         "Relabel the four counts. Which are the true positives now?",
         "F1 = 2 TP / (2 TP + FP + FN), with the new labels.",
@@ -229,6 +270,16 @@ f_beta_function = Function(
             lambda tp, fp, fn, beta: _table(tp, fp, fn).fbeta(beta) if tp else math.nan,
             "Nearly: your function fails when TP is 0. Precision and recall lead to 0/0 there, "
             "but the formula in counts does not.",
+        ),
+        Slip(
+            "factor-left-out",
+            lambda tp, fp, fn, beta: (1 + beta**2) * tp / (tp + beta**2 * fn + fp),
+            "Your function has the factor 1 + beta² above the line only. TP carries it below too.",
+        ),
+        Slip(
+            "factor-left-out",
+            lambda tp, fp, fn, beta: _table(tp, fp, fn).fbeta(beta) / (1 + beta**2),
+            "Your function lacks the factor 1 + beta² on top.",
         ),
     ],
     hints=[
@@ -292,6 +343,27 @@ mcc = Calculation(
         ),
     ],
     share=False,
+    more_slips=[
+        Slip("accuracy-for-the-measure", lambda d: counts_of(d).accuracy, "is the accuracy."),
+        Slip(
+            "f1-for-mcc",
+            lambda d: counts_of(d).f1,
+            "is F1, which leaves out one of the four cells.",
+        ),
+        Slip(
+            "errors-left-out",
+            lambda d: d.tp * d.tn / math.sqrt(_margins(d)),
+            "leaves the product of the errors out of the numerator.",
+        ),
+        Slip(
+            "wrong-cell",
+            lambda d: (
+                (d.tp * d.fn - d.fp * d.tn)
+                / math.sqrt((d.tp + d.fp) * (d.tp + d.tn) * (d.fn + d.fp) * (d.tn + d.fn))
+            ),
+            'has FN and TN swapped. A false negative was told "fail", and passed.',
+        ),
+    ],
     hints=[
         "The numerator sets the two right cells against the two wrong ones: TP × TN - FP × FN.",
         "The denominator is the square root of the product of both row and both column totals.",
@@ -356,6 +428,26 @@ information = Calculation(
         ),
     ],
     share=False,
+    more_slips=[
+        Slip(
+            "groups-unweighted",
+            lambda d: (
+                _entropy(d.tp + d.fn, d.fp + d.tn)
+                - (_entropy(d.tp, d.fp) + _entropy(d.fn, d.tn)) / 2
+            ),
+            "gives her two forecasts equal weight. She does not make them equally often.",
+        ),
+        Slip(
+            "entropy-for-information",
+            lambda d: _entropy(d.tp + d.fp, d.fn + d.tn),
+            "is the entropy of the forecast alone.",
+        ),
+        Slip(
+            "entropy-for-information",
+            lambda d: _entropy(d.tp, d.fp, d.fn, d.tn),
+            "is the entropy of the four cells, not what forecast and weather share.",
+        ),
+    ],
     hints=[
         "Divide the counts by their total, and add up each row and each column.",
         "A forecast that knew nothing would put row share × column share in each cell.",

@@ -47,6 +47,18 @@ drives = Calculation(
         ),
     ],
     share=False,
+    more_slips=[
+        Slip(
+            "prevalence-for-weight",
+            lambda d: d.failed / d.drives,
+            "is the prevalence. A rare class needs a weight above 1.",
+        ),
+        Slip(
+            "extra-weight",
+            lambda d: (d.drives - d.failed) / d.failed - 1,
+            "is the weight to be added. A failed drive has 1 to begin with.",
+        ),
+    ],
     hints=[
         "What is the total weight of the healthy drives?",
         "Share that same total out among the failed drives.",
@@ -114,6 +126,25 @@ sizes = Calculation(
     ],
     tolerance=0,
     share=False,
+    more_slips=[
+        Slip(
+            "test-rows-counted",
+            lambda d: [2 * (d.rows - d.frauds), d.rows * d.test_share],
+            "levels the classes over all the claims. The test claims are not there to be trained "
+            "on.",
+        ),
+        Slip(
+            "one-class-counted",
+            lambda d: _split(d, d.rows - d.frauds, d.rows),
+            "counts one class of the training set. There are two.",
+        ),
+        Slip(
+            "test-set-balanced",
+            lambda d: _split(d, 2 * d.rows, d.rows),
+            "doubles the whole training set. Only the frauds are copied, until they match the "
+            "honest claims.",
+        ),
+    ],
     hints=[
         "Which comes first, the split or the copying? Which set must look like the real world?",
         "Count the honest claims in the training set. Oversampling brings the frauds up to that.",
@@ -170,6 +201,23 @@ weighted_precision = Function(
             lambda truth, predicted, weights: confusion(truth, predicted, weights=weights).recall,
             "Your function gives the weighted recall: it divides by the actual positives.",
         ),
+        Slip(
+            "denominator-weighted",
+            lambda truth, predicted, weights: truth @ predicted / (weights @ predicted),
+            "Your function weights the denominator only.",
+        ),
+        Slip(
+            "divided-by-all",
+            lambda truth, predicted, weights: weights @ (truth * predicted) / weights.sum(),
+            "Your function divides by the weight of all the cases, not of those flagged.",
+        ),
+        Slip(
+            "weights-cut",
+            lambda truth, predicted, weights: (
+                confusion(truth, predicted, weights=weights // 1).precision
+            ),
+            "Your function cuts each weight down to a whole number.",
+        ),
     ],
     hints=[
         "Wherever plain precision counts cases, add up their weights instead.",
@@ -221,6 +269,18 @@ thinned = Calculation(
             "wrong-class-scaled",
             lambda d: d.one_in * d.tp / (d.one_in * d.tp + d.fp),
             "scales up the wrong class. It was the harmless logins that were dropped.",
+        ),
+    ],
+    more_slips=[
+        Slip(
+            "odds-for-share",
+            lambda d: d.tp / (d.one_in * d.fp),
+            "divides the true alarms by the false ones. Divide by all the alarms.",
+        ),
+        Slip(
+            "dropped-only",
+            lambda d: d.tp / (d.tp + (d.one_in - 1) * d.fp),
+            "counts the logins that were dropped, but not the one that was kept.",
         ),
     ],
     hints=[
@@ -292,6 +352,22 @@ oversample = Function(
             "both-classes-copied",
             lambda labels, in_test, times: _rows(times * ~in_test),
             "Your function repeats the negatives too, which leaves the balance as it was.",
+        ),
+        Slip(
+            "labels-for-rows",
+            lambda labels, in_test, times: labels[_rows(np.where(labels, times, 1) * ~in_test)],
+            "Your function returns labels. Return the row numbers.",
+        ),
+        Slip(
+            "rows-renumbered",
+            lambda labels, in_test, times: _rows(np.where(labels, times, 1)[~in_test]),
+            "Your function numbers the rows afresh after dropping the test rows. Keep their first "
+            "numbers.",
+        ),
+        Slip(
+            "counted-from-one",
+            lambda labels, in_test, times: 1 + _rows(np.where(labels, times, 1) * ~in_test),
+            "Nearly: count the rows from 0.",
         ),
     ],
     tolerance=0,
@@ -444,6 +520,21 @@ ward = Decision(
             "pair-swapped",
             lambda d: _outcome(d.test, _threshold_from(d, d.validation))[::-1],
             "has precision first. Give the recall first.",
+        ),
+    ],
+    more_slips=[
+        Slip(
+            "target-for-result",
+            lambda d: [d.recall, _outcome(d.test, _threshold_from(d, d.validation))[1]],
+            "gives the target as the recall. Measure it on the test set.",
+        ),
+        Slip(
+            "fpr-for-precision",
+            lambda d: [
+                _outcome(d.test, _threshold_from(d, d.validation))[0],
+                counts_at(d.test, _threshold_from(d, d.validation)).fpr,
+            ],
+            "has the FPR in place of the precision.",
         ),
     ],
     hints=[

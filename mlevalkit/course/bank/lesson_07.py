@@ -55,6 +55,23 @@ budget = Calculation(
     ],
     tolerance=0,
     share=False,
+    more_slips=[
+        Slip(
+            "refit-counted",
+            lambda d: [d.k * d.repeats + 1, d.rows - d.rows / d.k],
+            "counts a final model too. The question is about the cross-validation alone.",
+        ),
+        Slip(
+            "folds-and-repeats-added",
+            lambda d: [d.k + d.repeats, d.rows - d.rows / d.k],
+            "adds the folds and the repeats. Every repeat has all the folds.",
+        ),
+        Slip(
+            "repeats-as-folds",
+            lambda d: [d.k * d.repeats, d.rows - d.rows / d.k / d.repeats],
+            "makes the folds smaller for each repeat. A repeat only shuffles.",
+        ),
+    ],
     hints=[
         "In one round, every fold is held out once, and a fresh model is trained each time.",
         "That model is trained on all the folds but one.",
@@ -107,6 +124,28 @@ memoriser = Calculation(
             "training-score",
             lambda d: 1,
             "is its accuracy on the training set. Most test tickets are new.",
+        ),
+    ],
+    more_slips=[
+        Slip(
+            "share-reversed",
+            lambda d: d.repeated + d.repeated * d.routine,
+            "weights the new tickets by the share of copies. They are the rest.",
+        ),
+        Slip(
+            "share-reversed",
+            lambda d: 1 - d.repeated + d.repeated * d.routine,
+            "has the shares of the copies and of the new tickets swapped.",
+        ),
+        Slip(
+            "copies-count-nothing",
+            lambda d: (1 - d.repeated) * d.routine,
+            "counts the new tickets only. It gets the copies right too.",
+        ),
+        Slip(
+            "chances-added",
+            lambda d: d.repeated + d.routine,
+            "adds the two shares, which counts the routine copies twice.",
         ),
     ],
     hints=[
@@ -171,6 +210,24 @@ two_averages = Calculation(
             lambda d: [_pooled(d)] * 2,
             "gives the pooled precision twice. Averaging the counts is pooling too: for the "
             "mean of the folds, divide within each fold first.",
+        ),
+    ],
+    more_slips=[
+        Slip(
+            "odds-for-share",
+            lambda d: [np.mean(d.tp / np.maximum(d.fp, 1)), d.tp.sum() / d.fp.sum()],
+            "divides the true alarms by the false ones. Divide by all the alarms.",
+        ),
+        Slip(
+            "zero-for-undefined",
+            lambda d: [np.mean(d.tp / (d.tp + d.fp) * (d.fp > 0)), _pooled(d)],
+            "gives 0 to the fold with no false alarm. Its precision is perfect.",
+        ),
+        Slip(
+            "fold-left-out",
+            lambda d: [np.mean((d.tp / (d.tp + d.fp))[d.fp > 0]), _pooled(d)],
+            "leaves out the fold with no false alarm. It did raise an alarm, so it has a "
+            "precision.",
         ),
     ],
     hints=[
@@ -247,6 +304,11 @@ stratify = Function(
             lambda labels, k: _dealt(labels, k) + 1,
             "Nearly: number the folds from 0, not from 1.",
         ),
+        Slip(
+            "dealing-order",
+            lambda labels, k: np.argsort(-labels, kind="stable") % k,
+            "Your function deals row numbers, not places in the deck.",
+        ),
     ],
     tolerance=0,
     hints=[
@@ -321,6 +383,11 @@ baseline = Function(
             "tie-goes-to-one",
             lambda labels, folds: _mean_accuracy(np.logical_not)(1 - labels, folds),
             "Nearly: when the training rows are split evenly, your function predicts 1.",
+        ),
+        Slip(
+            "total-for-mean",
+            lambda labels, folds: _mean_accuracy(np.logical_not)(labels, folds) * len(set(folds)),
+            "Your function adds up the folds' accuracies. Take their mean.",
         ),
     ],
     hints=[

@@ -8,7 +8,7 @@ import numpy as np
 from mlevalkit.course.bank.real_data import bundled
 from mlevalkit.course.bank.shared import Case
 from mlevalkit.course.dice import Dice
-from mlevalkit.course.exercise import Calculation, Choice, Decision, Function, Option, Slip
+from mlevalkit.course.exercise import Calculation, Choice, Decision, Function, Option, Slip, Symptom
 from mlevalkit.course.given_data import Given
 from mlevalkit.support.inputs import Array
 
@@ -52,6 +52,23 @@ choose = Calculation(
             "easiest-fold",
             lambda d: _grid(d).mean(axis=0).max(),
             "is the mean of the easiest fold. Average each setting over the folds.",
+        ),
+    ],
+    more_slips=[
+        Slip(
+            "all-settings-averaged",
+            lambda d: _grid(d).mean(),
+            "is the mean of all three settings. The search keeps one.",
+        ),
+        Slip(
+            "lowest-for-highest",
+            lambda d: _grid(d).mean(axis=1).min(),
+            "is the worst setting's mean.",
+        ),
+        Slip(
+            "total-for-mean",
+            lambda d: _grid(d).sum(axis=1).max(),
+            "is the sum over the folds. Take the mean.",
         ),
     ],
     hints=[
@@ -115,6 +132,33 @@ budget = Calculation(
     ],
     tolerance=0,
     share=False,
+    more_slips=[
+        Slip(
+            "final-search-counted",
+            lambda d: (d.outer + 1) * (d.depths * d.rates * d.inner + 1),
+            "includes the final search on all the data.",
+        ),
+        Slip(
+            "folds-left-out",
+            lambda d: d.outer * (d.depths * d.rates + 1),
+            "fits each combination once. It is fitted for each inner fold.",
+        ),
+        Slip(
+            "folds-left-out",
+            lambda d: d.outer * d.depths * d.rates,
+            "fits each combination once. It is fitted for each inner fold.",
+        ),
+        Slip(
+            "one-search",
+            lambda d: d.depths * d.rates * d.inner,
+            "is one search, without its refit. Each outer fold needs a search of its own.",
+        ),
+        Slip(
+            "every-setting-refitted",
+            lambda d: d.outer * d.depths * d.rates * (d.inner + 1),
+            "refits every combination. Only the winner is refitted.",
+        ),
+    ],
     hints=[
         "Count one search first: each combination on each inner fold, and then the refit.",
         "The whole search is repeated for each outer fold.",
@@ -156,6 +200,13 @@ lucky = Calculation(
             "complement",
             lambda d: (1 - 0.5**d.cases) ** d.models,
             "is the chance that no model is perfect.",
+        ),
+    ],
+    more_slips=[
+        Slip(
+            "exactly-one",
+            lambda d: d.models * 0.5**d.cases * (1 - 0.5**d.cases) ** (d.models - 1),
+            "is the chance that exactly one is perfect. Two or more would count too.",
         ),
     ],
     hints=[
@@ -220,6 +271,19 @@ audit = Function(
             lambda subjects, folds: _leaks(subjects, folds).sum(),
             "Nearly: that is the number of rows. Divide it by the number of all rows.",
         ),
+        Slip(
+            "subjects-for-rows",
+            lambda subjects, folds: len(set(subjects[_leaks(subjects, folds)])) / len(subjects),
+            "Your function counts each leaking subject once. Count each of their rows.",
+        ),
+        Slip(
+            "own-fold-searched",
+            lambda subjects, folds: np.mean(
+                ((subjects[:, None] == subjects) & (folds[:, None] == folds)).sum(1) > 1
+            ),
+            "Your function looks for the subject in the row's own fold. The training set is all "
+            "the others.",
+        ),
     ],
     hints=[
         "When a row in fold f is tested, the training subjects are `subjects[folds != f]`.",
@@ -283,6 +347,28 @@ nested = Function(
             lambda inner, outer: outer[:, inner.mean(axis=0).argmax()].mean(),
             "Your function chooses one winner for all the outer folds. But the other folds' "
             "searches have used this fold's rows: choose within each row.",
+        ),
+        Slip(
+            "all-settings-averaged",
+            lambda inner, outer: outer.mean(),
+            "Your function averages every setting. Only each fold's winner counts.",
+        ),
+        Slip(
+            "last-of-ties",
+            lambda inner, outer: outer[:, ::-1][
+                range(len(outer)), inner[:, ::-1].argmax(axis=1)
+            ].mean(),
+            "Nearly: among tied settings your function takes the last.",
+        ),
+        Slip(
+            "best-fold",
+            lambda inner, outer: outer[range(len(outer)), inner.argmax(axis=1)].max(),
+            "Your function reports the best outer fold. Take the mean of them.",
+        ),
+        Slip(
+            "total-for-mean",
+            lambda inner, outer: outer[range(len(outer)), inner.argmax(axis=1)].sum(),
+            "Your function adds up the outer folds. Take their mean.",
         ),
     ],
     hints=[
@@ -400,6 +486,14 @@ voices = Decision(
             lambda d: 1 - _on_new_speakers(d),
             "is the share of errors, not the accuracy.",
         ),
+    ],
+    symptoms=[
+        Symptom(
+            "subject-leak",
+            lambda d, accuracy: 0.9 < accuracy <= 1,
+            "is so high that the model must have heard the test speakers. Keep all of a "
+            "speaker's sounds on one side of each split.",
+        )
     ],
     hints=[
         'The features are sounds.filter(like="log_area"). The speaker is no feature.',

@@ -60,6 +60,28 @@ averages = Calculation(
         ),
     ],
     share=False,
+    more_slips=[
+        Slip(
+            "sample-divisor",
+            lambda d: [_errors(d).mae, _errors(d).rmse * np.sqrt(5 / 4)],
+            "divides by one less than the number of cases. RMSE is a plain mean.",
+        ),
+        Slip(
+            "total-for-mean",
+            lambda d: [5 * _errors(d).mae, np.sqrt(5) * _errors(d).rmse],
+            "has totals. Divide by the number of days, and then take the root.",
+        ),
+        Slip(
+            "signs-cancel",
+            lambda d: [_errors(d).residuals.mean(), _errors(d).rmse],
+            "lets misses of opposite signs cancel. Drop each sign before you average.",
+        ),
+        Slip(
+            "root-of-mae",
+            lambda d: [_errors(d).mae, np.sqrt(_errors(d).mae)],
+            "takes the root of the MAE. Square the misses first.",
+        ),
+    ],
     hints=["Write down the five residuals first.", "Read 'root mean squared' from right to left."],
     working="""
         residuals = truth - predicted
@@ -109,6 +131,18 @@ whose_mean = Calculation(
         ),
     ],
     usable=lambda d: np.ptp(d.truth) > 5 and _errors(d, d.training_mean).rse < 1,
+    more_slips=[
+        Slip(
+            "baseline-left-out",
+            lambda d: _errors(d).mse,
+            "is the model's MSE. Divide it by the rule's.",
+        ),
+        Slip(
+            "baseline-against-model",
+            lambda d: _errors(d).mse / np.mean((d.predicted - d.training_mean) ** 2),
+            "compares the rule with the predictions. Its errors are measured from the truth.",
+        ),
+    ],
     hints=[
         "Treat the old rule as a second model, with its own five residuals.",
         "Divide the model's sum of squared residuals by the rule's.",
@@ -160,6 +194,23 @@ outlier = Calculation(
         ),
     ],
     share=False,
+    more_slips=[
+        Slip(
+            "new-case-uncounted",
+            lambda d: np.sqrt(d.rmse**2 + d.miss**2 / d.flats),
+            "divides by the old number of flats. There is one more now.",
+        ),
+        Slip(
+            "mean-for-total",
+            lambda d: np.sqrt((d.rmse**2 + d.miss**2) / (d.flats + 1)),
+            "counts the old MSE once. It is the mean of many flats' squares.",
+        ),
+        Slip(
+            "square-left-out",
+            lambda d: np.sqrt((d.flats * d.rmse + d.miss**2) / (d.flats + 1)),
+            "does not square the old RMSE.",
+        ),
+    ],
     hints=[
         "Undo the root and the mean, to get the old cases' sum of squared errors.",
         "Add the new square, and divide by the new number of cases.",
@@ -222,6 +273,36 @@ relative = Function(
             lambda y_true, y_pred: regression_errors(y_true, y_pred).mae,
             "That is the MAE. Divide it by the baseline's.",
         ),
+        Slip(
+            "abs-missing",
+            lambda y_true, y_pred: np.sum(y_true - y_pred) / np.sum(abs(y_true - y_true.mean())),
+            "Your function lets the model's misses cancel. An `abs` is missing.",
+        ),
+        Slip(
+            "abs-missing",
+            lambda y_true, y_pred: (
+                abs(np.sum(y_true - y_pred)) / np.sum(abs(y_true - y_true.mean()))
+            ),
+            "Your function takes `abs` after the sum, when the misses have already cancelled.",
+        ),
+        Slip(
+            "ratios-averaged",
+            lambda y_true, y_pred: np.mean(abs(y_true - y_pred) / abs(y_true - y_true.mean())),
+            "Your function averages each case's own ratio. Divide the two totals, once.",
+        ),
+        Slip(
+            "baseline-against-model",
+            lambda y_true, y_pred: (
+                np.sum(abs(y_true - y_pred)) / np.sum(abs(y_pred - y_true.mean()))
+            ),
+            "Your function measures the baseline from the predictions. Its errors are from the "
+            "truth.",
+        ),
+        Slip(
+            "median-baseline",
+            lambda y_true, y_pred: _relative_to(y_true, y_pred, np.median(y_true)),
+            "Your baseline predicts the median. The question asks for the mean.",
+        ),
     ],
     hints=[
         "The baseline's residuals are `y_true - y_true.mean()`.",
@@ -267,6 +348,37 @@ debiased = Function(
             "root-missing",
             lambda y_true, y_pred: np.var(y_true - y_pred),
             "Nearly: that is the MSE. Take its root.",
+        ),
+        Slip(
+            "sample-divisor",
+            lambda y_true, y_pred: np.std(y_true - y_pred, ddof=1),
+            "Your function divides by n − 1, as `ddof=1` does. RMSE is a plain mean.",
+        ),
+        Slip(
+            "shift-for-error",
+            lambda y_true, y_pred: np.mean(y_true - y_pred),
+            "Your function returns the shift. Apply it, and return the RMSE.",
+        ),
+        Slip(
+            "median-shift",
+            lambda y_true, y_pred: (
+                regression_errors(y_true, y_pred + np.median(y_true - y_pred)).rmse
+            ),
+            "Your function shifts by the median residual, which is best for MAE, not for RMSE.",
+        ),
+        Slip(
+            "bias-subtracted",
+            lambda y_true, y_pred: (
+                regression_errors(y_true, y_pred).rmse - abs(np.mean(y_true - y_pred))
+            ),
+            "Your function subtracts the bias from the RMSE. It is their squares that add up.",
+        ),
+        Slip(
+            "shift-unsigned",
+            lambda y_true, y_pred: (
+                regression_errors(y_true, y_pred + np.mean(abs(y_true - y_pred))).rmse
+            ),
+            "Your function shifts by the MAE. The shift needs the residuals' signs.",
         ),
     ],
     hints=[
@@ -393,6 +505,23 @@ clinic = Decision(
         ),
     ],
     share=False,
+    more_slips=[
+        Slip(
+            "chosen-on-test",
+            lambda d: min(_cost(d.test, margin, d.cost_low) for margin in MARGINS),
+            "comes from choosing the margin on the test patients.",
+        ),
+        Slip(
+            "margin-for-cost",
+            _margin,
+            "is the margin itself. What does it cost on the test patients?",
+        ),
+        Slip(
+            "costs-left-out",
+            lambda d: _cost(d.test, _margin(d), 1),
+            "is the MAE, which prices both directions alike.",
+        ),
+    ],
     hints=[
         "With a margin, the residual is progression - (predicted + margin).",
         "np.where(residuals > 0, cost_low * residuals, -residuals) prices every patient.",

@@ -1,7 +1,7 @@
 """Questions on intervals and tests."""
 
 from collections.abc import Iterator
-from math import comb, sqrt
+from math import comb, erfc, sqrt
 
 import numpy as np
 
@@ -57,6 +57,24 @@ standard_error = Calculation(
             lambda d: _error(d.tp / (d.tp + d.fp), d.tp + d.fp),
             "is the standard error of the precision.",
         ),
+    ],
+    more_slips=[
+        Slip(
+            "n-is-the-hits",
+            lambda d: _error(d.tp / (d.tp + d.fn), d.tp),
+            "takes n to be the true positives. It is the recall's whole denominator.",
+        ),
+        Slip(
+            "sample-divisor",
+            lambda d: _error(d.tp / (d.tp + d.fn), d.tp + d.fn - 1),
+            "divides by n − 1. The formula for a share has n.",
+        ),
+        Slip(
+            "root-before-mean",
+            lambda d: _of_recall(d) / sqrt(d.tp + d.fn),
+            "divides by n outside the root.",
+        ),
+        Slip("estimate-for-limit", lambda d: d.tp / (d.tp + d.fn), "is the recall itself."),
     ],
     hints=[
         "A share p of n cases has the standard error √(p(1 − p)/n).",
@@ -121,6 +139,33 @@ test_size = Calculation(
         ),
     ],
     share=False,
+    more_slips=[
+        Slip(
+            "two-for-z",
+            lambda d: _positives_needed(d) / d.prevalence * 4 / Z**2,
+            "uses 2 standard errors. The question asks for 1.96.",
+        ),
+        Slip(
+            "rounded",
+            lambda d: np.ceil(_positives_needed(d)) / d.prevalence,
+            "rounds the number of faulty parts along the way.",
+        ),
+        Slip(
+            "prevalence-multiplied",
+            lambda d: _positives_needed(d) * d.prevalence,
+            "multiplies by the prevalence. Rare faults mean more parts, not fewer.",
+        ),
+        Slip(
+            "margin-unsquared",
+            lambda d: _positives_needed(d) / d.prevalence * d.margin,
+            "leaves the margin unsquared.",
+        ),
+        Slip(
+            "worst-case-share",
+            lambda d: Z**2 / 4 / d.margin**2 / d.prevalence,
+            "uses p = 0.5. The question gives the recall to expect.",
+        ),
+    ],
     hints=["Solve margin = 1.96 × √(p(1 − p)/n) for n.", "That n counts only the positives."],
     working="""
         faulty = 1.96**2 * recall * (1 - recall) / margin**2
@@ -176,6 +221,34 @@ disagreements = Calculation(
             "agreements-counted",
             lambda d: 2 * _tail(d.only_old + d.neither, d.only_old + d.only_new + 2 * d.neither),
             "compares the two totals of errors. A case that both get wrong favours neither.",
+        ),
+    ],
+    more_slips=[
+        Slip(
+            "own-split-left-out",
+            lambda d: 2 * _tail(d.only_old - 1, d.only_old + d.only_new),
+            "counts only the splits that are more uneven. The one that was seen counts too.",
+        ),
+        Slip(
+            "chi-squared-for-exact",
+            lambda d: erfc((d.only_new - d.only_old) / sqrt(2 * (d.only_new + d.only_old))),
+            "comes from the chi-squared approximation. The question asks for the exact test.",
+        ),
+        Slip(
+            "chi-squared-for-exact",
+            lambda d: erfc((d.only_new - d.only_old - 1) / sqrt(2 * (d.only_new + d.only_old))),
+            "comes from the corrected chi-squared approximation. The question asks for the exact "
+            "test.",
+        ),
+        Slip(
+            "statistic-for-p",
+            lambda d: (d.only_new - d.only_old) ** 2 / (d.only_new + d.only_old),
+            "is the chi-squared statistic, not a p-value.",
+        ),
+        Slip(
+            "share-for-p",
+            lambda d: d.only_old / (d.only_new + d.only_old),
+            "is the old model's share of the disagreements, not a p-value.",
         ),
     ],
     hints=[
@@ -241,6 +314,18 @@ wilson = Function(
             lambda successes, trials: _wilson(successes, trials)[::-1],
             "Nearly: give the lower limit first.",
         ),
+        Slip(
+            "centre-only-shrunk",
+            lambda s, n: (
+                _wilson(s, n).mean() + (_wilson(s, n) - _wilson(s, n).mean()) * (1 + Z**2 / n)
+            ),
+            "Your centre is right, but the half-width lacks its division by 1 + z²/n.",
+        ),
+        Slip(
+            "centre-not-moved",
+            lambda s, n: _wilson(s, n) - _wilson(s, n).mean() + s / n,
+            "Your width is right, but Wilson's interval is not centred on the share that was seen.",
+        ),
     ],
     tolerance=0.001,
     hints=[
@@ -304,6 +389,26 @@ resample = Function(
             lambda right, subjects, drawn: np.mean([right[subjects == s].mean() for s in drawn]),
             "Your function averages the subjects' accuracies. The measure here is the share of "
             "rows, so pool the rows first.",
+        ),
+        Slip(
+            "old-row-count",
+            lambda right, subjects, drawn: (
+                sum(right[subjects == s].sum() for s in drawn) / len(right)
+            ),
+            "Your function divides by the number of rows in the data. A resample has its own "
+            "number.",
+        ),
+        Slip(
+            "subjects-for-rows",
+            lambda right, subjects, drawn: (
+                sum(right[subjects == s].sum() for s in drawn) / len(drawn)
+            ),
+            "Your function divides by the number of subjects. Divide by their rows.",
+        ),
+        Slip(
+            "draw-ignored",
+            lambda right, subjects, drawn: right.mean(),
+            "Your function takes no notice of `drawn`.",
         ),
     ],
     hints=[
@@ -426,6 +531,25 @@ audit = Decision(
             "accuracy-for-the-measure",
             lambda d: _lower(_counts(d).tp + _counts(d).tn, _counts(d).fp + _counts(d).fn),
             "is the lower limit of the accuracy. Healthy patients say nothing about recall.",
+        ),
+    ],
+    more_slips=[
+        Slip(
+            "n-is-all-cases",
+            lambda d: (
+                wilson_interval(round(_counts(d).recall * len(d.patients)), len(d.patients)).low
+            ),
+            "takes n to be all the patients. Recall is a share of the ill ones.",
+        ),
+        Slip(
+            "upper-for-lower",
+            lambda d: 1 - _lower(_counts(d).fn, _counts(d).tp),
+            "is the upper limit.",
+        ),
+        Slip(
+            "default-threshold",
+            lambda d: _lower(counts_at(d.patients, 0.5).tp, counts_at(d.patients, 0.5).fn),
+            "comes from the default threshold of 0.5. The question gives another.",
         ),
     ],
     hints=[

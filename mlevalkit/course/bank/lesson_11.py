@@ -54,6 +54,24 @@ brier = Calculation(
             "measures each forecast's distance from what did not happen.",
         ),
     ],
+    more_slips=[
+        Slip(
+            "labels-for-scores",
+            lambda d: np.mean((d.forecast >= 0.5) != d.rained),
+            "rounds each forecast to yes or no first. Use the probabilities themselves.",
+        ),
+        Slip("log-loss-for-brier", lambda d: log_loss(d.rained, d.forecast), "is the log loss."),
+        Slip(
+            "sample-divisor",
+            lambda d: brier_score(d.rained, d.forecast) * 5 / 4,
+            "divides by one less than the number of days.",
+        ),
+        Slip(
+            "both-classes-summed",
+            lambda d: 2 * brier_score(d.rained, d.forecast),
+            "adds the gaps for rain and for no rain. This course counts one gap a day.",
+        ),
+    ],
     hints=["A day's gap is the forecast minus the outcome, 0 or 1.", "Average the squared gaps."],
     working="""
         answer = np.mean((forecast - rained) ** 2)
@@ -95,6 +113,13 @@ inspection = Calculation(
         ),
         Slip(
             "default-threshold", lambda d: 0.5, "is right only when the two errors cost the same."
+        ),
+    ],
+    more_slips=[
+        Slip(
+            "extra-cost-reduced",
+            lambda d: d.cost_fp / (d.cost_fn - d.cost_fp),
+            "subtracts one price from the other. Write down each action's mean cost.",
         ),
     ],
     hints=[
@@ -146,6 +171,23 @@ undersampled = Calculation(
             "correction-reversed",
             lambda d: _odds(d) / (_odds(d) + 1 / d.kept),
             "corrects in the wrong direction. Fraud is rarer in the world than in training.",
+        ),
+    ],
+    more_slips=[
+        Slip(
+            "not-corrected",
+            lambda d: d.score,
+            "is the score as it was, for a world with far fewer honest payments.",
+        ),
+        Slip(
+            "one-too-many",
+            lambda d: _odds(d) / (_odds(d) + d.kept - 1),
+            "counts the payments that were dropped, but not the one that was kept.",
+        ),
+        Slip(
+            "prevalence-for-thinning",
+            lambda d: adjust_prevalence(d.score, old=0.5, new=1 / d.kept),
+            "takes the share that was kept for a prevalence.",
         ),
     ],
     hints=[
@@ -206,6 +248,21 @@ loss = Function(
             lambda labels, p: log_loss(labels, p) * len(p),
             "Nearly: take the mean, not the sum.",
         ),
+        Slip(
+            "base-ten",
+            lambda labels, p: log_loss(labels, p) / np.log(10),
+            "That is the loss in logarithms to base 10. The question asks for `np.log`.",
+        ),
+        Slip(
+            "outcome-reversed",
+            lambda labels, p: log_loss(1 - labels, p),
+            "Your function takes the probability of what did not happen.",
+        ),
+        Slip(
+            "labels-ignored",
+            lambda labels, p: np.mean(-np.log(p)),
+            "Your function treats every case as a positive.",
+        ),
     ],
     hints=[
         "First find the probability that was given to what really happened.",
@@ -259,6 +316,27 @@ gap = Function(
             "groups-unweighted",
             lambda labels, p: np.mean([abs(labels[p == value].mean() - value) for value in set(p)]),
             "Your function counts a group of one as much as a large one. Weight them by size.",
+        ),
+        Slip(
+            "abs-missing",
+            lambda labels, p: _gap_of_each_case(labels, p).mean(),
+            "Your function keeps each gap's sign, so they cancel. An `abs` is missing.",
+        ),
+        Slip(
+            "abs-missing",
+            lambda labels, p: -_gap_of_each_case(labels, p).mean(),
+            "Your function keeps each gap's sign, so they cancel. An `abs` is missing.",
+        ),
+        Slip(
+            "squared-for-absolute",
+            lambda labels, p: np.mean(_gap_of_each_case(labels, p) ** 2),
+            "Your function squares the gaps. The question asks for absolute ones.",
+        ),
+        Slip(
+            "divided-by-bins",
+            lambda labels, p: abs(_gap_of_each_case(labels, p)).sum() / len(set(p)),
+            "Your function divides by the number of bins. The weights add up to the number of "
+            "cases.",
         ),
     ],
     hints=[
@@ -391,6 +469,24 @@ bank = Decision(
     ],
     tolerance=0,
     share=False,
+    more_slips=[
+        Slip(
+            "odds-for-share",
+            lambda d: (_at_the_bank(d) >= 1 / 5).sum(),
+            "cuts at 1/5, the ratio of the prices. That is the odds at the threshold, not the "
+            "probability.",
+        ),
+        Slip(
+            "probability-scaled",
+            lambda d: _refused(d.loans.score * d.prevalence / SAMPLE_PREVALENCE),
+            "scales the probabilities. It is the odds that scale.",
+        ),
+        Slip(
+            "default-threshold",
+            lambda d: (d.loans.score >= 0.5).sum(),
+            "cuts the uncorrected scores at 0.5.",
+        ),
+    ],
     hints=[
         "There are two steps: correct the probabilities, then apply the threshold from the costs.",
         "See mk.adjust_prevalence and mk.cost_threshold. A bad loan is the positive class.",

@@ -53,6 +53,23 @@ errors_removed = Calculation(
             "is the gain in accuracy. Divide by the baseline's errors, not by all cases.",
         ),
     ],
+    more_slips=[
+        Slip(
+            "counts-for-rates",
+            lambda d: d.tp - d.fp,
+            "is the number of errors saved. Give it as a share of the baseline's errors.",
+        ),
+        Slip(
+            "divided-by-model",
+            lambda d: (d.tp - d.fp) / (d.fp + d.fn),
+            "divides by the model's errors. The cut is a share of the baseline's.",
+        ),
+        Slip(
+            "gain-in-accuracy",
+            lambda d: (d.tp - d.fp) / (d.fp + d.tn),
+            "is the relative gain in accuracy. The question is about errors.",
+        ),
+    ],
     hints=["Which cases does the baseline get wrong?", "Count the errors of each, and compare."],
     working="""
         baseline_errors, model_errors = tp + fn, fp + fn
@@ -100,6 +117,28 @@ in_use = Calculation(
             "recall-for-precision",
             lambda d: counts_of(d).recall,
             "is the recall, which prevalence leaves alone.",
+        ),
+    ],
+    more_slips=[
+        Slip(
+            "precision-scaled",
+            lambda d: counts_of(d).precision * d.prevalence / 0.5,
+            "shrinks the precision in proportion to the prevalence. Go back to the two rates.",
+        ),
+        Slip(
+            "precision-scaled",
+            lambda d: counts_of(d).precision * d.prevalence,
+            "multiplies the precision by the prevalence. Go back to the two rates.",
+        ),
+        Slip(
+            "odds-for-share",
+            lambda d: d.prevalence * d.tp / ((1 - d.prevalence) * d.fp),
+            "divides the true alarms by the false ones. Divide by all the alarms.",
+        ),
+        Slip(
+            "false-discovery-for-fpr",
+            lambda d: precision_at(d.prevalence, counts_of(d).tpr, 1 - counts_of(d).precision),
+            "uses the share of alarms that are false as the FPR.",
         ),
     ],
     hints=[
@@ -163,6 +202,30 @@ worst_group = Function(
             "mean-for-worst",
             lambda *columns: np.mean(_recalls(*columns)),
             "That is the mean over the groups, which can hide the one that is served worst.",
+        ),
+        Slip(
+            "flagged-share",
+            lambda labels, flagged, groups: min(
+                flagged[groups == g].mean() for g in set(groups[labels == 1])
+            ),
+            "Your function gives the share of a group that is flagged. Recall looks at its "
+            "positives only.",
+        ),
+        Slip(
+            "flagged-share",
+            lambda labels, flagged, groups: min(flagged[groups == g].mean() for g in set(groups)),
+            "Your function gives the share of a group that is flagged. Recall looks at its "
+            "positives only.",
+        ),
+        Slip(
+            "highest-for-lowest",
+            lambda *columns: max(_recalls(*columns)),
+            "That is the recall of the group that is served best.",
+        ),
+        Slip(
+            "precision-for-recall",
+            lambda labels, flagged, groups: min(_recalls(flagged, labels, groups), default=np.nan),
+            "Your function gives the lowest precision. Recall starts from the truth.",
         ),
     ],
     hints=[
@@ -340,6 +403,14 @@ capstone = Decision(
         ),
     ],
     share=False,
+    more_slips=[
+        Slip(
+            "threshold-from-formula",
+            lambda d: counts_at(d.test, 1 / (1 + d.cost_fn)).cost(1, d.cost_fn),
+            "takes the threshold from the prices, which trusts the scores as probabilities. Here "
+            "the validation patients should choose it.",
+        ),
+    ],
     hints=[
         "One table chooses the threshold, and the other measures it.",
         "Use mk.roc(...).best on the first, then mk.confusion(...).cost on the second.",

@@ -1,12 +1,13 @@
 """Test cases, draws and formulas that more than one lesson's exercises use."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import product
 from typing import Any
 
 import numpy as np
 
 from mlevalkit.course.dice import Dice
+from mlevalkit.course.exercise import Slip
 from mlevalkit.course.given_data import Given
 from mlevalkit.measures.binary import Confusion, confusion
 from mlevalkit.support.inputs import Array
@@ -60,3 +61,17 @@ def counts_of(data: Given) -> Confusion:
 def in_listed_order(scores: Any) -> Array:
     """Scores with every tie split: of two equal scores, the one listed first becomes higher."""
     return -np.argsort(np.argsort(-np.asarray(scores), kind="stable"))
+
+
+def tie_breakers(measure: Callable[[Any, Any], Any], message: str) -> list[Slip]:
+    """The other orders in which a loop over sorted rows may meet tied scores."""
+
+    def by(tie_key: Callable[[Array, Array], Array]) -> Callable[[Array, Array], Any]:
+        def stepped(labels: Array, scores: Array) -> Any:
+            order = np.lexsort((tie_key(labels, np.arange(len(labels))), scores))
+            return measure(labels, np.argsort(order))
+
+        return stepped
+
+    keys = [lambda labels, rows: rows, lambda labels, rows: labels, lambda labels, rows: -labels]
+    return [Slip("ties-split", by(key), message) for key in keys]

@@ -74,6 +74,12 @@ def _explanations(exercise: Calculation, variant: int, answer: Array) -> Iterato
     if digits >= 3 and not _is_near(answer, drawn.right, exercise):
         yield from _only(_fitting(answer, double, exercise))
         yield from _only(_partly(answer, drawn, known, exercise))
+        yield from _only(_fitting(answer, _misuses(exercise, drawn), exercise))
+
+
+def _misuses(exercise: Calculation, drawn: Variant) -> list[WrongAnswer]:
+    changed = general.misused_numbers(drawn.data) if not tables_in(drawn.data) else ()
+    return [_made(slip, evaluate(exercise.answer, data)) for slip, data in changed]
 
 
 def _fitting(answer: Array, wrong: list[WrongAnswer], exercise: Calculation) -> list[WrongAnswer]:

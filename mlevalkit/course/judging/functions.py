@@ -19,6 +19,11 @@ from mlevalkit.support.inputs import Array
 
 NO_FUNCTION = "Give check the function itself: its name, with no brackets after it."
 FEWEST_CASES = 3  # that it takes to call something a pattern
+TRAIT_SLIPS: dict[str | None, str] = {  # traits that are a misunderstanding in themselves
+    "scores are tied": "ties-split",
+    "the result is undefined": "undefined-unhandled",
+    "scores come in an order other than high to low": "not-sorted",
+}
 
 
 def judge_function(exercise: Function, seen: Observation) -> Verdict:
@@ -38,13 +43,18 @@ def judge_function(exercise: Function, seen: Observation) -> Verdict:
     case, result = cases[failure], results[failure]
     slip = _slip_behind(exercise, results)
     trait = _shared_by_failures(exercise, passes)
+    if not slip and _is_only_out_of_order(exercise, results):
+        slip = Slip("order", np.sort, "Your function gives the right numbers, in the wrong order.")
+        trait = None
     lines = [slip.message] if slip else []
     lines += [f"Your function is right unless {trait}."] if trait else []
     lines = lines or [_without_a_pattern(results, result)]
     lines.append("The smallest case that fails:")
     lines += [f"    {name} = {value}" for name, value in case.items()]
     lines.append(f"It should give {as_typed(targets[failure])}.")
-    return not_yet("\n".join([*lines, *_outcome(result)]), slip.id if slip else None)
+    return not_yet(
+        "\n".join([*lines, *_outcome(result)]), slip.id if slip else TRAIT_SLIPS.get(trait)
+    )
 
 
 def judge_trial(exercise: Trial, seen: Observation) -> Verdict:
@@ -106,6 +116,15 @@ def _slip_behind(exercise: Function, results: list[Observation]) -> Slip | None:
     return None
 
 
+def _is_only_out_of_order(exercise: Function, results: list[Observation]) -> bool:
+    return all(
+        target.ndim
+        and "value" in result
+        and matches(np.sort(result["value"], None), np.sort(target, None), exercise.tolerance)
+        for result, target in zip(results, _targets(exercise.id), strict=True)
+    )
+
+
 def _is_beside_the_point(exercise: Function, slip: Slip, results: list[Observation]) -> bool:
     """Whether the slip would give the right result in every case that the learner got wrong."""
     return all(
@@ -128,6 +147,11 @@ def _general_slips(exercise: Function) -> Iterator[Slip]:
         "total-for-mean",
         lambda *arguments: np.size(arguments[0]) * read_numbers(exercise.answer(*arguments)),
         "Your function gives a total. Divide it by the number of cases.",
+    )
+    yield Slip(
+        "mean-for-total",
+        lambda *arguments: read_numbers(exercise.answer(*arguments)) / np.size(arguments[0]),
+        "Your function divides by the number of cases once too often.",
     )
     for places in (0, 1, 2, 3):
         rounded = after(lambda value, places=places: np.round(value, places))
@@ -164,7 +188,7 @@ def _shared_by_failures(exercise: Function, passes: list[bool]) -> str | None:
     pairs = zip(cases_of(exercise.id), _targets(exercise.id), strict=True)
     traits = [_traits(case, target) for case, target in pairs]
     failing = ~np.array(passes)
-    chances = {}
+    chances: dict[str, float] = {}
     for name in traits[0]:
         holds = np.array([each[name] for each in traits], dtype=bool)
         if holds[failing].all() and (~holds).sum() >= FEWEST_CASES:

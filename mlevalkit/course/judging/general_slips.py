@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import combinations
 
 import numpy as np
 
@@ -71,3 +72,23 @@ def misreadings(data: Given) -> Iterator[tuple[Slip, Given]]:
         message = "takes the wrong class as positive. A label of 1 is positive."
         flipped = given | {"labels": 1 - given["labels"]}
         yield Slip("classes-swapped", np.asarray, message), Given(**flipped)
+
+
+def misused_numbers(data: Given) -> Iterator[tuple[Slip, Given]]:
+    """The question's data with one number left out or turned round, or with two mixed up."""
+    numbers = {name: value for name, value in vars(data).items() if isinstance(value, int | float)}
+
+    def misused(slip_id: str, how: str, **changes: float) -> tuple[Slip, Given]:
+        return Slip(slip_id, np.asarray, f"is what comes of {how}"), Given(**vars(data) | changes)
+
+    for name, value in numbers.items():
+        how = f"leaving out the {value:,g}. Where does that number belong?"
+        yield misused("number-left-out", how, **{name: 0})
+        yield misused("number-left-out", how, **{name: 1})
+        if 0 < value < 1:
+            how = f"mixing up {value:g} and 1 − {value:g}. Which group is each a share of?"
+            yield misused("share-reversed", how, **{name: 1 - value})
+    for (first, one), (second, other) in combinations(numbers.items(), 2):
+        if type(one) is type(other):
+            how = f"giving the {one:,g} and the {other:,g} each other's places."
+            yield misused("numbers-swapped", how, **{first: other, second: one})
