@@ -8,6 +8,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from mlevalkit.measures.agreement import cohen_kappa, fleiss_kappa
 from mlevalkit.measures.areas import auroc, average_precision
 from mlevalkit.measures.averaging import AveragedRoc, average_roc
 from mlevalkit.measures.base_rates import expected_confusion, precision_at, prevalence_weights
@@ -20,6 +21,7 @@ from mlevalkit.measures.calibration import (
     log_loss,
     reliability,
 )
+from mlevalkit.measures.class_ranking import multiclass_auroc, top_k_accuracy
 from mlevalkit.measures.comparisons import (
     AurocComparison,
     FoldComparison,
@@ -31,9 +33,11 @@ from mlevalkit.measures.comparisons import (
 from mlevalkit.measures.curves import PrecisionRecallCurve, RocCurve, precision_recall, roc
 from mlevalkit.measures.decisions import OperatingPoint, cost_slope, expected_cost
 from mlevalkit.measures.delong import auroc_interval
+from mlevalkit.measures.differences import Difference, compare, compare_groups
 from mlevalkit.measures.folds import CrossValidation, Fold
 from mlevalkit.measures.hulls import Hull, Mixture, joint_hull
 from mlevalkit.measures.intervals import Interval, bootstrap_interval, wilson_interval
+from mlevalkit.measures.judges import corrected_prevalence, corrected_prevalence_interval
 from mlevalkit.measures.means import arithmetic_mean, f_beta, geometric_mean, harmonic_mean
 from mlevalkit.measures.multiclass import MulticlassConfusion, multiclass_confusion
 from mlevalkit.measures.regression import RegressionErrors, regression_errors
@@ -55,6 +59,7 @@ __all__ = [
     "AveragedRoc",
     "Confusion",
     "CrossValidation",
+    "Difference",
     "Fold",
     "FoldComparison",
     "Hull",
@@ -81,8 +86,13 @@ __all__ = [
     "bootstrap_interval",
     "brier_score",
     "check",
+    "cohen_kappa",
+    "compare",
     "compare_auroc",
+    "compare_groups",
     "confusion",
+    "corrected_prevalence",
+    "corrected_prevalence_interval",
     "corrected_t_test",
     "cost_slope",
     "cost_threshold",
@@ -91,12 +101,14 @@ __all__ = [
     "expected_confusion",
     "expected_cost",
     "f_beta",
+    "fleiss_kappa",
     "geometric_mean",
     "harmonic_mean",
     "hint",
     "joint_hull",
     "log_loss",
     "mcnemar",
+    "multiclass_auroc",
     "multiclass_confusion",
     "plots",
     "precision_at",
@@ -108,6 +120,7 @@ __all__ = [
     "reliability",
     "report",
     "roc",
+    "top_k_accuracy",
     "widgets",
     "wilson_interval",
 ]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from mlevalkit.measures.intervals import wilson_interval
 from mlevalkit.measures.labels import choose_classes, is_label
+from mlevalkit.measures.probabilities import class_probabilities, has_class_columns
 from mlevalkit.support.inputs import Array, columns, number, numeric, refuse, shares, whole
 from mlevalkit.support.result import Result
 from mlevalkit.support.undefined import warn
@@ -79,38 +81,54 @@ def reliability(
     return Reliability(counts, promised / counts, positives / counts, low, high, level)
 
 
-def brier_score(y_true: ArrayLike, y_prob: ArrayLike, positive: Any = None) -> float:
+def brier_score(
+    y_true: ArrayLike, y_prob: ArrayLike, positive: Any = None, classes: Iterable[Any] | None = None
+) -> float:
     """Mean squared gap between the probability and the outcome, 0 or 1. Lower is better.
 
+    With three or more classes a case's gaps are added up, so the worst score is 2.
+
     y_true: the true label of each case.
-    y_prob: the probability that the model gives each case of being positive.
-    positive: the positive label. Not needed for 0/1, −1/+1 or False/True.
+    y_prob: each case's probability of being positive, or a table with a column for each class.
+    positive: for one column, the positive label. Not needed for 0/1, −1/+1 or False/True.
+    classes: for a table, each column's label. By default its headings, or the sorted labels.
 
     >>> brier_score([1, 0], [0.5, 0.0])
     0.125
     """
+    if classes is not None or has_class_columns(y_prob):
+        is_true_class, table, names = class_probabilities(y_true, y_prob, classes)
+        gaps = ((table - is_true_class) ** 2).sum(axis=1)
+        return float(np.mean(gaps if len(names) > 2 else gaps / 2))  # two columns say one thing
     is_positive, probability = _forecasts(y_true, y_prob, positive)
     return float(np.mean((probability - is_positive) ** 2))
 
 
-def log_loss(y_true: ArrayLike, y_prob: ArrayLike, positive: Any = None) -> float:
+def log_loss(
+    y_true: ArrayLike, y_prob: ArrayLike, positive: Any = None, classes: Iterable[Any] | None = None
+) -> float:
     """Mean of −ln(the probability given to what happened). Lower is better.
 
     A certainty that proves wrong makes it infinite, where scikit-learn would clip.
 
     y_true: the true label of each case.
-    y_prob: the probability that the model gives each case of being positive.
-    positive: the positive label. Not needed for 0/1, −1/+1 or False/True.
+    y_prob: each case's probability of being positive, or a table with a column for each class.
+    positive: for one column, the positive label. Not needed for 0/1, −1/+1 or False/True.
+    classes: for a table, each column's label. By default its headings, or the sorted labels.
 
     >>> round(log_loss([1, 0], [0.5, 0.5]), 3)
     0.693
     """
-    is_positive, probability = _forecasts(y_true, y_prob, positive)
-    given_to_outcome = np.where(is_positive, probability, 1 - probability)
+    if classes is not None or has_class_columns(y_prob):
+        is_true_class, table, _ = class_probabilities(y_true, y_prob, classes)
+        given_to_outcome = table[is_true_class]
+    else:
+        is_positive, probability = _forecasts(y_true, y_prob, positive)
+        given_to_outcome = np.where(is_positive, probability, 1 - probability)
     if ruled_out := np.count_nonzero(given_to_outcome == 0):
         warn(
-            f"In {ruled_out} of {len(probability)} cases what happened had probability 0, so the "
-            "log loss is infinite. Calibrate or clip the probabilities, or use mk.brier_score."
+            f"In {ruled_out} of {len(given_to_outcome)} cases what happened had probability 0, so "
+            "the log loss is infinite. Calibrate or clip the probabilities, or use mk.brier_score."
         )
         return math.inf
     return float(np.mean(-np.log(given_to_outcome)))

@@ -39,13 +39,13 @@ def listing(labels: list[Any]) -> str:
     return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
 
 
-def refuse_scores(labels: list[Any], name: str) -> None:
-    """Raise if what should be labels looks like scores."""
+def refuse_scores(labels: list[Any], name: str, shown: str = "") -> None:
+    """Raise if what should be labels looks like scores. `shown` replaces `name` in the message."""
     if any(isinstance(label, float) and not label.is_integer() for label in labels):
         fix = "Turn scores into labels with a threshold, as in scores >= 0.5, or use mk.roc."
         if name != "y_pred":
             fix = "Are the arguments swapped? The true labels come first."
-        raise ValueError(f"{name} looks like scores, not labels: {listing(labels)}. {fix}")
+        raise ValueError(f"{shown or name} looks like scores, not labels: {listing(labels)}. {fix}")
 
 
 def choose_classes(positive: Any, **named: Array) -> tuple[Any, Any]:

@@ -10,13 +10,15 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from mlevalkit.measures.comparisons import AurocComparison, FoldComparison
+from mlevalkit.measures.differences import Difference
 from mlevalkit.measures.intervals import Interval
 from mlevalkit.plots.comparisons import name_rows
 from mlevalkit.plots.dispatch import draw
 from mlevalkit.plots.style import COLOURS, axes_or_new, styled
 from mlevalkit.support.inputs import Array
 
-Estimate = Interval | AurocComparison | FoldComparison
+Gap = AurocComparison | FoldComparison | Difference
+Estimate = Interval | Gap
 
 
 @styled()
@@ -42,7 +44,7 @@ def _interval(interval: Interval, ax: Axes | None = None) -> Axes:
 
 
 @draw.register
-def _difference(comparison: AurocComparison | FoldComparison, ax: Axes | None = None) -> Axes:
+def _difference(comparison: Gap, ax: Axes | None = None) -> Axes:
     return intervals({"A − B": comparison}, ax, baseline=0, xlabel="Difference and its interval")
 
 
