@@ -8,7 +8,6 @@ import mlevalkit
 
 PACKAGE = Path(mlevalkit.__file__).parent
 IN_EVERY_COMMAND = {"run", "add_arguments"}
-STILL_SHARED = {"amount", "distinct"}  # to be renamed; add none
 
 
 def shared_names(package):
@@ -26,8 +25,7 @@ def shared_names(package):
 
 
 def test_no_two_classes_or_public_functions_share_a_name():
-    shared = shared_names(PACKAGE)
-    assert {name: shared[name] for name in shared.keys() - STILL_SHARED} == {}
+    assert shared_names(PACKAGE) == {}
 
 
 def test_a_shared_name_is_noticed(tmp_path):

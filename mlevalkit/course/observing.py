@@ -43,15 +43,12 @@ def observe(exercise: Exercise, answer: Any) -> Observation:
 
 
 def _examine(exercise: Trial, function: Callable[..., Any]) -> Observation:
-    def attempt(*arguments: Any) -> Any:
-        result = function(*arguments)
-        if result is ...:
-            raise NotImplementedError
-        return result
-
+    code = getattr(function, "__code__", None)
+    if code and not code.co_names and Ellipsis in code.co_consts:
+        return {}  # still the outline
     try:
         with _quietly() as printed:
-            seen = _observe_numbers(exercise.examine(attempt))
+            seen = _observe_numbers(exercise.examine(function))
     except NotImplementedError:
         return {}
     except (Exception, SystemExit) as error:

@@ -43,7 +43,7 @@ class Variant:
     wrong: list[WrongAnswer]
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def variant_of(exercise_id: str, variant: int) -> Variant:
     """Draw until the right answer and every slip can be told apart."""
     exercise = find(exercise_id)
@@ -78,7 +78,7 @@ def evaluate(formula: Callable[..., Any], *arguments: Any) -> Array:
     with warnings.catch_warnings(action="ignore"):
         try:
             return read_numbers(formula(*arguments))
-        except (ArithmeticError, ValueError):
+        except (ArithmeticError, ValueError, LookupError, TypeError):
             return np.array(np.nan)
 
 

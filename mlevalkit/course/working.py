@@ -52,12 +52,13 @@ def solving_code(exercise: Exercise, variant: int) -> str:
     if tables_in(data):
         return code
     used = {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)}
-    lists = lists_in(data)
-    numbers = [
-        f"{name} = np.array({value.tolist()})" if name in lists else f"{name} = {value}"
-        for name, value in vars(data).items()
-        if name in used
-    ]
+    literals = vars(data) | {
+        name: f"np.array({row.tolist()})" for name, row in lists_in(data).items()
+    }
+    if hasattr(data, "chart"):  # what is read off it, with the line's name as the key
+        rows = "".join(f'    "{name}": {points},\n' for name, points in data.chart.lines.items())
+        literals["points"] = f"{{\n{rows}}}"
+    numbers = [f"{name} = {value}" for name, value in literals.items() if name in used]
     return "\n\n".join(filter(None, ["\n".join(numbers), code]))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
@@ -17,4 +18,15 @@ def progress(items: Iterable[Item], what: str = "", total: int | None = None) ->
     """
     from tqdm import tqdm
 
-    return tqdm(items, desc=what, total=total, delay=1, leave=False)
+    # A notebook cannot move its cursor up a line, so a bar within a bar would leave stuck lines.
+    # It also shows the error stream on red.
+    in_notebook = "ipykernel" in sys.modules
+    return tqdm(
+        items,
+        desc=what,
+        total=total,
+        delay=1,
+        leave=False,
+        position=0 if in_notebook else None,
+        file=sys.stdout if in_notebook else None,
+    )

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -12,12 +13,14 @@ from mlevalkit.course import question
 from mlevalkit.course.catalogue import exercises_of, lesson_numbers
 from mlevalkit.course.charts import Chart
 from mlevalkit.course.dice import PUBLIC
-from mlevalkit.course.exercise import Calculation, Choice, Decision, Exercise, Function
+from mlevalkit.course.documents import read_document
+from mlevalkit.course.exercise import Calculation, Choice, Decision, Exercise, Function, Trial
 from mlevalkit.course.judging import judge
+from mlevalkit.course.sections import section_for
 from mlevalkit.course.values import margin, read_numbers
 from mlevalkit.course.variants import arguments_of, cases_of, evaluate, variant_of
 from mlevalkit.course.working import run_working
-from tests.course.helpers import VARIANTS, each, each_lesson
+from tests.course.helpers import EXERCISES, VARIANTS, each, each_lesson, notebook_of
 
 
 @each_lesson
@@ -178,3 +181,60 @@ def test_a_variant_is_a_whole_number(variant):
 def test_an_issued_variants_solution_is_withheld(exercise):
     assert "coursework" in question(exercise.id, 10**12).solution
     assert "Answer" not in question(exercise.id, 10**12).solution
+
+
+@each(Calculation)
+def test_a_later_slip_is_named_unless_something_else_gives_its_value(exercise):
+    def named_in(variant, slip):
+        value = evaluate(slip.compute, variant_of(exercise.id, variant).data)
+        return question(exercise.id, variant).check(value).slip
+
+    for slip in exercise.more_slips:
+        assert any(named_in(variant, slip) == slip.id for variant in VARIANTS), slip.id
+
+
+@each(Trial)
+def test_a_trial_passes_its_working_and_fails_its_starter_and_a_constant(exercise):
+    posed, names = question(exercise.id), run_working(exercise, PUBLIC)
+    assert posed.check(names[posed.answer_name]).correct
+    exec(posed.starter, names)
+    assert not posed.check(names[posed.answer_name]).correct
+    for constant in (0.5, 1.0):
+        assert not posed.check(lambda *arguments, value=constant: value).correct
+
+
+@each(Exercise)
+def test_a_question_and_its_slips_point_to_headings_that_exist(exercise):
+    slips = [*getattr(exercise, "slips", []), *getattr(exercise, "more_slips", [])]
+    for section in {section_for(exercise.id, slip) for slip in [None, *(s.id for s in slips)]}:
+        assert section.heading in headings_of(section.lesson)
+
+
+@cache
+def headings_of(lesson):
+    cells = read_document(notebook_of("notebooks", lesson)).cells
+    text = "\n".join(cell.source for cell in cells if cell.kind == "markdown")
+    return re.findall(r"(?m)^#{2,3} (.*)", text)
+
+
+RULES_OF_THUMB = {
+    "longest": lambda options: max(options, key=lambda letter: len(options[letter])),
+    "shortest": lambda options: min(options, key=lambda letter: len(options[letter])),
+    "longest that does not scold": lambda options: max(
+        options,
+        key=lambda each: (not re.search("should|too few", options[each]), len(options[each])),
+    ),
+    "longest with no absolute": lambda options: max(
+        options,
+        key=lambda each: (
+            not re.search("(?i)only|never|always|cannot", options[each]),
+            len(options[each]),
+        ),
+    ),
+} | {f"always {letter}": lambda options, letter=letter: letter for letter in "abcd"}
+
+
+@pytest.mark.parametrize("rule", RULES_OF_THUMB)
+def test_no_rule_of_thumb_does_much_better_than_chance_on_the_choices(rule):
+    posed = [question(each.id) for each in EXERCISES if isinstance(each, Choice)]
+    assert np.mean([q.check(RULES_OF_THUMB[rule](q.options)).correct for q in posed]) <= 0.4

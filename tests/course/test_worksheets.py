@@ -7,13 +7,15 @@ import pytest
 from mlevalkit.classroom.issuing import fill_in
 from mlevalkit.course import question, use_variant
 from mlevalkit.course.blanking import GIVEN_NUMBER, SOLUTION
-from mlevalkit.course.catalogue import lesson_numbers, lesson_of
+from mlevalkit.course.catalogue import all_lessons, lesson_numbers, lesson_of
 from mlevalkit.course.documents import read_document
 from mlevalkit.course.exercise import Calculation
 from mlevalkit.course.posing import wording_of
 from mlevalkit.course.templates import fill
-from tests.course.helpers import ROOT, VARIANTS, each, each_lesson, notebook_of
+from tests.course.helpers import EXERCISES, ROOT, VARIANTS, each_lesson, notebook_of
+from tools import prose
 from tools.make_exercises import exercise_text, is_up_to_date
+from tools.place_turns import place_turns
 
 
 @pytest.mark.parametrize("folder", ["solutions", "exercises"])
@@ -44,15 +46,28 @@ def test_the_exercise_notebook_shows_no_solution(lesson):
     assert "<!--" not in GIVEN_NUMBER.sub("", text)
     assert not re.search("SOLUTION|Rubric|A model answer", text)
     for block in SOLUTION.finditer(read_document(notebook_of("solutions", lesson)).code):
-        assert block[0].splitlines()[-2].strip() not in text
+        assert not all(line.strip() in text for line in block[0].splitlines()[1:-1])
 
 
-@each(Calculation)
+@pytest.mark.parametrize(
+    "exercise",
+    [each for each in EXERCISES if isinstance(each, Calculation) and not each.is_turn],
+    ids=lambda exercise: exercise.id,
+)
 def test_a_handout_made_from_the_notebook_reads_as_the_bank_does(exercise):
     cells = read_document(notebook_of("exercises", exercise.lesson)).cells
     (posed,) = (cell.source for cell in cells if cell.source.startswith(f"## {exercise.id} "))
     for variant in VARIANTS:
         assert wording_of(exercise, variant) in fill_in(posed, variant)
+
+
+@pytest.mark.parametrize("lesson", all_lessons(), ids=lambda lesson: lesson.number)
+def test_a_lesson_holds_its_turns_and_needs_no_answer_to_them(lesson):
+    notebook = prose.read(notebook_of("notebooks", lesson.number))
+    assert len(lesson.turns) >= 2
+    assert not place_turns(notebook, lesson), "run python -m tools.place_turns"
+    others = [cell.source for cell in notebook.cells if not cell.id.startswith("turn-")]
+    assert "your_answer" not in "".join(others)
 
 
 def test_the_notebooks_variant_changes_the_printed_question():

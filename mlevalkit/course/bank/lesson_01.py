@@ -416,13 +416,12 @@ pumps = Choice(
     answer="c",
     options={
         "a": Option(
-            "The test set is too small to show a gain of this size.",
+            "A test set of 1,000 readings cannot show a gain of this size.",
             "More readings make a figure steadier. They cannot make it a measure of anything but "
             "the kind of case that was measured. Which cases were those?",
         ),
         "b": Option(
-            'Accuracy is misleading here, because always answering "sound" would score nearly as '
-            "well.",
+            'Accuracy misleads here, because always answering "sound" would score nearly as well.',
             "With about as many faulty pumps as sound ones, always giving one answer scores near "
             "50%, so the baseline does not explain 98%. Look at the order of the steps.",
         ),
@@ -432,7 +431,7 @@ pumps = Choice(
             "them. That measures memory. The honest figure for the new model needs fresh readings.",
         ),
         "d": Option(
-            "Nobody should ever read the cases that a model gets wrong.",
+            "Studying the misclassified cases spoils the score.",
             "Reading the errors is a good habit, and by itself it changes neither the model nor "
             "its score. What did the team do with them next?",
         ),
@@ -527,7 +526,7 @@ clinic = Decision(
         ),
     ],
     hints=[
-        'mk.confusion(patients["label"], patients["eager"]) counts the four cells for one rule.',
+        '`mk.confusion(patients["label"], patients["eager"])` counts the four cells for one rule.',
         "Subtract the two rules' FP, and subtract their TP. Then divide one by the other.",
     ],
     working="""

@@ -432,8 +432,8 @@ curve_function = Function(
     ],
     hints=[
         "`sorted(set(scores), reverse=True)` gives the thresholds.",
-        "Start a list with (0, 0). For each threshold, `flagged = scores >= threshold`.",
-        "`flagged[labels == 0].mean()` is the flagged share of the negatives.",
+        "Start a list with (0, 0). For each threshold t, flag the cases with `scores >= t`.",
+        "`(scores >= t)[labels == 0].mean()` is the flagged share of the negatives.",
     ],
     working="""
         def roc_points(labels, scores):
@@ -472,7 +472,7 @@ hard_labels = Choice(
     answer="b",
     options={
         "a": Option(
-            "AUROC needs probabilities, so A cannot be given one at all.",
+            "AUROC needs probabilities, so a model like A cannot be given one.",
             "AUROC depends only on the order of the scores, so any scale will do. Look at what is "
             "passed as the score for each model.",
         ),
@@ -482,12 +482,12 @@ hard_labels = Choice(
             "group is thrown away. Pass A's decision_function, and compare again.",
         ),
         "c": Option(
-            "Each model should have had a test set of its own.",
+            "Sharing one test set ties the two figures together, which is unfair.",
             "One test set for both models is what makes a comparison fair. What differs between "
             "the two lines of code?",
         ),
         "d": Option(
-            "AUROC cannot be used unless the classes are the same size.",
+            "Unequal classes distort the AUROC.",
             "Each axis of an ROC curve is a rate within one class, so the classes need not be the "
             "same size. What differs between the two lines of code?",
         ),
@@ -576,7 +576,7 @@ grades = Decision(
     ],
     hints=[
         "A grade is a score like any other. It only has a lot of ties.",
-        "Pass the label and grade columns to mk.auroc, or to your own function.",
+        "Pass the label and grade columns to `mk.auroc`, or to your own function.",
     ],
     working="""
         full_auroc = mk.auroc(loans["label"], loans["score"])

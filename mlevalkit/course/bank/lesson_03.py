@@ -482,22 +482,22 @@ promise = Choice(
     answer="d",
     options={
         "a": Option(
-            "The threshold should have stayed at 0.5.",
+            "Moving the threshold from 0.5 distorts the model.",
             "0.5 is only a default. Moving the threshold to meet a requirement is what thresholds "
             "are for. On which data was it moved?",
         ),
         "b": Option(
-            "The report should give the AUROC in place of precision and recall.",
+            "Precision and recall hold for one threshold, so only AUROC is fit to report.",
             "AUROC sums up every threshold, and the service will run at just one. Precision and "
             "recall there are the right things to report, if they are measured fairly.",
         ),
         "c": Option(
-            "The threshold should have been chosen on the training set.",
+            "The threshold is part of the model, so it belongs to the training set.",
             "The training posts are the worst place to choose: the model has seen them, so its "
             "scores for them are too good.",
         ),
         "d": Option(
-            "The reported precision is likely to be higher than the forum will get.",
+            "The forum should expect a lower precision than the one reported.",
             "The threshold was picked because it just reached 90% on these posts, luck included, "
             "so they cannot also vouch for it. Choose on validation data, then measure once on the "
             "test set.",
@@ -612,20 +612,11 @@ service = Decision(
             lambda d: _cost(d, d.test, _ranked_on(d, d.validation)[1][1], 0.5),
             "is the cost at the default threshold of 0.5, which knows nothing of the prices.",
         ),
-        Slip(
-            "strict-threshold",
-            lambda d: _cost(
-                d,
-                d.test,
-                _ranked_on(d, d.validation)[0][1],
-                _ranked_on(d, d.validation)[0][2] + 1e-9,
-            ),
-            "leaves out the patients whose score equals the threshold. They are flagged too.",
-        ),
     ],
     hints=[
-        "mk.roc(labels, scores).best(cost_fp=..., cost_fn=...) has a .threshold and a .cost. "
-        "Which set should make the choice?",
+        '`mk.roc(service.validation["label"], service.validation["forest"])` is one curve. Its '
+        "`.best(cost_fp, cost_fn)` has a `.threshold` and a `.cost`. Which set should make the "
+        "choice?",
         "Apply the winner's threshold to its scores in the test set. Price FP and FN, and divide "
         "by the number of patients.",
     ],

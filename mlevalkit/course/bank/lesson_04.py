@@ -160,11 +160,6 @@ payments = Calculation(
             "is the number of false alerts. A rate divides it by the honest payments.",
         ),
         Slip(
-            "divided-by-all",
-            lambda d: _true_alarms(d) * (1 / d.precision - 1) / d.payments,
-            "divides by all the payments, the frauds too.",
-        ),
-        Slip(
             "precision-reversed",
             lambda d: d.tpr * d.precision / (1 - d.precision) / (d.one_in - 1),
             "takes the share of alerts that must be real for the share that may be false.",
@@ -452,8 +447,7 @@ two_hospitals = Choice(
     answer="a",
     options={
         "a": Option(
-            "The drop is what a lower prevalence would cause anyway, so it is no evidence against "
-            "the photographs.",
+            "A lower prevalence would cause such a drop anyway.",
             "Precision falls with prevalence even when the model treats each class exactly as "
             "before, and the unchanged ROC curve suggests that it does. Average precisions compare "
             "models only at the same prevalence.",
@@ -464,14 +458,12 @@ two_hospitals = Choice(
             "family doctors will feel it. The question is what caused it.",
         ),
         "c": Option(
-            "The family doctors' test set should have been cut down until 30% had cancer, and that "
-            "figure given to them.",
+            "The doctors' figure is valid only once their test set is cut down to 30% cancer.",
             "Dropping healthy patients would raise the figure, and make it describe a practice "
             "that does not exist. The doctors would still meet all those false alarms.",
         ),
         "d": Option(
-            "Nothing: a lower average precision always means that the model separates the classes "
-            "less well.",
+            "Nothing: a lower average precision means that the classes are less well separated.",
             "If the model ranked these patients worse, the ROC curve would have dropped too. What "
             "else differs between the two places?",
         ),
@@ -578,7 +570,7 @@ screening = Decision(
     ],
     hints=[
         "Measure the TPR and the FPR at the threshold. Those describe the model.",
-        "Combine them with the new prevalence as in exercise 04.1, or with mk.precision_at.",
+        "Combine them with the new prevalence as in exercise 04.1, or with `mk.precision_at`.",
     ],
     working="""
         samples = screening.samples

@@ -487,12 +487,12 @@ deliveries = Choice(
     answer="c",
     options={
         "a": Option(
-            "They should have used the arithmetic mean of precision and recall.",
+            "The arithmetic mean of precision and recall is the fairer summary.",
             "The arithmetic mean is never below the harmonic mean, so it would flatter the model "
             "even more. What would a model with no skill score here?",
         ),
         "b": Option(
-            "They should have used F-beta with a beta above 1.",
+            "With one class so common, F-beta needs a beta above 1.",
             "A larger beta rewards recall, and a model can have perfect recall without any skill. "
             "What would such a model score here?",
         ),

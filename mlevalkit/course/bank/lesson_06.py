@@ -408,18 +408,18 @@ rails = Choice(
     answer="b",
     options={
         "a": Option(
-            "Recall is the wrong measure when the classes are unequal.",
+            "Recall misleads when the classes are unequal.",
             "Recall looks only at the positives, so it is a fair measure at any prevalence. The "
             "trouble lies in which positives it was measured on.",
         ),
         "b": Option(
-            "The forest has already seen the cracks that it is tested on.",
+            "The forest has already seen most of the cracks that it is tested on.",
             "Each crack was copied about 50 times before the split, so nearly every test crack has "
             "twins in the training set, and a forest can memorise them. Split first, then "
             "oversample the training part only.",
         ),
         "c": Option(
-            "The analyst should have undersampled the sound scans at that step.",
+            "Undersampling at that step would have been honest.",
             "Undersampling is another remedy, not a more honest one. In the same place in the "
             "recipe it would still give the test set a false prevalence. Look at the order of "
             "steps.",
@@ -538,8 +538,9 @@ ward = Decision(
         ),
     ],
     hints=[
-        "On the validation set's ROC curve, .constrained(min_recall=...) has a .threshold.",
-        "On the test set's curve, .at(threshold) has .recall and .precision.",
+        "On the validation set's ROC curve, `.constrained(min_recall=clinic.recall)` has a "
+        "`.threshold`.",
+        "On the test set's curve, `.at(threshold)` has `.recall` and `.precision`.",
     ],
     working="""
         validation = mk.roc(clinic.validation["label"], clinic.validation["score"])

@@ -391,7 +391,7 @@ baseline = Function(
         ),
     ],
     hints=[
-        "For each fold, `labels[folds != fold]` is the training set.",
+        "For each fold f, `labels[folds != f]` is the training set.",
         "The prediction is 1 if the mean of those labels is above 0.5. Score it on the other rows.",
     ],
     working="""
@@ -429,12 +429,12 @@ backwards = Choice(
     answer="d",
     options={
         "a": Option(
-            "Leave-one-out leaves too few patients to train on.",
+            "Leave-one-out starves the model of training data.",
             "Leave-one-out trains on all the rows but one, which is more than any other split "
             "does. And too little data would pull AUROC towards 0.5, not far below it.",
         ),
         "b": Option(
-            "They should have averaged the AUROCs of the 40 folds.",
+            "Pooling hides the spread, so the AUROCs of the 40 folds need to be averaged instead.",
             "A single held-out patient has no pair to be ranked against, so a fold has no AUROC to "
             "average. But you are looking in the right place: how were the folds combined?",
         ),
@@ -444,8 +444,7 @@ backwards = Choice(
             "memorised them. Think about how the 40 training sets differ from each other.",
         ),
         "d": Option(
-            "The curve ranks scores from different models, whose differences give away the "
-            "held-out label.",
+            "The curve ranks scores from different models, which give the labels away.",
             "Holding out a positive leaves fewer positives to train on, so that model scores "
             "everyone a little lower. With a weak signal this shift decides the pooled ranking. "
             "Use stratified folds, and work out AUROC within each.",

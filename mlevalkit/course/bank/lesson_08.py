@@ -405,12 +405,12 @@ scans = Choice(
     answer="b",
     options={
         "a": Option(
-            "They report the score that chose the setting.",
+            "They report the very score that chose the setting.",
             "That would be the winner's curse, but the score comes from the outer folds, which "
             "took no part in the choice. Look at what a row is.",
         ),
         "b": Option(
-            "The same patients are in the training folds and the test folds.",
+            "Each test fold should hold only new patients.",
             "Each patient has many scans, so nearly every test scan has a near twin in training. "
             "The model may be recognising people. Both loops must keep each patient whole.",
         ),
@@ -496,9 +496,10 @@ voices = Decision(
         )
     ],
     hints=[
-        'The features are sounds.filter(like="log_area"). The speaker is no feature.',
-        "Give mk.cross_validate the splitter LeaveOneGroupOut() and groups=sounds['speaker'].",
-        "The result's .y_pred has a prediction for every row. Compare it with the labels.",
+        'The features are `sounds.filter(like="log_area")`. The speaker is no feature.',
+        'Give `mk.cross_validate` the splitter `LeaveOneGroupOut()`, and `sounds["speaker"]` as '
+        "its groups.",
+        "The result's `.y_pred` has a prediction for every row. Compare it with the labels.",
     ],
     working="""
         X, vowel = sounds.filter(like="log_area"), sounds["label"]

@@ -414,22 +414,22 @@ watch = Choice(
     answer="c",
     options={
         "a": Option(
-            "They should have reported the square of the correlation.",
+            "The correlation needs squaring before it says how accurate the readings are.",
             "Squaring it changes nothing: the squared correlation is just as blind. It equals 1 − "
             "RSE only once the predictions have had their best shift and scale.",
         ),
         "b": Option(
-            "The test has too few people.",
+            "Two hundred people cannot pin a correlation down.",
             "Two hundred people pin a correlation down well. With a million, the same thing could "
             "still be wrong with the watch.",
         ),
         "c": Option(
-            "The readings could all be far too high or too low, with the same correlation.",
+            "The readings could all be far too high or too low.",
             "A watch that always reads 20 too low, or a tenth too high, has the same correlation "
             "as a perfect one. Ask for the MAE in the cuff's units, and for a residual plot.",
         ),
         "d": Option(
-            "They should have reported the share of readings that match exactly.",
+            "What counts is the share of exact matches.",
             "Two measurements of a continuous quantity hardly ever match exactly, so that share "
             "would be near 0 for a good watch and a bad one alike.",
         ),
@@ -524,7 +524,8 @@ clinic = Decision(
     ],
     hints=[
         "With a margin, the residual is progression - (predicted + margin).",
-        "np.where(residuals > 0, cost_low * residuals, -residuals) prices every patient.",
+        "A residual above 0 is multiplied by `clinic.cost_low`, and one below 0 only loses its "
+        "sign. `np.where` does both at once.",
         "Find the margin with the lowest mean on validation, and use only that one on test.",
     ],
     working="""

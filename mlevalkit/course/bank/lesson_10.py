@@ -329,8 +329,8 @@ wilson = Function(
     ],
     tolerance=0.001,
     hints=[
-        "Try every p in np.linspace(0, 1, 100_001) at once.",
-        "Keep those with abs(successes / trials - p) <= 1.96 * np.sqrt(p * (1 - p) / trials).",
+        "Try every p at once: `p = np.linspace(0, 1, 100_001)`.",
+        "Keep those with `abs(successes / trials - p) <= 1.96 * np.sqrt(p * (1 - p) / trials)`.",
     ],
     working="""
         def wilson(successes, trials):
@@ -450,7 +450,7 @@ repeats = Choice(
             "standard error without adding any evidence. Use the corrected t-test.",
         ),
         "b": Option(
-            "The two methods should have had different folds.",
+            "Each method should have had its own folds.",
             "Using the same folds for both is a strength: pairing cancels the luck that they "
             "share. Ask what the test assumes about one fold and the next.",
         ),
@@ -460,7 +460,7 @@ repeats = Choice(
             "here?",
         ),
         "d": Option(
-            "A hundred shuffles are too few.",
+            "A hundred shuffles are too few for so small a gap.",
             "More repeats would make this p-value smaller still, whichever method is better. That "
             "should worry you.",
         ),
@@ -553,8 +553,9 @@ audit = Decision(
         ),
     ],
     hints=[
-        "Count the four cells at the threshold, with mk.confusion.",
-        "mk.wilson_interval(successes, trials).low, where the trials are TP + FN.",
+        "Count the four cells at the threshold, with `mk.confusion`.",
+        "`mk.wilson_interval` takes the successes and the trials, which are TP + FN. Its result "
+        "has a `.low`.",
     ],
     working="""
         cm = mk.confusion(audit.patients["label"], audit.patients["score"] >= audit.threshold)

@@ -180,14 +180,10 @@ undersampled = Calculation(
             "is the score as it was, for a world with far fewer honest payments.",
         ),
         Slip(
-            "one-too-many",
-            lambda d: _odds(d) / (_odds(d) + d.kept - 1),
-            "counts the payments that were dropped, but not the one that was kept.",
-        ),
-        Slip(
-            "prevalence-for-thinning",
+            "dropped-only",
             lambda d: adjust_prevalence(d.score, old=0.5, new=1 / d.kept),
-            "takes the share that was kept for a prevalence.",
+            "puts back the payments that were dropped, and forgets the one in each group that "
+            "was kept.",
         ),
     ],
     hints=[
@@ -266,7 +262,7 @@ loss = Function(
     ],
     hints=[
         "First find the probability that was given to what really happened.",
-        "That is np.where(labels == 1, probabilities, 1 - probabilities).",
+        "That is `np.where(labels == 1, probabilities, 1 - probabilities)`.",
     ],
     working="""
         def log_loss(labels, probabilities):
@@ -381,16 +377,16 @@ too_good = Choice(
             "each step has seen.",
         ),
         "b": Option(
-            "A forest needs Platt scaling, not isotonic regression.",
+            "A forest needs Platt scaling, since isotonic regression distorts its scores.",
             "Isotonic regression suits a forest well, given thousands of cases. Swapping the "
             "calibrator would leave the same flaw.",
         ),
         "c": Option(
-            "Ten bins are too few to show the errors.",
+            "Ten bins are so wide that the errors within each one cancel.",
             "Finer bins would look just as perfect on these cases. Why are they bound to?",
         ),
         "d": Option(
-            "The diagram is drawn on the cases that the calibrator was fitted to.",
+            "The diagram reuses the calibrator's own cases.",
             "Isotonic regression sets each step to the share of positives among its own cases, so "
             "on them it always lies on the diagonal. Draw the diagram on a third, untouched set.",
         ),
@@ -489,7 +485,7 @@ bank = Decision(
     ],
     hints=[
         "There are two steps: correct the probabilities, then apply the threshold from the costs.",
-        "See mk.adjust_prevalence and mk.cost_threshold. A bad loan is the positive class.",
+        "See `mk.adjust_prevalence` and `mk.cost_threshold`. A bad loan is the positive class.",
     ],
     working="""
         threshold = mk.cost_threshold(cost_fp=1, cost_fn=5)

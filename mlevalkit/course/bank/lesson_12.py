@@ -265,17 +265,17 @@ inverted = Choice(
     answer="b",
     options={
         "a": Option(
-            "The model has learned nothing.",
+            "The model has learned nothing that carries over to new customers.",
             "Guessing gives an AUROC near one half, and this interval is nowhere near that. The "
             "scores know a great deal. About what?",
         ),
         "b": Option(
-            "The saved column is the probability of the other class.",
+            "The saved column belongs to the other class.",
             "scikit-learn sorts the classes, so column 1 is the probability of 'stayed'. Take the "
             "column that model.classes_ gives for 'left'.",
         ),
         "c": Option(
-            "Too few customers left for AUROC to work.",
+            "So few customers left that AUROC breaks down.",
             "AUROC compares positives with negatives, so their numbers do not shift it.",
         ),
         "d": Option(
@@ -310,12 +310,12 @@ many_groups = Choice(
     answer="c",
     options={
         "a": Option(
-            "Subgroups should be compared by precision, not recall.",
+            "Precision, not recall, is the measure by which subgroups are compared.",
             "Precision has its own interval in each branch, and the same trouble would follow. How "
             "was this branch picked?",
         ),
         "b": Option(
-            "Only the overall recall should ever be reported.",
+            "Only the overall recall means anything.",
             "A wrong average is not the problem, and subgroups are worth looking at. Think about "
             "how many were looked at.",
         ),
@@ -325,7 +325,7 @@ many_groups = Choice(
             "stand out. Treat it as a lead, and check it on new cases.",
         ),
         "d": Option(
-            "Wilson's interval cannot be used for a subgroup.",
+            "Wilson's interval does not hold for a subgroup.",
             "Wilson's interval suits a share of a few dozen cases. Each one may be right, and the "
             "conclusion still wrong.",
         ),
@@ -370,7 +370,7 @@ capstone = Decision(
 
         Choose the cheapest threshold in the proper way. What cost per patient do you report?
 
-        Then, as your reason, write the evaluation in one or two paragraphs. Use `mk.report`, with
+        Then, as your reason, write the evaluation in two paragraphs. Use `mk.report`, with
         `by` set to the patients' `sex`. There is a mark for each of these:
 
         1. **The set-up.** The data, the number of positives, the measure and why, the baseline, and
@@ -413,7 +413,8 @@ capstone = Decision(
     ],
     hints=[
         "One table chooses the threshold, and the other measures it.",
-        "Use mk.roc(...).best on the first, then mk.confusion(...).cost on the second.",
+        "On the first, `mk.roc` gives a curve with a `.best`. On the second, `mk.confusion` "
+        "gives counts with a `.cost`.",
     ],
     working="""
         tuning, test = clinic.validation, clinic.test

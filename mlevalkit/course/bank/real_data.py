@@ -1,5 +1,8 @@
 """The bundled data as record arrays, read with numpy alone."""
 
+import csv
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -15,9 +18,16 @@ PARTS = ("validation", "test")
 @cache
 def bundled(stem: str) -> Any:
     """A whole file. A missing number is nan, and missing text is empty."""
-    path = DATA_FOLDER / f"{stem}.csv"
-    rows = np.genfromtxt(path, delimiter=",", names=True, dtype=None, encoding="utf-8")
-    return rows.view(np.recarray)
+    with (DATA_FOLDER / f"{stem}.csv").open(encoding="utf-8", newline="") as file:
+        columns = zip(*csv.reader(file), strict=True)
+        return table_of(**{name: _typed(cells) for name, *cells in columns})
+
+
+def _typed(cells: list[str]) -> Any:
+    for kind in (int, float):
+        with suppress(ValueError):
+            return np.array([kind(cell or "nan") for cell in cells])
+    return np.array(cells)
 
 
 def table_of(**columns: Any) -> Any:
@@ -35,3 +45,17 @@ def scored_rows(dice: Dice, data_set: str, model: str, part: str) -> Any:
     """The same, with only `label` and one model's `score`."""
     rows = half_of(dice, data_set, part)
     return table_of(label=rows.label, score=rows[model])
+
+
+def loans_in_halves(dice: Dice, *columns: str) -> dict[str, Any]:
+    """These columns of the German credit data, as a student's `training` and `test` rows."""
+    loans, parts = bundled("german_credit"), bundled("german_credit_scores").part
+    table = table_of(**{name: loans[name] for name in columns})
+    return {
+        "training": dice.rows(table[parts == "validation"]),
+        "test": dice.rows(table[parts == "test"]),
+    }
+
+
+def matrix_of(table: Any, columns: Iterable[str]) -> Any:
+    return np.column_stack([table[name] for name in columns]).astype(float)

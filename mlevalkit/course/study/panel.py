@@ -1,5 +1,6 @@
 """A sitting in a notebook: the question, a box, buttons and the reply, as widgets."""
 
+import asyncio
 from typing import Any
 
 import ipywidgets
@@ -9,6 +10,7 @@ from mlevalkit.course.showing import as_plain_text
 from mlevalkit.course.study.sitting import Screen, Sitting
 
 NO_BOX = "*Run this cell for an answer box. If none comes, add `plain=True` to the call.* {calls}"
+TEXT_FOLLOWS_WITHIN = 0.06  # seconds
 STYLE = "<style>.mk-code textarea { font-family: monospace; white-space: pre; }</style>"
 
 
@@ -18,9 +20,15 @@ class Panel:
     def __init__(self, sitting: Sitting) -> None:
         self.sitting, self.drawn = sitting, Screen("")
         self.question, self.reply = ipywidgets.Output(), ipywidgets.Output()
-        self.code = ipywidgets.Textarea(rows=10, layout={"width": "98%"}).add_class("mk-code")
-        self.line = ipywidgets.Text(layout={"flex": "1 1 20em", "max_width": "30em"})
+        self.code = ipywidgets.Textarea(
+            rows=10, continuous_update=False, layout={"width": "98%"}
+        ).add_class("mk-code")
+        self.line = ipywidgets.Text(
+            continuous_update=False, layout={"flex": "1 1 20em", "max_width": "30em"}
+        )
         self.line.on_msg(self._on_message)  # Enter; `on_submit` is deprecated
+        self.line.observe(self._enter, "value")
+        self.entered: asyncio.TimerHandle | None = None
         self.keys = ipywidgets.HTML()
         buttons = [self._button(*each) for each in sitting.screen().buttons.items()]
         self.controls = ipywidgets.Box([self.line, *buttons], layout={"flex_flow": "row wrap"})
@@ -36,16 +44,23 @@ class Panel:
         return button
 
     def _on_message(self, widget: Any, content: dict[str, Any], buffers: Any) -> None:
+        """The browser reports Enter first, and then the box's text, if that has changed."""
         if content.get("event") == "submit":
+            self.entered = asyncio.get_running_loop().call_later(TEXT_FOLLOWS_WITHIN, self._enter)
+
+    def _enter(self, change: Any = None) -> None:
+        if self.entered:
+            self.entered.cancel()
+            self.entered = None
             word = self.line.value.strip().lower()
             self._take(word if word in self.drawn.buttons else "answer")
 
     def _take(self, action: str) -> None:
-        typed = self.line.value
-        if self.drawn.box == "code" and not typed.strip():
+        typed = self.line.value.strip()
+        if action == "answer" or typed.lower() == action:
+            self.line.value = ""  # so that old text is never taken for the next answer
+        if self.drawn.box == "code" and typed.lower() in ("", action):
             typed = self.code.value
-        if self.line.value.strip().lower() == action:
-            self.line.value, typed = "", self.code.value
         self.sitting.act(action, typed)
         self.draw(renew=action == "another")
         if hasattr(self.line, "focus"):  # on a button, the next keys would be notebook shortcuts
@@ -56,8 +71,6 @@ class Panel:
         if renew or screen.question != before.question or screen.starter != before.starter:
             self.question.outputs = _markdown(screen.question)
             self.code.value = screen.starter
-        if renew or (screen.question, screen.prompt) != (before.question, before.prompt):
-            self.line.value = ""
         is_code = screen.box == "code"
         self.line.placeholder = (
             "Tab to here, and Enter checks the code" if is_code else screen.prompt

@@ -1,0 +1,122 @@
+"""A learner at the keyboard in JupyterLab, on two days."""
+
+import re
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+
+from mlevalkit.course.blanking import as_notebook, notebook_text
+from mlevalkit.course.documents import Cell, read_document
+from mlevalkit.course.workspace import copy_course
+from tools import browsing
+
+pytestmark = pytest.mark.browser
+expect.set_options(timeout=30_000)
+STUDY = [
+    "import mlevalkit as mk\nfrom mlevalkit.course import practise, quiz, record",
+    'practise("04.1")',
+    "quiz(lessons=[2], size=2)",
+    "mk.widgets.Threshold()",
+    "record()",
+]
+SENTENCE = "Adding a dozen odd checks is a good deal, and misses do add up."
+
+
+@contextmanager
+def a_day(browser, folder):
+    with browsing.jupyterlab(folder) as lab:
+        context = browser.new_context(viewport={"width": 900, "height": 1000})
+        yield lab, context.new_page()
+        context.close()
+
+
+def save(page):
+    page.evaluate("async () => { await jupyterapp.shell.currentWidget.context.save() }")
+
+
+def test_practice_a_reason_and_the_record_survive_a_restart(browser, tmp_path, monkeypatch):
+    monkeypatch.delenv("MLEVALKIT_RECORD")
+    copy_course(tmp_path)
+    study = notebook_text(as_notebook([Cell("code", source, "") for source in STUDY]))
+    (tmp_path / "exercises/study.ipynb").write_text(study, encoding="utf-8")
+
+    with a_day(browser, tmp_path) as (lab, page):
+        lab.open(page, "exercises/study.ipynb")
+        lab.run_all(page)
+        practise_by_keyboard(page, page.locator(".mk-sitting").first)
+        take_the_quiz(page, page.locator(".mk-sitting").last)
+        expect(page.locator(".jp-Notebook .jp-Cell")).to_have_count(len(STUDY))
+        save(page)
+        lab.close(page)
+        write_a_reason(lab, page, tmp_path / "exercises/01_confusion_matrix.ipynb")
+
+    with a_day(browser, tmp_path) as (lab, page):
+        lab.open(page, "exercises/study.ipynb")
+        notebook = page.locator(".jp-NotebookPanel:visible")
+        expect(notebook).to_contain_text("Run this cell for an answer box")
+        expect(notebook.locator(".jp-RenderedImage img")).to_be_visible()
+        expect(notebook).not_to_contain_text(re.compile("Error displaying|Loading widget"))
+        lab.run_all(page)
+        expect(notebook.locator("tr", has_text="04 Base rates")).to_contain_text("1 of 9")
+        notebook.get_by_role("link", name="lesson 01, “Out of whom?”").first.click()
+        expect(page.get_by_role("heading", name="Out of whom?")).to_be_in_viewport()
+
+
+def send(page, text):
+    page.keyboard.type(text)
+    page.keyboard.press("Enter")
+
+
+def numbers_in(panel):
+    expect(panel).to_contain_text("What is the probability")
+    text = panel.inner_text()
+    return [int(each) for each in re.search(r"(\d+)% of copied.* (\d+)%.* in (\d+)", text).groups()]
+
+
+def practise_by_keyboard(page, panel):
+    tpr, fpr, one_in = numbers_in(panel)
+    panel.locator("input").click()
+    for number in (1, 2):
+        send(page, f"{tpr}%")
+        expect(panel).to_contain_text("is the recall")
+        expect(panel.locator("input")).to_have_value("")
+        send(page, "hint")
+        expect(panel).to_contain_text(f"Hint {number} of 2")
+        expect(panel.locator("input")).to_have_value("")
+    first = panel.inner_text()[:300]
+    send(page, f"{tpr} / ({tpr} + {fpr} * {one_in - 1})")
+    expect(panel).to_contain_text("Count essays, not probabilities")
+    expect(panel.locator("input")).to_have_value("")
+    page.keyboard.press("Enter")
+    expect(panel).not_to_contain_text("Count essays")
+    assert panel.inner_text()[:300] != first
+    panel.get_by_role("button", name="Hint").click()
+    expect(panel.locator("input")).to_be_focused()
+
+
+def take_the_quiz(page, panel):
+    panel.locator("input").click()
+    for number in (1, 2):
+        expect(panel).to_contain_text(f"Question {number} of 2")
+        expect(panel.locator("input")).to_have_value("")
+        send(page, "skip")
+    expect(panel).to_contain_text("0 of 2 right")
+    expect(panel).to_contain_text("Reread lesson 02")
+
+
+def write_a_reason(lab, page, path):
+    """Do as the cell says: click there, and type."""
+    before = read_document(path).cells
+    lab.open(page, f"exercises/{path.name}")
+    page.get_by_text("Click here, and replace this line").click()
+    page.keyboard.press("End")
+    page.keyboard.press("Shift+Home")
+    page.keyboard.type(SENTENCE)
+    lab.run_all(page)
+    page.get_by_text("Open a model answer").click()
+    expect(page.get_by_text("Use the eager rule")).to_be_visible()
+    save(page)
+    after = read_document(path)
+    assert after.reason("01.7") == SENTENCE
+    assert [cell.id for cell in after.cells] == [cell.id for cell in before]
