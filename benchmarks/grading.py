@@ -1,64 +1,101 @@
-"""Time `mlevalkit grade` on a class of issued notebooks: `python -m benchmarks.grading`.
+"""Time `mlevalkit grade`, beside `nbgrader autograde` if it is given.
 
-Of every twenty students, one hands in an endless loop, one a crash and two an untouched notebook.
-The rest hand in the worked solution. The marks are checked as well as timed.
+python -m benchmarks.grading --students 100 1000 --nbgrader ENV/bin/nbgrader
+
+Both get the same notebooks, in nbgrader's layout, with the public numbers. One in ten is untouched,
+and the rest are solved. nbgrader runs on the first class only, and needs mlevalkit in its
+environment. The marks are checked as well as timed.
 """
 
 import argparse
+import csv
+import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
-from mlevalkit.classroom.grading.table import read_table
-from mlevalkit.classroom.issuing import issue_assignment
-from mlevalkit.course.blanking import as_notebook, blank, notebook_text
-from mlevalkit.course.documents import Cell, read_document
+import psutil
 
-SOLUTIONS = Path(__file__).parents[1] / "solutions"
-TARGET_SECONDS_PER_STUDENT = 3
-ACCIDENTS = {0: "while True: pass", 1: "import os; os._exit(1)"}
-UNTOUCHED = (2, 3)
+from mlevalkit.classroom.returning.table import read_table
+from tools.export_nbgrader import SOLUTIONS, nbgrader_notebook
+
+UNTOUCHED_EVERY = 10
 
 
-def hand_in(solution: Path, students: list[str], folder: Path) -> None:
-    worked = read_document(solution)
-    folder.mkdir()
-    for number, student in enumerate(students):
-        cells = blank(worked) if number % 20 in UNTOUCHED else list(worked.cells)
-        if accident := ACCIDENTS.get(number % 20):
-            cells.insert(len(cells) // 2, Cell("code", accident, ""))
-        text = notebook_text(as_notebook(cells))
-        (folder / f"{student}.ipynb").write_text(text, encoding="utf-8")
+def hand_in(solution: Path, size: int, course: Path) -> list[int]:
+    """Write the notebooks, and return the marks that they should get."""
+    source = nbgrader_notebook(solution)
+    questions = 0
+    for cell in source["cells"]:
+        # `check` hands the answer to our grader, and `require` raises for nbgrader.
+        text, tests = re.subn(
+            r"(?m)^require(\(.*\))$", r"check\1\nrequire\1", "".join(cell["source"])
+        )
+        cell["source"] = text.replace("import require", "import check, require")
+        questions += tests
+    solved = json.dumps(source)
+    untouched = re.sub(r"# BEGIN SOLUTION.*?# END SOLUTION", "raise NotImplementedError", solved)
+    marks = [questions if number % UNTOUCHED_EVERY else 0 for number in range(size)]
+    texts = {f"submitted/s{n:04}": solved if mark else untouched for n, mark in enumerate(marks)}
+    for folder, text in (texts | {"source": solved}).items():
+        (course / folder / solution.stem).mkdir(parents=True)
+        (course / folder / solution.stem / solution.name).write_text(text, encoding="utf-8")
+    return marks
+
+
+def timed(command: list[str], course: Path) -> tuple[float, float]:
+    """Seconds, and the most MB that its processes held together, with shared pages counted once."""
+    start, peak = time.perf_counter(), 0
+    with psutil.Popen(
+        command, cwd=course, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as run:
+        while run.poll() is None:
+            with suppress(psutil.Error):
+                sizes = [each.memory_full_info() for each in (run, *run.children(recursive=True))]
+                peak = max(peak, sum(getattr(size, "pss", size.uss) for size in sizes))
+            time.sleep(0.25)
+    if run.returncode:
+        sys.exit(f"This failed: {' '.join(command)}")
+    return time.perf_counter() - start, peak / 10**6
+
+
+def report(what: str, cost: tuple[float, float], marks: list[float], expected: list[int]) -> None:
+    if marks != expected:
+        sys.exit(f"The marks of {what} are wrong.")
+    print(f"{what}, {len(marks)} notebooks: {cost[0]:.1f} s, {cost[1]:.0f} MB", flush=True)
+
+
+def time_nbgrader(program: str, assignment: str, course: Path, expected: list[int]) -> None:
+    timed([program, "generate_assignment", assignment], course)
+    cost = timed([program, "autograde", assignment], course)
+    timed([program, "export", "--to", "nbgrader.csv"], course)
+    rows = csv.DictReader((course / "nbgrader.csv").read_text(encoding="utf-8").splitlines())
+    marks = [float(row["score"]) for row in sorted(rows, key=lambda row: row["student_id"])]
+    report("nbgrader autograde", cost, marks, expected)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--students", type=int, default=100)
+    parser.add_argument("--students", type=int, nargs="+", default=[100])
     parser.add_argument("--lesson", default="03")
+    parser.add_argument("--nbgrader", metavar="PROGRAM")
     arguments = parser.parse_args()
     (solution,) = SOLUTIONS.glob(f"{arguments.lesson}_*.ipynb")
-    students = [f"student_{number:04}" for number in range(arguments.students)]
-
-    with tempfile.TemporaryDirectory() as scratch:
-        root = Path(scratch)
-        issue_assignment(solution, students, root / "issued")
-        hand_in(solution, students, root / "in")
-        command = [sys.executable, "-m", "mlevalkit", "grade", "in", "--key", "issued/key.json"]
-        start = time.perf_counter()
-        subprocess.run(command, cwd=root, check=True, stdout=subprocess.DEVNULL)
-        seconds = time.perf_counter() - start
-        rows = read_table(root / "grades.csv")
-
-    expected = ["0" if n % 20 in UNTOUCHED else rows[0]["out_of"] for n in range(len(students))]
-    if [row["total"] for row in rows] != expected:
-        sys.exit("The marks are wrong.")
-    print(
-        f"{len(students)} submissions of lesson {arguments.lesson} on {os.cpu_count()} cores: "
-        f"{seconds:.0f} s (target {TARGET_SECONDS_PER_STUDENT * len(students)} s)"
-    )
+    print(f"Lesson {arguments.lesson}, on {os.cpu_count()} cores")
+    for at, size in enumerate(arguments.students):
+        with tempfile.TemporaryDirectory() as scratch:
+            course = Path(scratch)
+            expected = hand_in(solution, size, course)
+            cost = timed([sys.executable, "-m", "mlevalkit", "grade", "submitted"], course)
+            marks = [float(row["total"]) for row in read_table(course / "grades.csv")]
+            report("mlevalkit grade", cost, marks, expected)
+            if arguments.nbgrader and not at:
+                time_nbgrader(arguments.nbgrader, solution.stem, course, expected)
 
 
 if __name__ == "__main__":

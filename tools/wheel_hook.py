@@ -13,8 +13,8 @@ class CopyCourse(BuildHookInterface):  # type: ignore[type-arg]
             return
         root = Path(self.root)
         # Read as a script: the package cannot be imported before numpy is installed.
-        workspace = runpy.run_path(str(root / "mlevalkit/course/workspace.py"))
-        for pattern in (*workspace["COURSE"], workspace["SOLUTIONS"]):
+        material = runpy.run_path(str(root / "mlevalkit/course/material.py"))
+        for pattern in (*material["COURSE"], material["SOLUTIONS"]):
             for file in root.glob(pattern):
                 inside = f"mlevalkit/material/{file.relative_to(root).as_posix()}"
                 build_data["force_include"][str(file)] = inside

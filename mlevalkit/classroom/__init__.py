@@ -1,1 +1,1 @@
-"""What an instructor calls: issuing an assignment, and grading it."""
+"""What an instructor calls: setting, grading and returning an assignment, and exams."""

@@ -1,59 +1,86 @@
-"""The instructor's key: which variant each student was given, and its answers."""
+"""The instructor's key: the questions, the class, and each student's variant and answers."""
 
 import json
-import unicodedata
-from dataclasses import dataclass
+import re
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from mlevalkit import __version__
-from mlevalkit.course.catalogue import exercises_of
+from mlevalkit.classroom.assignment import Item, bank_item
+from mlevalkit.classroom.roster import Export, Student
+from mlevalkit.course.coursework import name_key
 from mlevalkit.course.documents import refuse_newer
 from mlevalkit.course.errors import CourseError
-from mlevalkit.course.exercise import Calculation, Choice
 from mlevalkit.course.values import ROUNDING_ERROR, matches, read_numbers
-from mlevalkit.course.variants import variant_of
 
-FORMAT_VERSION = 1
-
-
-def name_key(name: str) -> str:
-    """File systems change a name's case and the encoding of its accents; ignore both."""
-    return unicodedata.normalize("NFC", name).casefold().strip()
+FORMAT_VERSION = 2
+FILES_FOLDER = "files"  # beside the key: the data that the assignment's notebooks read
 
 
 @dataclass(frozen=True)
 class AnswerKey:
-    lesson: str
-    exercise_ids: list[str]
-    variants: dict[str, int]  # by student
+    title: str
+    items: list[Item]
+    students: dict[str, Student]  # by id
+    variants: dict[str, int]
+    lesson: str | None = None  # if a whole lesson was set
+    shuffled: bool = True
+    code: str = ""  # tells this assignment's notebooks from another's
+    export: Export | None = None
+    files: list[str] = field(default_factory=list)
 
-    def student_called(self, name: str) -> str | None:
-        return next((each for each in self.variants if name_key(each) == name_key(name)), None)
+    @cached_property
+    def _by_id(self) -> dict[str, str]:
+        return {name_key(a): s.id for s in self.students.values() for a in (s.id, *s.aliases)}
+
+    @cached_property
+    def _by_name(self) -> dict[tuple[str, ...], set[str]]:
+        found: dict[tuple[str, ...], set[str]] = {}
+        for each in self.students.values():
+            for spelling in _spellings(each.name or each.id):
+                found.setdefault(spelling, set()).add(each.id)
+        return found
+
+    def student_called(self, student_id: str) -> str | None:
+        return self._by_id.get(name_key(student_id))
+
+    def student_named(self, name: str) -> str | None:
+        """The student of that name, if there is only one."""
+        found = set().union(*(self._by_name.get(each, ()) for each in _spellings(name)))
+        return found.pop() if len(found) == 1 else None
+
+    def answers(self, student: str) -> dict[str, Any]:
+        variant = self.variants[student]
+        answers = {item.id: item.right_answer(variant, self.shuffled) for item in self.items}
+        return {name: answer for name, answer in answers.items() if answer is not None}
 
     def text(self) -> str:
         students = {
-            student: {"variant": variant, "answers": _answers(self.lesson, variant)}
-            for student, variant in self.variants.items()
+            s.id: {"variant": self.variants[s.id], "answers": self.answers(s.id)}
+            | {"name": s.name, "aliases": s.aliases}
+            for s in self.students.values()
         }
         content = {
             "format_version": FORMAT_VERSION,
             "mlevalkit_version": __version__,
+            "title": self.title,
+            "code": self.code,
             "lesson": self.lesson,
-            "exercises": self.exercise_ids,
+            "exercises": [item.id for item in self.items],
+            "questions": list(map(asdict, self.items)),
+            "files": self.files,
             "students": students,
+            "export": self.export and asdict(self.export),
         }
         return json.dumps(content, indent=1, ensure_ascii=False) + "\n"
 
 
-def _answers(lesson: str, variant: int) -> dict[str, Any]:
-    answers: dict[str, Any] = {}
-    for exercise in exercises_of(lesson):
-        if isinstance(exercise, Calculation):
-            answers[exercise.id] = variant_of(exercise.id, variant).right.tolist()
-        elif isinstance(exercise, Choice):
-            answers[exercise.id] = exercise.answer
-    return answers
+def _spellings(name: str) -> set[tuple[str, ...]]:
+    """Its words in any order, and run together as Canvas writes them."""
+    words = re.findall(r"[^\W_]+", name_key(name))
+    return {tuple(sorted(words)), ("".join(words),)} if words else set()
 
 
 def read_key(path: Path) -> AnswerKey:
@@ -61,24 +88,49 @@ def read_key(path: Path) -> AnswerKey:
     try:
         content = json.loads(path.read_bytes())
         refuse_newer(str(path), content["format_version"], FORMAT_VERSION)
-        students, lesson = content["students"], content["lesson"]
-        for student, entry in students.items():
-            current = _answers(lesson, entry["variant"])
+        key = _key_from(content)
+        for student, entry in content["students"].items():
+            current = key.answers(student)
             for exercise_id, answer in entry["answers"].items():
-                if not _same(answer, current[exercise_id]):
+                if not exercise_id.startswith("own.") and not _same(answer, current[exercise_id]):
                     raise CourseError(
                         f"The key's answer to {exercise_id} for {student} is not the one that "
                         "this mlevalkit works out. Use the unedited key, and the version that "
                         f"issued it, {content['mlevalkit_version']}."
                     )
-        variants = {student: int(entry["variant"]) for student, entry in students.items()}
-        return AnswerKey(lesson, list(content["exercises"]), variants)
+        return key
     except CourseError:
         raise
     except (ValueError, TypeError, KeyError, AttributeError):
         raise CourseError(
             f"{path} is not an answer key. Give the key.json that `mlevalkit issue` wrote."
         ) from None
+
+
+def _key_from(content: dict[str, Any]) -> AnswerKey:
+    entries, lesson = content["students"].items(), content["lesson"]
+    students = {s: Student(s, e.get("name", ""), e.get("aliases", [])) for s, e in entries}
+    variants = {student: int(entry["variant"]) for student, entry in entries}
+    if content["format_version"] == 1:
+        items = list(map(bank_item, content["exercises"]))
+        return AnswerKey(f"Exercises {lesson}", items, students, variants, lesson, shuffled=False)
+    return AnswerKey(
+        content["title"],
+        [Item(**each) for each in content["questions"]],
+        students,
+        variants,
+        lesson,
+        code=content["code"],
+        export=content["export"] and Export(**content["export"]),
+        files=[Path(name).name for name in content["files"]],
+    )
+
+
+def data_files(key: AnswerKey, key_path: Path) -> list[Path]:
+    files = [key_path.parent / FILES_FOLDER / name for name in key.files]
+    if missing := [file for file in files if not file.is_file()]:
+        raise CourseError(f"The assignment needs {missing[0]}. Keep that folder beside the key.")
+    return files
 
 
 def _same(stored: Any, current: Any) -> bool:

@@ -1,106 +1,89 @@
-"""Issuing an assignment: one notebook per student, each with its own numbers, and a key."""
+"""Issuing an assignment: the class's notebook, a personal one for each student, and the key."""
 
-import re
 import secrets
+import shutil
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from tqdm import tqdm
 
-from mlevalkit.classroom.answer_key import AnswerKey, name_key
-from mlevalkit.course.blanking import (
-    GIVEN_NUMBER,
-    as_notebook,
-    blank,
-    headings,
-    notebook_text,
-    without_course_links,
-)
-from mlevalkit.course.dice import FIRST_ISSUED
+from mlevalkit.classroom.answer_key import FILES_FOLDER, AnswerKey
+from mlevalkit.classroom.assignment import Assignment, bank_item, read_assignment
+from mlevalkit.classroom.folders import new_folder
+from mlevalkit.classroom.handouts import class_cells, personal_cells, personalise
+from mlevalkit.classroom.roster import Roster
+from mlevalkit.course.blanking import as_notebook, blank, headings, notebook_text
+from mlevalkit.course.coursework import digest_of, variant_for
 from mlevalkit.course.documents import Cell, read_document
 from mlevalkit.course.errors import CourseError
-from mlevalkit.course.variants import variant_of
-from mlevalkit.support.writing import write_whole
-
-UNSAFE_CHARACTER = r'[<>:"/\\|?*\x00-\x1f]'  # in a file's name
-_UNSAFE_NAME = re.compile(UNSAFE_CHARACTER + r"|^\.|^(con|prn|aux|nul|com\d|lpt\d)$", re.I)
-LONGEST_NAME = 200  # bytes
-
-
-def read_roster(path: Path) -> list[str]:
-    """One student a line. Each name becomes a file's name, so it must be fit for one."""
-    try:
-        lines = path.read_text(encoding="utf-8-sig").splitlines()
-    except UnicodeDecodeError:
-        raise CourseError(f"{path} is not UTF-8 text. Save it as UTF-8, one name a line.") from None
-    students: dict[str, str] = {}
-    for number, name in enumerate(map(str.strip, lines), start=1):
-        if _UNSAFE_NAME.search(name) or len(name.encode()) > LONGEST_NAME:
-            raise CourseError(f"{path}, line {number}: {name!r} cannot be a file's name. Edit it.")
-        if name_key(name) in students:
-            raise CourseError(f"{path}, line {number}: {name!r} is there twice. Make them differ.")
-        if name:
-            students[name_key(name)] = name
-    if not students:
-        raise CourseError(f"{path} names no student. Write one name a line.")
-    return list(students.values())
 
 
 def issue_assignment(
-    notebook: Path, students: list[str], folder: Path, *, feedback: bool = True
+    source: Path, roster: Roster, folder: Path, *, feedback: bool = True, install: str = ""
 ) -> AnswerKey:
-    """Write `folder/handouts/STUDENT.ipynb` for each student, and `folder/key.json`."""
-    if folder.exists() and any(folder.iterdir()):
-        raise CourseError(f"{folder} is not empty, and may hold an earlier key. Name a new folder.")
+    """`source` is an assignment file, or a lesson's exercise notebook."""
+    if source.suffix.lower() == ".toml":
+        assignment, lesson, lesson_cells = read_assignment(source), None, None
+    else:
+        assignment, lesson, lesson_cells = _read_lesson(source)
+    assignment = replace(assignment, install=install or assignment.install)
+    code, digests = _draw_code(roster)
+    key = AnswerKey(
+        assignment.title,
+        assignment.items,
+        {student.id: student for student in roster.students},
+        {student: variant_for(own[0]) for student, own in digests.items()},
+        lesson,
+        code=code,
+        export=roster.export,
+        files=[file.name for file in assignment.files],
+    )
+    stamp: dict[str, Any] = {"assignment": code}
+    stamp |= {"lesson": lesson, "questions": len(key.items)} if lesson else {}
+
+    def write(path: Path, cells: list[Cell], **more: str) -> None:
+        path.write_text(notebook_text(as_notebook(cells, **stamp, **more)), encoding="utf-8")
+
+    with new_folder(folder) as staging:
+        (staging / "handouts").mkdir()
+        for student, variant in tqdm(key.variants.items(), desc="Issuing", disable=None):
+            if lesson_cells:
+                cells = personalise(lesson_cells, variant, feedback, assignment.install)
+            else:
+                cells = personal_cells(assignment, variant, feedback)
+            write(staging / "handouts" / f"{student}.ipynb", cells, student=student)
+        class_list = " ".join(sorted("-".join(own) for own in digests.values()))
+        shared = class_cells(assignment, code, class_list, roster.id_columns, feedback)
+        write(staging / f"{source.stem}.ipynb", shared)
+        for file in assignment.files:
+            (staging / FILES_FOLDER).mkdir(exist_ok=True)
+            shutil.copyfile(file, staging / FILES_FOLDER / file.name)
+        (staging / "key.json").write_text(key.text(), encoding="utf-8")
+    return key
+
+
+def _read_lesson(notebook: Path) -> tuple[Assignment, str, list[Cell]]:
     document = read_document(notebook)
     lesson = document.lesson
     ids = document.question_ids(lesson) if lesson else []
     if not lesson or headings(document) != ids:
-        raise CourseError(f"{notebook} does not hold a lesson's exercises. Pick one in exercises/.")
+        raise CourseError(
+            f"{notebook} does not hold a lesson's exercises. Pick one in exercises/, or list your "
+            "choice of questions in a .toml file."
+        )
     if "# BEGIN SOLUTION" not in document.code and "= ..." not in document.code:
         raise CourseError(f"{notebook} has been filled in. Pick an untouched one in exercises/.")
-
-    cells = blank(document)
-    variants, handouts = {}, {}
-    for student in tqdm(students, desc="Issuing", unit="student", disable=None):
-        variant = variants[student] = FIRST_ISSUED + secrets.randbelow(10**12)
-        personal = _personalise(cells, variant, feedback)
-        handouts[student] = notebook_text(
-            as_notebook(personal, lesson=lesson, questions=len(ids), student=student)
-        )
-    key = AnswerKey(lesson, ids, variants)
-
-    (folder / "handouts").mkdir(parents=True)
-    write_whole(folder / "key.json", key.text())
-    for student, text in handouts.items():
-        write_whole(folder / "handouts" / f"{student}.ipynb", text)
-    return key
+    return Assignment(f"Exercises {lesson}", list(map(bank_item, ids))), lesson, blank(document)
 
 
-def _personalise(cells: list[Cell], variant: int, feedback: bool) -> list[Cell]:
-    personal = [
-        Cell(cell.kind, without_course_links(fill_in(cell.source, variant)), cell.id)
-        if cell.kind == "markdown"
-        else cell
-        for cell in cells
-    ]
-    set_up = (
-        "# Run this cell first: your numbers differ from everyone else's.\n"
-        "# Hand the notebook in under the file name that it came with.\n"
-        "from mlevalkit.course import use_variant\n\n"
-        f"use_variant({variant}{'' if feedback else ', feedback=False'})"
-    )
-    first_code = next(index for index, cell in enumerate(cells) if cell.kind == "code")
-    personal.insert(first_code, Cell("code", set_up, ""))
-    return personal
-
-
-def fill_in(text: str, variant: int) -> str:
-    """A question's prose, with one variant's numbers in it."""
-
-    def number(found: re.Match[str]) -> str:
-        written, exercise_id, name = found.groups()
-        value = getattr(variant_of(exercise_id, variant).data, name)
-        decimals = len(written.rstrip("%").partition(".")[2])
-        return format(value, f",.{decimals}{'%' if written.endswith('%') else 'f'}")
-
-    return GIVEN_NUMBER.sub(number, text)
+def _draw_code(roster: Roster) -> tuple[str, dict[str, list[str]]]:
+    """A random code under which no two students' ids have the same digest, and those digests."""
+    while True:
+        code = secrets.token_hex(6)
+        digests = {
+            each.id: list(dict.fromkeys(digest_of(code, name) for name in (each.id, *each.aliases)))
+            for each in roster.students
+        }
+        if len(set().union(*digests.values())) == sum(map(len, digests.values())):
+            return code, digests

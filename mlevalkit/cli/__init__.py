@@ -8,8 +8,11 @@ reports a user's error by raising ValueError or OSError.
 import argparse
 import importlib
 import io
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NoReturn
 
 from mlevalkit import __version__
@@ -21,6 +24,10 @@ COMMANDS = [
     "report",
     "issue",
     "grade",
+    "mark",
+    "finish",
+    "gradescope",
+    "exam",
 ]
 
 
@@ -42,6 +49,25 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+@contextmanager
+def _stopping_as_on_ctrl_c() -> Iterator[None]:
+    """`kill` and a closed terminal get the same tidy ending, unless `nohup` said to ignore them."""
+    names = (
+        ("SIGINT", "SIGTERM", "SIGHUP")
+        if threading.current_thread() is threading.main_thread()
+        else ()
+    )
+    known = [getattr(signal, name) for name in names if hasattr(signal, name)]
+    taken = [number for number in known if signal.getsignal(number) == signal.SIG_DFL]
+    for number in taken:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number in taken:
+            signal.signal(number, signal.SIG_DFL)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
     parser = _parser()
@@ -56,7 +82,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the console cannot show
     try:
-        return arguments.run(arguments) or 0
+        with _stopping_as_on_ctrl_c():
+            return arguments.run(arguments) or 0
     except OSError as error:
         path = error.filename2 or error.filename
         problem, status = f"{path}: {error.strerror}." if path else str(error), 1

@@ -1,4 +1,4 @@
-"""Grade a folder of handed-in notebooks.
+"""Grade a folder of handed-in notebooks, or the zip from Canvas, Moodle or Blackboard.
 
 This runs the students' code with your permissions. See docs/grading.md for how to isolate it.
 """
@@ -7,20 +7,24 @@ from __future__ import annotations
 
 import argparse
 import math
-import re
+import sys
+import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mlevalkit.cli import finish
+
 if TYPE_CHECKING:
-    from mlevalkit.classroom.grading.marking import Graded
-    from mlevalkit.classroom.grading.table import Saved
+    from mlevalkit.classroom.grading.results import Batch
 
 LEAST_MEGABYTES = 512  # below this, Python and its libraries alone may not fit
+NAMES_SHOWN = 12
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("folder", type=Path, help="the handed-in notebooks; subfolders are searched too")
+    add("folder", type=Path, help="a zip or a folder of notebooks; subfolders are searched too")
     add("-o", "--output", type=Path, default="grades.csv", help="the table (default: grades.csv)")
     add("--key", type=Path, help="the key.json that `mlevalkit issue` wrote")
     add("--lesson", metavar="NN", help="the lesson that was set (default: each notebook's own)")
@@ -28,43 +32,52 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-j", "--jobs", type=int, metavar="N", help="notebooks at a time (default: one per core)")
     add("--timeout", type=float, default=20, metavar="SECONDS", help="per cell (default: 20)")
     add("--memory", type=int, default=2048, metavar="MB", help="per notebook (default: 2048)")
+    finish.add_scale(parser)
 
 
-def run(arguments: argparse.Namespace) -> None:
+def run(arguments: argparse.Namespace) -> int:
     from joblib import cpu_count
 
-    from mlevalkit.classroom.answer_key import read_key
-    from mlevalkit.classroom.grading.feedback import write_feedback, write_reasons
-    from mlevalkit.classroom.grading.kernel import Limits
+    from mlevalkit.classroom.answer_key import data_files, read_key
     from mlevalkit.classroom.grading.marking import grade_all
+    from mlevalkit.classroom.grading.results import Batch, read_batch
+    from mlevalkit.classroom.grading.running import Conditions
     from mlevalkit.classroom.grading.submissions import find_submissions
-    from mlevalkit.classroom.grading.table import read_table, write_table
+    from mlevalkit.classroom.grading.unpacking import handed_in_files
+    from mlevalkit.classroom.returning.outputs import Outputs
+    from mlevalkit.course.catalogue import lesson_of
 
     _check_options(arguments)
-    table = arguments.output
-    if table.exists():
-        read_table(table)  # refuse somebody else's file now, not after the whole batch
+    lesson = arguments.lesson and lesson_of(arguments.lesson).number
+    outputs, last = Outputs(arguments.output), Batch("", {}, [])
+    outputs.refuse_unwritable()
+    with suppress(ValueError):
+        last = read_batch(outputs.beside("results.json"))
     key = read_key(arguments.key) if arguments.key else None
-    submissions = find_submissions(
-        arguments.folder,
-        key=key,
-        lesson=arguments.lesson and arguments.lesson.zfill(2),
-        student_pattern=arguments.student_pattern,
-        ignore=lambda path: _is_the_graders_own(path, table, arguments.key),
-    )
-    table.parent.mkdir(parents=True, exist_ok=True)
-    limits = Limits(arguments.timeout, arguments.memory)
-    results = grade_all(submissions, limits, arguments.jobs or cpu_count())
+    data = data_files(key, arguments.key) if key else []
+    conditions = Conditions(arguments.timeout, arguments.memory, bool(key and key.shuffled), data)
+    with tempfile.TemporaryDirectory(prefix="handed-in-") as scratch:
+        files = handed_in_files(
+            arguments.folder,
+            Path(scratch),
+            ignore=lambda path: outputs.holds(path) or bool(key and path.samefile(arguments.key)),
+        )
+        submissions, passed_over = find_submissions(
+            files, key=key, lesson=lesson, student_pattern=arguments.student_pattern
+        )
+        to_resume = [] if last.is_finished else last.results
+        results = grade_all(submissions, conditions, arguments.jobs or cpu_count(), to_resume)
 
-    feedback = table.with_name(f"{table.stem}-feedback")
-    reasons = table.with_name(f"{table.stem}-reasons.txt")
-    write_feedback(results, feedback)
-    write_reasons(results, reasons)
-    saved = write_table(results, table)
-    print(f"Marks for {len(results)} file(s): {table}")
-    print(f"Feedback for each student: {feedback}")
-    print(f"Written reasons, for you to mark: {reasons}")
-    _print_cautions(results, saved, list(key.variants) if key else [])
+    items = {item.id: item for each in submissions for item in each.items}
+    scale = last.scale if arguments.scale is None else arguments.scale
+    title, export = (key.title, key.export) if key else ("Exercises", None)
+    batch = Batch(title, items, results, export, scale)
+    print(*outputs.write_all(batch), sep="\n")
+    if not batch.is_finished:
+        print("Stopped. The marks so far are saved. Run it again for the rest.", file=sys.stderr)
+        return 130
+    _print_cautions(batch, passed_over)
+    return 0
 
 
 def _check_options(arguments: argparse.Namespace) -> None:
@@ -78,26 +91,13 @@ def _check_options(arguments: argparse.Namespace) -> None:
         raise ValueError(f"--memory is in MB, and must be {LEAST_MEGABYTES} or more.")
 
 
-def _is_the_graders_own(path: Path, table: Path, key: Path | None) -> bool:
-    path, table = path.resolve(), table.resolve()
-    if key and path == key.resolve():
-        return True
-    if not path.is_relative_to(table.parent):
-        return False
-    outputs = re.escape(table.stem) + r"((-backup-\d+)?(?i:\.csv)|-reasons\.txt|-feedback)"
-    return bool(re.fullmatch(outputs, path.relative_to(table.parent).parts[0]))
-
-
-def _print_cautions(results: list[Graded], saved: Saved, roster: list[str]) -> None:
-    if noted := sum(bool(result.submission.notes or result.problems) for result in results):
-        print(f"{noted} file(s) had a problem: see the table's notes column.")
-    handed_in = {result.submission.student for result in results}
-    if missing := [student for student in roster if student not in handed_in]:
-        print(f"No file from: {', '.join(missing)}")
-    if saved.backup:
-        print(f"Your own columns carried over, and the earlier table is kept as {saved.backup}")
-    if saved.changed_marks or saved.lost_rows:
-        print(
-            f"{saved.changed_marks} automatic mark(s) differ from it, and {saved.lost_rows} of its "
-            "rows have no file now. Copy back any that you had set by hand."
-        )
+def _print_cautions(batch: Batch, passed_over: list[str]) -> None:
+    if noted := sum(bool(r.file and (r.notes or r.problems)) for r in batch.results):
+        print(f"{noted} file(s) need a look: see the table's notes column.")
+    if late := sum(result.late for result in batch.results):
+        print(f"{late} came late. Nothing was taken off for that.")
+    missing = [result.student for result in batch.results if not result.file]
+    for opening, names in (("No file from", missing), ("Passed over", passed_over)):
+        if names:
+            more = f" and {len(names) - NAMES_SHOWN} more" * (len(names) > NAMES_SHOWN)
+            print(f"{opening}: {', '.join(names[:NAMES_SHOWN])}{more}")

@@ -1,6 +1,7 @@
 """Copy the course into a working folder.
 
-Running it again adds what is missing, and never changes a file that is already there.
+Running it again adds what is missing, and updates the files that you never changed. Those that you
+did change are kept, and a new version is put beside them.
 """
 
 import argparse
@@ -8,8 +9,10 @@ from pathlib import Path
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, metavar="DIR", help="made if it does not exist")
-    parser.add_argument("--solutions", action="store_true", help="copy the worked solutions too")
+    add = parser.add_argument
+    add("folder", type=Path, metavar="DIR", help="made if it does not exist")
+    add("--solutions", action="store_true", help="copy the worked solutions too")
+    add("--from", dest="source", type=Path, metavar="COURSE", help="an instructor's own course")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -20,10 +23,14 @@ def run(arguments: argparse.Namespace) -> None:
 def copy(arguments: argparse.Namespace) -> None:
     from mlevalkit.course.workspace import copy_course
 
-    copied = copy_course(arguments.folder.expanduser(), arguments.solutions)
+    source = arguments.source and arguments.source.expanduser()
+    copied = copy_course(arguments.folder.expanduser(), arguments.solutions, source)
     print(f"Added {len(copied.added)} file(s) to {arguments.folder}.")
+    if copied.updated:
+        print(f"Updated {len(copied.updated)} file(s) that you had not changed.")
     if copied.differing:
-        print(
-            f"Kept your version of {len(copied.differing)} file(s). "
-            "For a fresh copy of one, rename yours and run this again."
-        )
+        print(f"Kept your version of {len(copied.differing)} file(s):")
+        for name in copied.differing:
+            new = copied.beside.get(name)
+            print(f"  {name}" + (f" (the new version is beside it: {new.name})" if new else ""))
+        print("For a fresh copy of one, rename yours and run this again.")

@@ -7,25 +7,40 @@ from pathlib import Path
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("notebook", type=Path, help="a notebook in exercises/")
-    parser.add_argument(
-        "--students", type=Path, required=True, metavar="FILE", help="a text file, one name a line"
+    add = parser.add_argument
+    add("assignment", type=Path, help="a .toml file of questions, or a notebook in exercises/")
+    add(
+        "--students",
+        type=Path,
+        required=True,
+        metavar="FILE",
+        help="one name a line, Canvas's or Moodle's export, or any CSV",
     )
-    parser.add_argument(
-        "-o", "--output", type=Path, required=True, metavar="FOLDER", help="a new folder"
-    )
-    parser.add_argument(
-        "--no-feedback", action="store_true", help="check() does not say if an answer is right"
-    )
+    add("-o", "--output", type=Path, required=True, metavar="FOLDER", help="a new folder")
+    add("--id-column", metavar="NAME", help="the roster's column that tells students apart")
+    add("--install", default="", metavar="ADDRESS", help="a first cell installs mlevalkit from it")
+    add("--no-feedback", action="store_true", help="check() does not say if an answer is right")
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from mlevalkit.classroom.issuing import issue_assignment, read_roster
+    from mlevalkit.classroom.answer_key import FILES_FOLDER
+    from mlevalkit.classroom.issuing import issue_assignment
+    from mlevalkit.classroom.roster import read_roster
 
-    if not arguments.notebook.exists():
-        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), arguments.notebook)
-    students = read_roster(arguments.students)
-    folder = arguments.output
-    key = issue_assignment(arguments.notebook, students, folder, feedback=not arguments.no_feedback)
-    print(f"Lesson {key.lesson}, one notebook for each of {len(students)}: {folder / 'handouts'}")
+    source, folder = arguments.assignment, arguments.output
+    if not source.exists():
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), source)
+    roster = read_roster(arguments.students, arguments.id_column)
+    key = issue_assignment(
+        source, roster, folder, feedback=not arguments.no_feedback, install=arguments.install
+    )
+    points = sum(item.points + item.written_points for item in key.items)
+    print(f"{key.title}: {len(key.items)} question(s), {points:g} point(s).")
+    own_words = ", in the course's own words" if key.lesson else ""
+    print(f"One notebook for the whole class{own_words}: {folder / source.stem}.ipynb")
+    if roster.id_columns:
+        print(f"In it, a student types their {' or '.join(roster.id_columns)}.")
+    print(f"Or one notebook for each of {len(key.students)}: {folder / 'handouts'}")
+    if key.files:
+        print(f"The data, to hand out too: {folder / FILES_FOLDER}")
     print(f"The answer key, to keep private and pass to `grade --key`: {folder / 'key.json'}")

@@ -1,4 +1,4 @@
-"""Open a working folder in JupyterLab, first copying in whatever it lacks of the course.
+"""Open a working folder in JupyterLab, first bringing its copy of the course up to date.
 
 Flags other than these go to JupyterLab, as in: mlevalkit lab DIR --port 9000
 """
@@ -34,11 +34,12 @@ def jupyterlab_command(folder: Path, notebook: str, flags: list[str]) -> list[st
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from mlevalkit.course.workspace import FIRST_LESSON
+    from mlevalkit.course.material import FIRST_LESSON
 
     init.copy(arguments)
     folder = arguments.folder.expanduser().resolve()
-    command = jupyterlab_command(folder, FIRST_LESSON, arguments.further_flags)
+    first = FIRST_LESSON if (folder / FIRST_LESSON).exists() else ""  # in an adapted course
+    command = jupyterlab_command(folder, first, arguments.further_flags)
     # A "python3" kernel that the user has registered elsewhere would not have the course in it.
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
     sys.stdout.flush()

@@ -1,6 +1,7 @@
 """What a learner calls: questions and their checks, practice, the quiz and the record."""
 
 from mlevalkit.course.checking import check, given, hint, reason, require, use_variant
+from mlevalkit.course.coursework import show, student, use_assignment
 from mlevalkit.course.judging import Verdict
 from mlevalkit.course.posing import Question, question, questions
 from mlevalkit.course.study.practice import practise
@@ -20,5 +21,8 @@ __all__ = [
     "reason",
     "record",
     "require",
+    "show",
+    "student",
+    "use_assignment",
     "use_variant",
 ]

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from mlevalkit.course.catalogue import find, lesson_of
+from mlevalkit.course.coursework import OWN_ID, observe_own, require_id
 from mlevalkit.course.dice import FIRST_ISSUED, PUBLIC
 from mlevalkit.course.documents import REASON_PLACEHOLDER
 from mlevalkit.course.errors import CourseError
@@ -26,6 +27,10 @@ def check(exercise_id: str, answer: Any) -> None:
     >>> check("01.1", ...)
     01.1: not answered yet.
     """
+    require_id()
+    if OWN_ID.fullmatch(str(exercise_id)):
+        _take_own(exercise_id, answer)
+        return
     exercise = find(exercise_id)
     seen = observe(exercise, answer)
     if state.hand_in:
@@ -48,14 +53,27 @@ def check(exercise_id: str, answer: Any) -> None:
     say(text)
 
 
+def _take_own(exercise_id: str, answer: Any) -> None:
+    seen = observe_own(answer)
+    if state.hand_in:
+        state.hand_in(exercise_id, seen)
+    elif seen:
+        say(f"{exercise_id}: answered. This one is your instructor's, and is marked later.")
+    else:
+        say(f"{exercise_id}: not answered yet.")
+
+
 def _what_next(exercise: Exercise, verdict: Verdict) -> str:
     lesson = lesson_of(exercise.lesson)
     ids = {each.id for each in (lesson.turns if exercise.is_turn else lesson.exercises)}
     solved = {each.question for each in read_attempts()[0] if each.correct} & ids
-    count = f"{len(solved)} of {len(ids)} solved."
+    is_assignment = state.shuffled and not exercise.is_turn  # its questions are not one lesson's
+    count = "" if is_assignment else f"{len(solved)} of {len(ids)} solved."
     if not verdict.correct:
         call = "mk.hint" if exercise.is_turn else "hint"
-        return f'{count} For a hint, run {call}("{exercise.id}").'
+        return f'{count} For a hint, run {call}("{exercise.id}").'.strip()
+    if is_assignment:
+        return "Save the notebook to keep this answer."
     return f"{count} Now write your reason below." if isinstance(exercise, Decision) else count
 
 
@@ -78,20 +96,25 @@ def hint(exercise_id: str) -> None:
     if shown < total:
         say("Run this again for the next one.")
     else:
-        show_markdown(f"That is every hint. The idea is in {section_for(exercise.id).link}.")
+        section = section_for(exercise.id)
+        travels_alone = state.variant >= FIRST_ISSUED  # so a link to the lesson would be dead
+        show_markdown(
+            f"That is every hint. The idea is in {section if travels_alone else section.link}."
+        )
 
 
 def reason(exercise_id: str, text: str) -> None:
     """Take a written reason. Outside coursework, offer the model answer and the rubric."""
-    exercise = find(exercise_id)
-    if not isinstance(exercise, Decision):
+    exercise = None if OWN_ID.fullmatch(str(exercise_id)) else find(exercise_id)
+    if exercise and not isinstance(exercise, Decision):
         raise CourseError(f"Exercise {exercise.id} asks for no written reason.")
     if state.hand_in:
         return
+    require_id()
     if not str(text).replace(REASON_PLACEHOLDER, "").strip():
-        say(f"{exercise.id}: no reason written yet.")
-    elif state.variant >= FIRST_ISSUED or not state.feedback:
-        say(f"{exercise.id}: reason written. Save the notebook: it is marked from there.")
+        say(f"{exercise_id}: no reason written yet.")
+    elif not isinstance(exercise, Decision) or state.variant >= FIRST_ISSUED or not state.feedback:
+        say(f"{exercise_id}: reason written. Save the notebook: it is marked from there.")
     else:
         model = f"{explanation_of(exercise, state.variant)}\n\n{rubric_of(exercise)}"
         summary = (
@@ -105,10 +128,13 @@ def given(exercise_id: str, variant: int | None = None) -> Given:
     exercise = find(exercise_id)
     if not isinstance(exercise, Calculation):
         raise CourseError(f"Exercise {exercise.id} has no data: it is all in the question.")
+    if variant is None:
+        require_id()
     return for_learner(variant_of(exercise.id, state.variant if variant is None else variant).data)
 
 
-def use_variant(variant: int, *, feedback: bool = True) -> None:
+def use_variant(variant: int, *, feedback: bool = True, shuffled: bool = False) -> None:
     """Switch to one student's numbers. The grader ignores this call and follows its key."""
     if state.hand_in is None:
-        state.variant, state.feedback, state.shuffled = variant, feedback, False
+        state.variant, state.feedback, state.shuffled = variant, feedback, shuffled
+        state.awaiting_id = False

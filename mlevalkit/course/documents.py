@@ -1,7 +1,9 @@
 """The conventions of a coursework notebook, and reading one that a student has been at."""
 
+import ast
 import json
 import re
+import warnings
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,9 +23,10 @@ REASON_LABEL = re.compile(r"\*\*Your reason \((\d\d\.\d+)\)\.\*\*")
 REASON_PLACEHOLDER = "Click here, and replace this line with your reason."
 VERSION_1_PLACEHOLDER = "*Double-click here, and write two to four sentences.*"
 _REASON_CODE = re.compile(
-    r"""\A(?:from .*)?\s*\w+ = r?"{0,3}|"{0,3}\s*reason\("\d\d\.\d+", \w+\)\s*\Z"""
+    r"""\A(?:from .*)?\s*\w+ = r?"{0,3}|"{0,3}\s*reason\("\w+\.\d+", \w+\)|"{3}\s*\Z"""
 )
-_CHECKED_ID = re.compile(r"""check\(\s*["'](\d\d?)\.(\d+)["']""")
+_SECTION = re.compile(r"## (?:(\d\d|own)\.\d+\b|(Next|Hand in)$)", re.MULTILINE)
+_CHECKED_ID = re.compile(r"""check\(\s*["'](\d\d?|own)\.(\d+)["']""")
 
 
 def reason_cell_id(exercise_id: str) -> str:
@@ -63,7 +66,7 @@ class Document:
     @property
     def lesson(self) -> str | None:
         """The lesson that most of its checks belong to, or else the one that it claims."""
-        checked = Counter(found[:2] for found in ids_checked_in(self.code))
+        checked = Counter(found.partition(".")[0] for found in ids_checked_in(self.code))
         candidates = [*(lesson for lesson, _ in checked.most_common()), self.stamp.get("lesson")]
         return next((lesson for lesson in candidates if lesson in lesson_numbers()), None)
 
@@ -78,14 +81,42 @@ class Document:
         return ids[:first] if max(posed, default=0) <= first else ids
 
     def reason(self, exercise_id: str) -> str:
-        """The written reason, found by its label or, if that was typed over, by its cell's id."""
+        """The reason's own cell, and any prose that was added under its question."""
+        heading = re.compile(rf"## {re.escape(exercise_id)}\b")
+        parts, is_inside = [], False
         for cell in self.cells:
             is_its_cell = cell.id == reason_cell_id(exercise_id)
             if cell.kind == "code" and (is_its_cell or f'reason("{exercise_id}"' in cell.source):
-                return _REASON_CODE.sub("", cell.source).replace(REASON_PLACEHOLDER, "").strip()
-            if is_its_cell or exercise_id in REASON_LABEL.findall(cell.source):
-                return REASON_LABEL.sub("", cell.source).replace(VERSION_1_PLACEHOLDER, "").strip()
-        return ""
+                parts.append(_REASON_CODE.sub("", cell.source))
+                is_inside = True
+            elif is_its_cell or exercise_id in REASON_LABEL.findall(cell.source):
+                parts.append(REASON_LABEL.sub("", cell.source))
+                is_inside = True
+            elif cell.kind == "markdown" and _SECTION.match(cell.source):
+                is_inside = bool(heading.match(cell.source))
+            elif cell.id.startswith("reason-") or REASON_LABEL.match(cell.source):
+                is_inside = False
+            elif is_inside:
+                parts.append(_prose_in(cell.source) if cell.kind == "code" else cell.source)
+        for placeholder in (REASON_PLACEHOLDER, VERSION_1_PLACEHOLDER):
+            parts = [part.replace(placeholder, "").strip() for part in parts]
+        return "\n\n".join(filter(None, parts))
+
+
+def _prose_in(code: str) -> str:
+    """A new cell is a code cell, so sentences get typed there: bare, in quotes or as comments."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            body = ast.parse(code).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        is_code = ids_checked_in(code) or re.match(r"\s*([%!]|\w+ = |def |import |from )", code)
+        return "" if is_code else code
+    match body:
+        case []:
+            return re.sub(r"(?m)^\s*#+ ?", "", code)
+        case [ast.Expr(value=ast.Constant(value=str() as text))]:
+            return text
+    return ""
 
 
 def read_document(path: Path) -> Document:

@@ -13,6 +13,9 @@ class NotebookState:
     variant: int = PUBLIC
     shuffled: bool = False  # whether a choice's options come in this variant's own order
     feedback: bool = True
+    student: str = ""  # as typed into the class's notebook
+    assignment: tuple[str, str] | None = None  # that notebook's code and class list
+    awaiting_id: bool = False
     hints_shown: Counter[str] = field(default_factory=Counter)
     unsaved: list[str] = field(default_factory=list)  # attempts that no record file holds
     hand_in: Callable[[str, dict[str, Any]], None] | None = None  # set only by the grader

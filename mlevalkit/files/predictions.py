@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -94,7 +94,7 @@ def read_predictions(
     truth, by = (None if name is None else str(name) for name in (truth, by))
     wanted = Wanted(truth, tuple(map(str, scores)), by, task)
     notes: list[str] = []
-    with _opened(path) as (file, name, source), ExitStack() as open_files:
+    with _opened(path) as (file, name, source):
         start = file.read(4)
         file.seek(0)
         if start == OLD_EXCEL_START:
@@ -104,7 +104,7 @@ def read_predictions(
         elif sheet is not None:
             raise ValueError("this is a text file, which has no sheets. Leave out --sheet.")
         else:
-            rows = text_sheet(file, wanted, notes, open_files)
+            rows = text_sheet(file, wanted)
         table = read_columns(rows, wanted, notes, progress)
         progress("Checking the cells")
         arrays, classes = _interpret(table, task, positive, rows.separator, decimal, notes)

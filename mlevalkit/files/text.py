@@ -1,37 +1,60 @@
 """Rows from a text file: which encoding, and which separator."""
 
-import codecs
 import csv
 import io
+import math
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
 from itertools import islice
+from statistics import median_high
 from typing import BinaryIO
+
+from charset_normalizer import from_bytes
 
 from mlevalkit.files.cells import Row, Sheet, refuse_too_many_rows
 from mlevalkit.files.header import HEAD_ROWS, Wanted, fit_of
 
 SEPARATORS = "\t;,| "  # in order of preference, where two fit equally well
-BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19]")
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 SPACES_AFTER_QUOTE = re.compile(r'" +(?=[\t;,|\r\n]|$)')
-NOT_TEXT = "it holds binary data, and is not an .xlsx workbook. Save or unpack it as CSV."
+NOT_TEXT = (
+    "this is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark. "
+    "Save or unpack it as CSV UTF-8."
+)
 
 
-def text_sheet(file: BinaryIO, wanted: Wanted, notes: list[str], open_files: ExitStack) -> Sheet:
+def read_text(content: bytes) -> str:
+    """The text of a user's file: predictions, a roster, an assignment or a table of marks."""
+    # Ask only what decodes, not what looks like prose: by that test, UTF-8 "−1" is taken for
+    # Windows-1252, and a list of names may be taken for no text at all.
+    best = from_bytes(
+        content, cp_isolation=ENCODINGS, threshold=math.inf, steps=1, chunk_size=1
+    ).best()
+    if best is None or "\0" in str(best):
+        raise ValueError(NOT_TEXT)
+    return str(best)
+
+
+def plain_rows(text: str) -> list[list[str]]:
+    """A small table's rows, split at the separator that makes its top rows longest."""
+    text = re.sub(r'(?i)\A"?sep=."?[;,]*\r?\n', "", text)
+    top = text.splitlines()[:HEAD_ROWS]
+
+    def usual_width(separator: str) -> int:
+        return median_high([len(cells) for _, cells in _try_out(top, separator) if cells] or [0])
+
+    separator = max(",;\t", key=usual_width)
+    try:
+        return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True))
+    except csv.Error as error:
+        raise ValueError(f'a quote (") is not closed properly ({error}). Correct it.') from None
+
+
+def text_sheet(file: BinaryIO, wanted: Wanted) -> Sheet:
     """The file's rows, split at the separator under which its top looks most like a table."""
-    encoding = _encoding(file)
-    if encoding == "cp1252":
-        notes.append("The file is not UTF-8, so it was read as Windows-1252.")
-    file.seek(0)
-    text = open_files.enter_context(io.TextIOWrapper(file, encoding))
+    whole = read_text(file.read())
+    refuse_too_many_rows((whole.count("\n") or whole.count("\r")) - HEAD_ROWS)
+    text = io.TextIOWrapper(io.BytesIO(whole.encode()), "utf-8")  # a quarter of a StringIO's size
     top = list(islice(text, HEAD_ROWS))
     text.seek(0)
     if top and (declared := re.fullmatch(r'"?sep=(.)"?[\s;,]*', top[0], re.IGNORECASE)):
@@ -43,34 +66,6 @@ def text_sheet(file: BinaryIO, wanted: Wanted, notes: list[str], open_files: Exi
         del fits[" "]
     best = max(fits, key=fits.__getitem__)
     return Sheet(_rows(text, best), separator=best)
-
-
-def _encoding(file: BinaryIO) -> str:
-    start = file.read(4096)
-    candidates = [name for mark, name in BYTE_ORDER_MARKS.items() if start.startswith(mark)][:1]
-    for name, high_bytes in [("utf-16-le", start[1::2]), ("utf-16-be", start[::2])]:
-        if not candidates and high_bytes.count(0) > len(high_bytes) / 2:
-            candidates = [name]
-    for encoding in candidates or ["utf-8", "cp1252"]:
-        try:
-            _scan(file, encoding)
-        except UnicodeError:
-            continue
-        return encoding
-    raise ValueError("this is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8.")
-
-
-def _scan(file: BinaryIO, encoding: str) -> None:
-    """Go through the whole file quickly, so that junk and excess are refused before parsing."""
-    file.seek(0)
-    decoder, feeds, returns = codecs.getincrementaldecoder(encoding)(), 0, 0
-    while chunk := file.read(2**20):
-        text = decoder.decode(chunk)
-        if "\0" in text or CONTROL_CHARACTER.search(text, endpos=1000 if not feeds else 0):
-            raise ValueError(NOT_TEXT)
-        feeds, returns = feeds + text.count("\n"), returns + text.count("\r")
-        refuse_too_many_rows((feeds or returns) - HEAD_ROWS)
-    decoder.decode(b"", final=True)
 
 
 def _try_out(lines: list[str], separator: str) -> list[Row]:

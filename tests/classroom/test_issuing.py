@@ -4,11 +4,15 @@ import nbformat
 import pytest
 
 from mlevalkit.classroom.answer_key import read_key
-from mlevalkit.classroom.issuing import issue_assignment, read_roster
+from mlevalkit.classroom.issuing import issue_assignment
+from mlevalkit.classroom.roster import Roster, Student
 from mlevalkit.cli import main
+from mlevalkit.course.catalogue import find
 from mlevalkit.course.documents import read_document
 from mlevalkit.course.variants import variant_of
 from tests.course.helpers import notebook_of, rows_by_student, write_notebook
+
+ONE = Roster([Student("student_01")])
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +32,9 @@ def test_each_handout_is_a_valid_notebook_that_states_its_own_numbers(assignment
         nbformat.validate(nbformat.read(path, as_version=4))
         text = path.read_text(encoding="utf-8")
         assert f"sent {variant_of('01.1', variant).data.caught} spam messages" in text
-        assert f"use_variant({variant})" in text
+        assert f"use_variant({variant}, shuffled=True)" in text
+        right = key.answers(student)["01.6"]
+        assert f"**({right})** {find('01.6').options['c'].text}" in text
         assert "<!--" not in text
         assert "../notebooks" not in text
 
@@ -46,15 +52,16 @@ def test_a_notebook_is_graded_against_the_keys_variant_for_its_name(assignment, 
 
     table = tmp_path / "in" / "grades.csv"
     main(["grade", str(tmp_path / "in"), "--key", str(assignment / "key.json"), "-o", str(table)])
-    own, borrowed = rows_by_student(table).values()
-    assert (own["total"], own["01.4"], own["notes"]) == ("6", "0", "")
+    own, borrowed, absent = rows_by_student(table).values()
+    assert (own["total"], own["01.4"], own["notes"]) == (str(len(typed)), "0", "")
+    assert (absent["final"], absent["notes"]) == ("0", "Nothing was handed in.")
     assert (borrowed["01.1"], borrowed["01.3"]) == ("0", "1")
     assert borrowed["notes"] == "The notebook was issued to student_01."
     assert "No file from: student_03" in capsys.readouterr().out
 
 
 def test_issuing_from_the_solutions_gives_nothing_away(tmp_path):
-    issue_assignment(notebook_of("solutions", "01"), ["student_01"], tmp_path, feedback=False)
+    issue_assignment(notebook_of("solutions", "01"), ONE, tmp_path, feedback=False)
     text = (tmp_path / "handouts" / "student_01.ipynb").read_text(encoding="utf-8")
     assert "feedback=False" in text
     assert not any(word in text for word in ("SOLUTION", "Rubric", "Correct", "<!--"))
@@ -62,7 +69,7 @@ def test_issuing_from_the_solutions_gives_nothing_away(tmp_path):
 
 def test_an_earlier_key_is_never_replaced(assignment):
     with pytest.raises(ValueError, match="not empty"):
-        issue_assignment(notebook_of("exercises", "01"), ["student_01"], assignment)
+        issue_assignment(notebook_of("exercises", "01"), ONE, assignment)
 
 
 def test_a_key_that_disagrees_with_the_package_is_refused(assignment, tmp_path):
@@ -73,11 +80,11 @@ def test_a_key_that_disagrees_with_the_package_is_refused(assignment, tmp_path):
         read_key(tmp_path / "key.json")
 
 
-@pytest.mark.parametrize(
-    ("roster", "message"),
-    [(b"a\n../b", "line 2"), (b"a\nA", "twice"), (b"\n", "no student"), (b"\xe9l", "UTF-8")],
-)
-def test_a_bad_roster_is_refused(roster, message, tmp_path):
-    (tmp_path / "class.txt").write_bytes(roster)
-    with pytest.raises(ValueError, match=message):
-        read_roster(tmp_path / "class.txt")
+def test_an_interrupted_issue_leaves_nothing(tmp_path, monkeypatch):
+    def interrupt(key):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("mlevalkit.classroom.answer_key.AnswerKey.text", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        issue_assignment(notebook_of("exercises", "01"), ONE, tmp_path / "week")
+    assert list(tmp_path.iterdir()) == []

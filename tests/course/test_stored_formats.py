@@ -1,11 +1,19 @@
-"""Files that version 1 of each format wrote. Every release must open them: never edit them."""
+"""Files that each version of each format wrote. Every release must open them: never edit them."""
 
+import json
+import re
 import shutil
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from mlevalkit.classroom.answer_key import read_key
+from mlevalkit.classroom.assignment import read_assignment
 from mlevalkit.cli import main
+from mlevalkit.course import catalogue, question, student, use_assignment
+from mlevalkit.course.notebook_state import state
+from mlevalkit.course.workspace import LEDGER, copy_course
 from tests.course.helpers import FROZEN, rows_by_student
 
 
@@ -20,6 +28,64 @@ def test_an_old_notebook_earns_the_same_marks_in_an_old_table(tmp_path):
     key = FROZEN / "key_01.json"
     assert main(["grade", str(tmp_path), "--key", str(key), "-o", str(table)]) == 0
     rows = rows_by_student(table)
-    assert rows == rows_by_student(FROZEN / "grades.csv")
+    before = rows_by_student(FROZEN / "grades.csv")["student_01"]
+    unchanged = before.keys() - {"format_version", "notes"}
+    assert {name: rows["student_01"][name] for name in unchanged}.items() <= before.items()
+    assert (rows["student_01"]["final"], rows["student_01"]["final_out_of"]) == ("8", "10")
     assert (rows["student_01"]["total"], rows["student_01"]["01.7 reason"]) == ("6", "2")
     assert "A miss is worse" in (tmp_path / "grades-reasons.txt").read_text(encoding="utf-8")
+
+
+WEEK = FROZEN / "week_2"
+
+
+@pytest.mark.parametrize("key", [[], ["--key", str(FROZEN / "key_01.json")]], ids=["alone", "key"])
+@pytest.mark.parametrize("notebook", ["worked_notebook.json", "worked_notebook_2.json"])
+def test_an_old_notebook_keeps_its_out_of_when_its_lesson_grows(
+    notebook, key, tmp_path, monkeypatch
+):
+    listed = catalogue._listed
+    more = replace(catalogue.find("01.1"), id="01.99")
+    monkeypatch.setattr(
+        catalogue,
+        "_listed",
+        lambda kind, number: listed(kind, number) + [more] * (kind == "applied"),
+    )
+    shutil.copy(FROZEN / notebook, tmp_path / "student_01.ipynb")
+    assert main(["grade", str(tmp_path), *key, "-o", str(tmp_path / "grades.csv")]) == 0
+    row = rows_by_student(tmp_path / "grades.csv")["student_01"]
+    assert (row["out_of"], row["01.4"]) == ("7", "1")
+    assert "A miss is worse" in (tmp_path / "grades-reasons.txt").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("again", ["finish", "grade"])
+def test_a_weeks_key_notebook_results_and_table_give_the_same_marks(again, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(WEEK, tmp_path / "week"))
+    Path("in").mkdir()
+    shutil.copy("class_notebook.json", "in/onesample_50101_9001_homework.ipynb")
+    arguments = ["grades.csv"] if again == "finish" else ["in", "--key", "key.json"]
+    assert main([again, *arguments]) == 0
+    rows = rows_by_student(Path("grades.csv"))
+    assert rows == rows_by_student(WEEK / "grades.csv")
+    assert rows["50101"]["final"] == "9"
+
+
+def test_an_issued_class_notebook_still_gives_the_keys_numbers():
+    code = (WEEK / "class_notebook.json").read_text(encoding="utf-8").replace("\\", "")
+    student("sone")
+    use_assignment(*re.search(r'use_assignment\("(.*?)", "(.*?)"', code).groups())
+    entry = json.loads((WEEK / "key.json").read_bytes())["students"]["50101"]
+    assert state.variant == entry["variant"]
+    assert question("01.6").check(entry["answers"]["01.6"]).correct
+
+
+def test_an_assignment_file_still_opens():
+    items = read_assignment(WEEK / "homework.toml").items
+    assert [item.points + item.written_points for item in items] == [2, 1, 1, 4, 1, 1, 2]
+
+
+def test_a_learners_ledger_still_tells_what_they_never_changed(tmp_path):
+    shutil.copy(FROZEN / "ledger.json", tmp_path / LEDGER)
+    (tmp_path / "docs").mkdir()
+    (tmp_path / "docs/glossary.md").write_bytes(b"An earlier glossary.")
+    assert copy_course(tmp_path).updated == [Path("docs/glossary.md")]

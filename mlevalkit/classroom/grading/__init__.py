@@ -1,1 +1,1 @@
-"""Grading a folder of notebooks: run each one, judge its answers outside it, write the marks."""
+"""Grading: collect the notebooks, run each one, and judge its answers outside it."""

@@ -1,88 +1,123 @@
 """Marks for a batch of submissions. Answers are judged here, outside the student's process."""
 
-import asyncio
+import hashlib
 import sys
-from dataclasses import dataclass
+import threading
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import replace
 
 from tqdm import tqdm
 
-from mlevalkit.classroom.grading.kernel import Limits
-from mlevalkit.classroom.grading.running import CellRun, run_notebook
+from mlevalkit.classroom.assignment import Item
+from mlevalkit.classroom.grading.processes import warm_up
+from mlevalkit.classroom.grading.results import Result
+from mlevalkit.classroom.grading.running import CellRun, Conditions, StoppedError, run_notebook
 from mlevalkit.classroom.grading.submissions import Submission
-from mlevalkit.course.documents import Document, ids_checked_in
-from mlevalkit.course.exercise import Exercise
-from mlevalkit.course.judging import Verdict, judge
+from mlevalkit.course.documents import Document, ids_checked_in, read_document
+from mlevalkit.course.judging import Verdict
+
+LONGEST_REASON = 20_000
+NOT_GRADED = Verdict(False, "not graded.", understood=False)
+_JUDGING = threading.Lock()  # the judge changes the filters on warnings, which threads share
 
 
-@dataclass(frozen=True)
-class Graded:
-    submission: Submission
-    verdicts: dict[str, Verdict]  # by exercise id; each is worth one mark
-    problems: list[str]  # cells that failed
+def grade_all(
+    submissions: list[Submission], conditions: Conditions, jobs: int, earlier: list[Result]
+) -> list[Result]:
+    """Grade `jobs` notebooks at a time. After Ctrl+C, those that were not reached are `pending`.
 
-    @property
-    def total(self) -> int:
-        return sum(verdict.correct for verdict in self.verdicts.values())
-
-
-def grade_all(submissions: list[Submission], limits: Limits, jobs: int) -> list[Graded]:
-    """Grade `jobs` notebooks at a time, with a progress bar."""
-
-    async def batch() -> list[Graded]:
-        slots = asyncio.Semaphore(jobs)
-
-        async def grade_in_turn(submission: Submission) -> Graded:
-            async with slots:
-                result = await _grade(submission, limits)
-            progress.update()
-            return result
-
-        return await asyncio.gather(*map(grade_in_turn, submissions))
-
-    if sys.platform == "win32":  # ZeroMQ cannot work with the default loop there
-        asyncio.set_event_loop_policy(asyncio.WindowsSelectorEventLoopPolicy())
+    A notebook that has not changed since it gave one of the `earlier` results is not run again.
+    """
+    done = {result.ran: result for result in earlier if result.ran}
+    warm_up(_libraries_of(submissions))
     interval = 0.1 if sys.stderr.isatty() else 10
-    with tqdm(
-        total=len(submissions), desc="Grading", unit="file", mininterval=interval
-    ) as progress:
-        return asyncio.run(batch())
+    futures = []
+    with ThreadPoolExecutor(jobs) as pool:
+        try:
+            for each in submissions:
+                futures.append(pool.submit(_grade, each, conditions, done))
+            finishing = as_completed(futures)
+            for _ in tqdm(finishing, "Grading", len(futures), unit="file", mininterval=interval):
+                pass
+        except KeyboardInterrupt:
+            conditions.stopping.set()
+    unreached = [replace(_ungraded(each), pending=True) for each in submissions[len(futures) :]]
+    return [future.result() for future in futures] + unreached
 
 
-async def _grade(submission: Submission, limits: Limits) -> Graded:
-    document = submission.document
-    not_graded = {each.id: Verdict(False, "not graded.") for each in submission.exercises}
-    if document is None or not submission.exercises:
-        return Graded(submission, not_graded, [])
+def _libraries_of(submissions: list[Submission]) -> list[str]:
+    """What is worth loading once for all, going by the first few notebooks."""
+    code = "".join(read_document(each.path).code for each in submissions[:5] if each.path)
+    ids = {item.id for each in submissions for item in each.items if not item.is_own}
+    modules = ["pandas", *sorted({f"mlevalkit.course.bank.lesson_{name[:2]}" for name in ids})]
+    modules += ["sklearn.linear_model", "sklearn.metrics"] * ("sklearn" in code)
+    return modules + ["matplotlib.pyplot"] * ("plot" in code)
+
+
+def _ungraded(submission: Submission) -> Result:
+    sender = submission.sender
+    return Result(
+        submission.student,
+        [item.id for item in submission.items],
+        {item.id: NOT_GRADED for item in submission.items if item.is_automatic},
+        name=submission.name,
+        file=submission.file,
+        variant=submission.variant,
+        late=bool(sender and sender.late),
+        return_as=sender.return_as if sender else "",
+        notes=submission.notes,
+    )
+
+
+def _grade(submission: Submission, conditions: Conditions, done: dict[str, Result]) -> Result:
+    result, items, variant = _ungraded(submission), submission.items, submission.variant
+    if submission.path is None or not items:
+        return result
     try:
-        runs = await run_notebook(document, submission.variant, limits)
+        with _JUDGING:
+            document = read_document(submission.path)
+            written = [item.id for item in items if item.written_points]
+            reasons = {name: document.reason(name)[:LONGEST_REASON] for name in written}
+        how = (document.cells, variant, items, conditions.cell_seconds, conditions.megabytes)
+        ran = hashlib.sha256(repr(how).encode()).hexdigest()[:24]
+        result = replace(result, reasons=reasons)
+        if same := done.get(ran):
+            return replace(result, verdicts=same.verdicts, problems=same.problems, ran=ran)
+        if conditions.stopping.is_set():
+            raise StoppedError
+        runs = run_notebook(document, variant, conditions)
     except Exception as error:  # whatever one notebook does, the batch goes on
-        submission.notes.append(f"The notebook could not be run ({error!r}). Grade it again.")
-        return Graded(submission, not_graded, [])
-    verdicts = {
-        exercise.id: _mark(exercise, submission.variant, document, runs)
-        for exercise in submission.exercises
-    }
+        if conditions.stopping.wait(0.2):  # a signal may reach its process before it reaches us
+            return replace(result, pending=True)
+        note = f"The notebook could not be run ({error!r}). Grade it again."
+        return replace(result, notes=[*result.notes, note], failed=True)
+    with _JUDGING:
+        verdicts = {
+            item.id: _mark(item, variant, conditions.shuffled, document, runs)
+            for item in items
+            if item.is_automatic
+        }
     problems = [
-        f"Cell {position} did not finish: {run.problem}"
-        for position, run in runs.items()
-        if run.problem
+        f"Cell {at} had a problem: {run.problem}" for at, run in runs.items() if run.problem
     ]
-    return Graded(submission, verdicts, problems)
+    return replace(result, verdicts=verdicts, problems=problems[:20], ran=ran)
 
 
 def _mark(
-    exercise: Exercise, variant: int, document: Document, runs: dict[int, CellRun]
+    item: Item, variant: int, shuffled: bool, document: Document, runs: dict[int, CellRun]
 ) -> Verdict:
     """The last answer given counts, so trying every option in turn gains nothing."""
-    answers = [run.answers[exercise.id] for run in runs.values() if exercise.id in run.answers]
+    answers = [run.answers[item.id] for run in runs.values() if item.id in run.answers]
     if given := [answer for answer in answers if answer]:
         try:
-            return judge(exercise, variant, given[-1])
+            return item.judge(variant, given[-1], shuffled)
         except (ValueError, TypeError, LookupError, AttributeError):
             return Verdict(False, "the notebook passed on something that is not an answer.")
-    for position, run in runs.items():
-        if run.problem and exercise.id in ids_checked_in(document.cells[position - 1].source):
-            return Verdict(False, f"no answer. Cell {position} did not finish: {run.problem}")
     if answers:
-        return judge(exercise, variant, {})
-    return Verdict(False, f'no answer. No check("{exercise.id}", ...) ran. Was its cell deleted?')
+        message = "not answered yet."
+    else:
+        message = f'no answer. No check("{item.id}", ...) ran. Was its cell deleted?'
+    for position, run in reversed(runs.items()):
+        if run.problem and item.id in ids_checked_in(document.cells[position - 1].source):
+            message = f"no answer. Cell {position} had a problem: {run.problem}"
+    return Verdict(False, message, understood=False)

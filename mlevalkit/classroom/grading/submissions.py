@@ -1,66 +1,64 @@
-"""Finding the handed-in files, and deciding whose each is and what it is graded against."""
+"""Deciding whose each handed-in file is, which one counts, and what it is graded against."""
 
 import re
-from collections import Counter
-from collections.abc import Callable
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from pathlib import Path
+from functools import cache
+from pathlib import Path, PurePosixPath
 
-from mlevalkit.classroom.answer_key import AnswerKey, name_key
-from mlevalkit.course.catalogue import find
+from mlevalkit.classroom.answer_key import AnswerKey
+from mlevalkit.classroom.assignment import Item, bank_item
+from mlevalkit.classroom.grading.copying import PASSED_ON, signs_of_copying
+from mlevalkit.classroom.grading.naming import Sender, sender_of
+from mlevalkit.classroom.grading.unpacking import HandedIn
+from mlevalkit.course.coursework import ID_PLACEHOLDER, name_key
 from mlevalkit.course.dice import PUBLIC
-from mlevalkit.course.documents import Document, read_document
+from mlevalkit.course.documents import Document, ids_checked_in, read_document
 from mlevalkit.course.errors import CourseError
-from mlevalkit.course.exercise import Exercise
 
 _VARIANT_CALL = re.compile(r"use_variant\((\d{1,20})")
-_CHECKER_INSIDES = re.compile(
-    r"\bcourse(\.|\s+import\s.*)(catalogue|lessons|bank|working|variants|judging|checking|answer_key|grading)"
-)
+_STUDENT_CALL = re.compile(r"""^[^#\n]*\bstudent\(\s*(?:(["'])(.*?)\1|(\d+))\s*\)""", re.MULTILINE)
+_ASSIGNMENT_CALL = re.compile(r"""use_assignment\(\s*["'](\w+)""")
+_bank_item = cache(bank_item)
 
 
 @dataclass
 class Submission:
-    file: str  # relative to the folder
     student: str
-    document: Document | None = None  # None when it cannot be graded; the notes say why
+    file: str = ""  # empty if they handed in nothing
+    path: Path | None = None  # None when it cannot be graded; the notes say why
+    name: str = ""
     variant: int = PUBLIC
-    exercises: list[Exercise] = field(default_factory=list)
+    items: list[Item] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    sender: Sender | None = None
+    is_named: bool = False  # whether the file's name is that of a student in the key
 
 
 def find_submissions(
-    folder: Path,
+    files: list[HandedIn],
     *,
     key: AnswerKey | None = None,
     lesson: str | None = None,
     student_pattern: str | None = None,
-    ignore: Callable[[Path], bool] = lambda path: False,
-) -> list[Submission]:
-    """One submission for every file in the folder and its subfolders, except hidden ones."""
-    if not folder.is_dir():
-        raise CourseError(f"{folder} is not a folder. Give the folder that holds the notebooks.")
+) -> tuple[list[Submission], list[str]]:
+    """One submission for each student, and the names of the files that are nobody's."""
     if key and lesson and lesson != key.lesson:
-        raise CourseError(f"The key is for lesson {key.lesson}, not {lesson}. Leave out --lesson.")
+        raise CourseError(f"The key is for {key.title}, not lesson {lesson}. Leave out --lesson.")
     pattern = _compile(student_pattern) if student_pattern else None
-    submissions = [
-        _read(path, path.relative_to(folder).as_posix(), pattern)
-        for path in sorted(folder.rglob("*"))
-        if path.is_file()
-        and not any(part.startswith((".", "__")) for part in path.relative_to(folder).parts[:-1])
-        and not path.name.startswith(".")
-        and not ignore(path)
-    ]
+    sent: defaultdict[str, list[tuple[HandedIn, Submission]]] = defaultdict(list)
+    for file in files:
+        submission = _by_name(file, key, pattern)
+        sent[name_key(submission.student)].append((file, submission))
+    chosen = {student: _choose(own, key) for student, own in sent.items()}
+    passed_over = [file.name for s, own in sent.items() if not chosen[s] for file, _ in own]
+    submissions = [each for each in chosen.values() if each]
     if not submissions:
-        raise CourseError(f"{folder} holds no files. Give the folder that holds the notebooks.")
-    _set_exercises(submissions, key.lesson if key else lesson)
-    for submission in submissions:
-        _set_variant(submission, key)
-    files_of = Counter(name_key(submission.student) for submission in submissions)
-    for submission in submissions:
-        if files_of[name_key(submission.student)] > 1:
-            submission.notes.append("This student has more than one file.")
-    return submissions
+        raise CourseError("None of the files is a notebook. Give the folder or zip that has them.")
+    if key:
+        return _match_to_key(submissions, key), passed_over
+    _set_lessons(submissions, lesson)
+    return submissions, passed_over
 
 
 def _compile(pattern: str) -> re.Pattern[str]:
@@ -70,63 +68,138 @@ def _compile(pattern: str) -> re.Pattern[str]:
         raise CourseError(f"--student-pattern is not a regular expression: {error}.") from None
 
 
-def _read(path: Path, file: str, pattern: re.Pattern[str] | None) -> Submission:
-    file = file.encode("utf-8", "replace").decode("utf-8")  # a name in a foreign encoding
-    submission = Submission(file, student=re.sub(r"(?i)\.ipynb$", "", file))
+def _by_name(file: HandedIn, key: AnswerKey | None, pattern: re.Pattern[str] | None) -> Submission:
+    plain, sender = re.sub(r"(?i)\.(ipynb|zip)$", "", file.outer), sender_of(file.outer)
+    submission = Submission(plain, file.name, file.path, sender=sender)
+    ids = [plain, *(PurePosixPath(part).stem for part in PurePosixPath(file.outer).parts)]
     if pattern:
-        found = pattern.search(submission.student)
+        found = pattern.search(plain)
         if name := found and found[1 if pattern.groups else 0]:
-            submission.student = name
+            submission.student, ids = name, [name]
         else:
             submission.notes.append("The file's name does not match --student-pattern.")
-    try:
-        submission.document = read_document(path)
-    except CourseError as error:
-        submission.notes.append(str(error))
-    else:
-        if _CHECKER_INSIDES.search(submission.document.code):
-            submission.notes.append("The code reaches into the checker, where the answers are.")
+    elif sender:
+        submission.student, submission.name = sender.ids[0], sender.name
+        ids = [plain, *sender.ids]
+    if key:
+        student = next(filter(None, map(key.student_called, ids)), None)
+        has_same_ids = key.export and key.export.system == "canvas"  # Moodle's change every week
+        if not student and not has_same_ids:
+            student = key.student_named(submission.name)
+        submission.student, submission.is_named = student or submission.student, bool(student)
     return submission
 
 
-def _set_exercises(submissions: list[Submission], set_lesson: str | None) -> None:
-    """The lesson that was set; failing that a notebook's own, or the folder's most common."""
-    own_lessons = [each.document.lesson if each.document else None for each in submissions]
-    readable = [each.document for each in submissions]
+def _choose(own: list[tuple[HandedIn, Submission]], key: AnswerKey | None) -> Submission | None:
+    """Of one sender's files, the latest notebook that holds any of the questions."""
+    wanted = {item.id for item in key.items} if key else set()
+    notebooks = []
+    for file, submission in own:
+        attempt = submission.sender.attempt if submission.sender else 0
+        try:
+            if file.problem:
+                raise CourseError(file.problem)
+            checked = set(ids_checked_in(read_document(file.path).code))
+            fitness = 1 + bool(checked & wanted if key else checked)
+        except CourseError as error:
+            submission.path, fitness = None, 0
+            if not (file.problem or file.name.lower().endswith(".ipynb")):
+                continue
+            submission.notes.append(str(error))
+        notebooks.append(((fitness, attempt, file.modified), submission))
+    if not notebooks:
+        first = own[0][1]
+        names = ", ".join(PurePosixPath(file.name).name for file, _ in own[:5])
+        first.notes.append(f"No notebook was handed in, only: {names}.")
+        return first if first.sender or first.is_named else None
+    *others, best = (each for _, each in sorted(notebooks, key=lambda pair: pair[0]))
+    if others:
+        names = ", ".join(each.file for each in others[-5:])
+        best.notes.append(f"The latest usable notebook was graded, and not: {names}.")
+    return best
+
+
+def _read(submission: Submission) -> Document | None:
+    """Notebooks are read again whenever they are needed, so a large class takes no more memory."""
+    return read_document(submission.path) if submission.path else None
+
+
+def _typed_ids(document: Document) -> list[str]:
+    typed = [quoted or bare for _, quoted, bare in _STUDENT_CALL.findall(document.code)]
+    return [each for each in typed if each.strip() not in ("", ID_PLACEHOLDER)]
+
+
+def _set_lessons(submissions: list[Submission], set_lesson: str | None) -> None:
+    """With no key: the lesson that was set, or a notebook's own, or the most common one."""
+    own_lessons = [each.lesson if each else None for each in map(_read, submissions)]
     counts = Counter(filter(None, own_lessons))
     usual = set_lesson or max(counts, key=counts.__getitem__, default=None)
+    typical = next(
+        (s for s, own in zip(submissions, own_lessons, strict=True) if own == usual), None
+    )
+    stand_in = (typical and _read(typical)) or Document([], {})
     for submission, own in zip(submissions, own_lessons, strict=True):
-        lesson = set_lesson or own or usual
-        document = submission.document or next(filter(None, readable), Document([], {}))
-        submission.exercises = (
-            [find(each) for each in document.question_ids(lesson)] if lesson else []
-        )
-        if submission.document and not own:
-            submission.notes.append("The notebook checks no exercise of this course.")
-        elif own and usual and own != usual and (set_lesson or counts[usual] > counts.total() / 2):
-            submission.notes.append(f"The notebook is for lesson {own}, not lesson {usual}.")
-
-
-def _set_variant(submission: Submission, key: AnswerKey | None) -> None:
-    """The key decides. What the notebook says about itself only ever leads to a note."""
-    document = submission.document
-    claims = {int(found) for found in _VARIANT_CALL.findall(document.code)} if document else set()
-    if key is None:
-        if claims - {PUBLIC}:
-            submission.notes.append(
+        document, lesson = _read(submission), set_lesson or own or usual
+        if lesson:
+            posing = document if document and own == lesson else stand_in
+            submission.items = list(map(_bank_item, posing.question_ids(lesson)))
+        if not document:
+            continue
+        notes = submission.notes
+        if not own:
+            notes.append("The notebook checks no exercise of this course.")
+        elif usual and own != usual and (set_lesson or counts[usual] > counts.total() / 2):
+            notes.append(f"The notebook is for lesson {own}, not lesson {usual}.")
+        variants = set(map(int, _VARIANT_CALL.findall(document.code))) - {PUBLIC}
+        if variants or _ASSIGNMENT_CALL.search(document.code):
+            notes.append(
                 "The notebook was issued with its own numbers, but was graded against the public "
                 "ones. Grade again with --key."
             )
-        return
+        notes += signs_of_copying(document.code, submission.items)
 
-    submission.exercises = [find(exercise_id) for exercise_id in key.exercise_ids]
-    student = key.student_called(submission.student)
-    if student is None:
-        submission.document = None
-        submission.notes.append("The key has no student of this name. Rename the file.")
-    else:
-        submission.student, submission.variant = student, key.variants[student]
-    stamped = document.stamp.get("student") if document else None
-    for other, variant in key.variants.items():
-        if other != student and (variant in claims or other == stamped):
-            submission.notes.append(f"The notebook was issued to {other}.")
+
+def _match_to_key(submissions: list[Submission], key: AnswerKey) -> list[Submission]:
+    """A file's name decides. What the notebook says counts only where the name says nothing."""
+    taken = {each.student: each for each in submissions if each.is_named}
+    by_variant = {variant: student for student, variant in key.variants.items()}
+    strangers = []
+    for each in submissions:
+        document, each.items = _read(each), key.items
+        owners = _issued_to(document, key, by_variant, each.notes) if document else []
+        if not each.is_named and len(owners) == 1 and owners[0] not in taken:
+            each.student, taken[owners[0]] = owners[0], each
+            each.notes.append("The file's name is not in the key, so the notebook's id was used.")
+        elif not each.is_named:
+            each.path = None
+            each.notes.append("The key has no student of this name. Rename the file.")
+            strangers.append(each)
+            for owner in set(owners) & set(taken):
+                taken[owner].notes.append(f"{PASSED_ON} {each.file}.")
+        each.notes += [f"The notebook was issued to {o}." for o in owners if o != each.student]
+        each.notes += signs_of_copying(document.code, key.items) if document else []
+    for student in key.students.values():
+        nothing = Submission(student.id, items=key.items, notes=["Nothing was handed in."])
+        own = taken.setdefault(student.id, nothing)
+        own.name, own.variant = student.name or own.name, key.variants[student.id]
+    return [taken[student] for student in key.students] + strangers
+
+
+def _issued_to(
+    document: Document, key: AnswerKey, by_variant: dict[int, str], notes: list[str]
+) -> list[str]:
+    variants = set(map(int, _VARIANT_CALL.findall(document.code))) - {PUBLIC}
+    codes = {*_ASSIGNMENT_CALL.findall(document.code), str(document.stamp.get("assignment", ""))}
+    typed = _typed_ids(document)[-1:]
+    found = [by_variant.get(variant) for variant in sorted(variants)]
+    found += map(key.student_called, [*typed, str(document.stamp.get("student", ""))])
+    owners = list(dict.fromkeys(filter(None, found)))
+    if codes - {"", key.code} or variants - set(by_variant):
+        notes.append("The notebook was issued with another key, and so with other numbers.")
+    elif not owners and (typed or key.code in codes - {""}):
+        notes.append("The notebook gives no id from the class list in student(...).")
+    elif not owners:
+        notes.append("The notebook was never issued: it has nobody's numbers.")
+    if key.lesson and document.lesson not in (None, key.lesson):
+        notes.append(f"The notebook is for lesson {document.lesson}, not lesson {key.lesson}.")
+    return owners

@@ -1,6 +1,12 @@
-"""One class of awkward submissions, graded once with real kernels."""
+"""One class of awkward submissions, graded once with real processes."""
 
 import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
 from types import SimpleNamespace
 
 import psutil
@@ -8,7 +14,7 @@ import pytest
 
 from mlevalkit.cli import main
 from mlevalkit.course.catalogue import exercises_of, lesson_numbers
-from mlevalkit.course.documents import Cell
+from mlevalkit.course.documents import Cell, read_document
 from tests.course.helpers import ROOT, notebook_of, rows_by_student, write_notebook
 
 IMPORT = "from mlevalkit.course import check"
@@ -25,7 +31,7 @@ CLASS = {
         "import time; time.sleep(0.3)",
         LAST,
     ],
-    "crasher": [IMPORT, FIRST, "import os\nos._exit(1)\ncheck('01.5', 408)", LAST],
+    "crasher": [IMPORT, FIRST, "import os\nfive = os._exit(1)\ncheck('01.5', 408)", LAST],
     "stubborn": [
         IMPORT,
         "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\nwhile True: pass",
@@ -111,10 +117,10 @@ def test_every_file_has_a_row_and_loses_only_the_marks_it_must(batch):
     ("student", "reason"),
     [
         ("survivor", "more than 3 seconds"),
-        ("survivor", "01.2 [0/1] no answer. Cell 3 did not finish"),
+        ("survivor", "01.2 [0/1] no answer. Cell 3 had a problem"),
         ("survivor", "line 1: check('01.3', input())"),
         ("survivor", "SyntaxError"),
-        ("crasher", "01.5 [0/1] no answer. Cell 3 did not finish: it crashed Python"),
+        ("crasher", "01.5 [0/1] no answer. Cell 3 had a problem: it crashed Python"),
         ("stubborn", "more than 3 seconds"),
         ("faker", "reaches into the checker"),
         ("=SUM(1,2)", "is the recall"),
@@ -175,9 +181,92 @@ def test_later_cells_keep_what_an_unruly_cell_worked_out(cell, tmp_path):
 def test_solutions_get_full_marks_and_untouched_exercises_none(folder, share, tmp_path):
     assert main(["grade", str(ROOT / folder), "-o", str(tmp_path / "grades.csv")]) == 0
     rows = rows_by_student(tmp_path / "grades.csv")
+    rows = {student: row for student, row in rows.items() if student[:2].isdecimal()}
     assert [student[:2] for student in rows] == lesson_numbers()
     for student, row in rows.items():
         marks = len(exercises_of(student[:2]))
-        assert (row["total"], row["out_of"], row["notes"]) == (str(share * marks), str(marks), "")
+        assert (row["total"], row["out_of"]) == (str(share * marks), str(marks))
+        assert row["notes"][:40] == share * "The code matches the published solutions"
         feedback = (tmp_path / "grades-feedback" / f"{student}.txt").read_text(encoding="utf-8")
         assert feedback.count("not answered yet") == (1 - share) * marks
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "from google.colab import drive\ndrive.mount('/content/drive')",
+        "%matplotlib widget",
+        "%load_ext no_such_extension",
+        "pip install mlevalkit",
+        "data = open('/content/mine.csv')",
+        "import os; os.kill(os.getpid(), 9)",
+        "get_ipython().kernel.do_shutdown(restart=True)",
+    ],
+)
+def test_one_failing_line_above_the_imports_costs_nothing(line, tmp_path):
+    cells = read_document(notebook_of("solutions", "01")).cells
+    cells[1] = Cell("code", f"{line}\n{cells[1].source}", "")
+    write_notebook(tmp_path / "a.ipynb", cells)
+    main(["grade", str(tmp_path), "-o", str(tmp_path / "grades.csv")])
+    assert rows_by_student(tmp_path / "grades.csv")["a"]["total"] == str(len(exercises_of("01")))
+
+
+def test_feedback_starts_with_the_first_cause(batch):
+    opening = r"survivor: 2 out of \d+ The first thing that went wrong: Cell 1 had"
+    assert re.match(opening, batch.feedback["survivor"])
+
+
+def test_installers_do_nothing_and_no_record_is_read_or_written(tmp_path, monkeypatch):
+    monkeypatch.setenv("MLEVALKIT_RECORD", str(tmp_path))
+    script = tmp_path / "pip"  # stands in for the real one, and leaves a trace if it is run
+    script.write_text(f"#!/bin/sh\ntouch '{tmp_path}/ran'\n")
+    script.chmod(0o755)
+    cells = [
+        f"%pip install nothing\n!'{tmp_path}'/pip install nothing",
+        "import os\nfrom mlevalkit.course.study.attempts import record_folder",
+        "is_safe = not os.path.exists(os.environ['PIP_PYTHON']) and record_folder() is None",
+        "check('01.1', 46 / 56 * is_safe)",
+    ]
+    write_notebook(tmp_path / "in" / "a.ipynb", cells)
+    main(["grade", str(tmp_path / "in"), "-o", str(tmp_path / "out" / "grades.csv")])
+    row = rows_by_student(tmp_path / "out" / "grades.csv")["a"]
+    assert (row["total"], row["notes"]) == ("1", "")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in", "out", "pip"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="POSIX signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_stopping_keeps_the_marks_so_far_and_leaves_no_process(name, tmp_path):
+    runs, pid = tmp_path / "runs", tmp_path / "pid"
+    write_notebook(tmp_path / "in/a.ipynb", [f"open({str(runs)!r}, 'a').write('x')", FIRST])
+    waiting = (
+        f"import os, pathlib, time\npid = pathlib.Path({str(pid)!r})\n"
+        "if not pid.exists():\n    pid.write_text(str(os.getpid()))\n    time.sleep(60)"
+    )
+    write_notebook(tmp_path / "in/b.ipynb", [waiting, FIRST, LAST])
+    table = tmp_path / "grades.csv"
+    command = ["grade", str(tmp_path / "in"), "-o", str(table), "-j1"]
+    # A test runner in the background ignores some signals, and would pass that on.
+    start = (
+        f"import signal, sys; signal.signal(signal.{name}, signal.SIG_DFL);"
+        "from mlevalkit.cli import main; sys.exit(main())"
+    )
+    with subprocess.Popen([sys.executable, "-c", start, *command], cwd=ROOT) as grader:
+        while grader.poll() is None and not (pid.exists() and pid.read_text()):
+            time.sleep(0.05)
+        grader.send_signal(getattr(signal, name))
+    assert grader.returncode == 130
+    assert not psutil.pid_exists(int(pid.read_text()))
+    assert [row["total"] for row in rows_by_student(table).values()] == ["1", ""]
+    assert main(["finish", str(table)]) == 1
+    assert main(command) == 0
+    assert [row["total"] for row in rows_by_student(table).values()] == ["1", "2"]
+    assert runs.read_text() == "x"
+
+
+def test_a_plain_script_can_grade_and_is_not_run_again(tmp_path):
+    write_notebook(tmp_path / "in" / "a.ipynb", [FIRST])
+    (tmp_path / "mine.py").write_text("from mlevalkit.cli import main\nmain(['grade', 'in'])")
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    subprocess.run([sys.executable, "mine.py"], cwd=tmp_path, env=environment, check=True)
+    assert rows_by_student(tmp_path / "grades.csv")["a"]["total"] == "1"

@@ -1,0 +1,1 @@
+"""From results to students: the table of marks, written marks, feedback and the LMS's files."""

@@ -1,0 +1,192 @@
+"""An instructor's week, from the LMS's roster to the files that go back to it."""
+
+import csv
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+import threading
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from mlevalkit.classroom.answer_key import read_key
+from mlevalkit.classroom.returning.outputs import Outputs
+from mlevalkit.classroom.returning.screen import Desk, MarkingServer
+from mlevalkit.cli import main
+from mlevalkit.course import check, given, question, show, student
+from mlevalkit.course.documents import read_document
+from mlevalkit.course.variants import variant_of
+from tests.classroom.helpers import CANVAS, HOMEWORK, MOODLE, worked, write_zip
+from tests.course.helpers import rows_by_student
+from tools import browsing
+
+GRADE = ["grade", "submissions.zip", "--key", "week/key.json"]
+WEEK = Path("week")
+
+
+def issue(roster, assignment=HOMEWORK):
+    Path("roster.csv").write_text(roster, encoding="utf-8")
+    assert main(["issue", str(assignment), "--students", "roster.csv", "-o", "week"]) == 0
+
+
+def lines_of(path):
+    return list(csv.reader(Path(path).read_text(encoding="utf-8-sig").splitlines()))
+
+
+@pytest.fixture(scope="module")
+def graded_once(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(root := tmp_path_factory.mktemp("week"))
+        issue(CANVAS)
+        slip = variant_of("01.1", read_key(WEEK / "key.json").variants["50102"]).wrong[0]
+        slipped = worked(WEEK, "50102", own_1=0.25, **{"01_1": slip.value.item()})
+        files = {
+            "onesample_50101_999_homework.ipynb": worked(WEEK, "50101", own_1=9),
+            "onesample_50101_1000_homework-1.ipynb": worked(WEEK, "50101", "SONE", "<b>Bold</b>"),
+            "onesample_50101_1001_homework.pdf": "%PDF",
+            "deuxéchantillon_LATE_50102_1002_all.zip": write_zip(
+                io.BytesIO(), {"work/hw.ipynb": slipped, "__MACOSX/work/._hw.ipynb": "x"}
+            ).getvalue(),
+            "twinsample_50105_1003_homework.ipynb": worked(WEEK, "50105"),
+            "Thumbs.db": "x",
+        }
+        write_zip("submissions.zip", files)
+        assert main(GRADE) == 0
+    return root
+
+
+@pytest.fixture
+def graded(graded_once, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(graded_once, tmp_path / "copy"))
+    return Outputs(Path("grades.csv"))
+
+
+def test_a_canvas_zip_is_graded_and_goes_back_to_canvas(graded):
+    rows = rows_by_student(graded.table).values()
+    assert [(row["student"], row["final"], row["final_out_of"], row["late"]) for row in rows] == [
+        ("50101", "7", "12", ""),
+        ("50102", "4", "12", "late"),
+        ("50104", "0", "12", ""),
+        ("50105", "7", "12", ""),
+    ]
+    header, possible, first, *_ = lines_of("grades-canvas.csv")
+    assert (header[-1], possible[-1]) == ("Homework 1 (88123)", "24")
+    assert first == ["One, Sample", "50101", "U1001", "sone", "Section 1", "7"]
+    with zipfile.ZipFile("grades-feedback.zip") as archive:
+        assert archive.namelist() == [
+            "onesample_50101_1000_feedback.txt",
+            "deuxéchantillon_LATE_50102_1002_feedback.txt",
+            "twinsample_50105_1003_feedback.txt",
+        ]
+
+
+def test_another_maximum_in_the_lms_is_named_and_can_be_scaled_to(graded, capsys):
+    main(["finish", "grades.csv"])
+    assert "out of 24, and these marks are out of 12" in capsys.readouterr().out
+    main(["finish", "grades.csv", "--scale"])
+    assert [line[-1] for line in lines_of("grades-canvas.csv")[2:]] == ["14", "8", "0", "14"]
+
+
+def test_the_summary_counts_slips_and_names_nobody(graded):
+    page = Path("grades-summary.html").read_text(encoding="utf-8")
+    assert "3 of 4 handed in" in page
+    assert "<b>67%</b>" in page
+    assert "<b>1</b><span>The answer is the recall" in page
+    assert "Lesson 01, “" in page
+    assert not any(word in page for word in ("5010", "Sample", "Deux", "Bold"))
+
+
+def test_written_marks_reach_the_final_mark_and_the_student_and_outlive_grading(graded):
+    Desk(graded.finished_batch(), graded).save(1, "2,5", "=Say which rule")
+    assert main(GRADE) == 0
+    assert rows_by_student(graded.table)["50101"]["01.7 comment"] == "'=Say which rule"
+    assert lines_of("grades-canvas.csv")[2][-1] == "9.5"
+    feedback = Path("grades-feedback/50101.txt").read_text(encoding="utf-8")
+    assert feedback.startswith("One, Sample (50101): 9.5 out of 12")
+    assert "01.7 written [2.5/3] =Say which rule" in feedback
+
+
+@pytest.mark.browser
+@pytest.mark.skipif(not browsing.find_chromium(), reason=browsing.NO_BROWSER)
+def test_the_screen_saves_as_you_type_and_takes_up_where_it_stopped(graded):
+    with browsing.chromium() as browser:
+        page = browser.new_page()
+        for is_first in (True, False):
+            with MarkingServer(Desk(graded.finished_batch(), graded), 0) as server:
+                threading.Thread(target=server.serve_forever, daemon=True).start()
+                assert page.goto(server.address.replace(server.secret_path, "/")).status == 403
+                page.goto(server.address)
+                if is_first:
+                    assert page.inner_text("blockquote") == "<b>Bold</b>"
+                    page.keyboard.type("4\n")
+                    page.wait_for_selector("text=Not saved. The mark must be a number from 0 to 3")
+                    page.keyboard.press("Backspace")
+                    page.keyboard.type("3")
+                    page.keyboard.press("Tab")
+                    page.keyboard.type("Good")
+                    page.keyboard.press("Control+Enter")
+                page.wait_for_selector("text=Answer 2 of 6")
+                server.shutdown()
+    row = rows_by_student(graded.table)["50101"]
+    assert (row["01.7 reason"], row["01.7 comment"], row["final"]) == ("3", "Good", "10")
+
+
+def test_a_student_gets_their_numbers_from_any_of_their_ids_and_none_without(graded, capsys):
+    cells = read_document(WEEK / "homework.ipynb").cells
+    who, set_up = [cell.source for cell in cells if cell.kind == "code"][:2]
+    for code in (who, set_up, "student('50103')"):
+        with pytest.raises(ValueError, match=r"your id|class list"):
+            exec(code, {"student": student})
+    for call in (lambda: show("01.1"), lambda: given("01.7"), lambda: check("01.1", 1)):
+        with pytest.raises(ValueError, match="not set yet"):
+            call()
+    key = read_key(WEEK / "key.json")
+    for typed in (50102, " EDeux", "u1002"):
+        student(typed)
+        assert question("01.6").check(key.answers("50102")["01.6"]).correct
+        assert question("01.1").variant == key.variants["50102"]
+    assert "not shown" in question("01.1").solution
+    show("own.2", ["Accuracy", "F1", "Specificity"])
+    assert f"({key.answers('50102')['own.2']})** F1" in capsys.readouterr().out
+    text = (WEEK / "homework.ipynb").read_text(encoding="utf-8")
+    assert not any(secret in text for secret in ("0.75", "unbalanced", "edeux", "Sample"))
+
+
+def test_a_moodle_week_with_the_instructors_own_data(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("share.txt").write_text("0.75")
+    top = 'files = ["share.txt"]\ninstall = "no-such-package"\n'
+    Path("homework.toml").write_text(top + HOMEWORK.read_text(encoding="utf-8"))
+    issue(MOODLE, "homework.toml")
+    work = worked(WEEK, "7005", "stwin2@uni.example", own_1="?")
+    work = work.replace("'?'", "open('share.txt').read()")
+    write_zip("submissions.zip", {"Sample Twin_7005_assignsubmission_file/hw.ipynb": work})
+    assert main(GRADE) == 0
+    assert lines_of("grades-moodle.csv")[2:] == [
+        ["Participant 7004", "Sample Twin", "stwin1@uni.example", "0", "12.00", "-"],
+        ["Participant 7005", "Sample Twin", "stwin2@uni.example", "7", "12.00", "-"],
+    ]
+    with zipfile.ZipFile("grades-feedback.zip") as archive:
+        assert archive.namelist() == ["Sample Twin_7005_assignsubmission_file_feedback.txt"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Gradescope runs Linux")
+def test_the_autograder_runs_in_gradescopes_layout(graded):
+    assert main(["gradescope", "week/key.json"]) == 0
+    root = Path("autograder").resolve()
+    shutil.unpack_archive("autograder.zip", root / "source")
+    shutil.copy(root / "source/run_autograder", root)
+    (root / "venv/bin").mkdir(parents=True)  # in place of the one that setup.sh downloads
+    (root / "venv/bin/python").write_text(f'#!/bin/sh\nexec "{sys.executable}" "$@"\n')
+    (root / "venv/bin/python").chmod(0o755)
+    (root / "submission").mkdir()
+    (root / "submission/final.ipynb").write_text(worked(WEEK, "50105", own_1=1))
+    users = [{"name": "Sample Twin", "email": "a@uni.example", "sid": "U1005"}]
+    (root / "submission_metadata.json").write_text(json.dumps({"users": users}))
+    subprocess.run(["bash", root / "run_autograder"], check=True, env={"PATH": os.defpath})
+    tests = json.loads((root / "results/results.json").read_bytes())["tests"]
+    assert [test["score"] for test in tests] == [2, 1, 1, 1, 0, 1]
