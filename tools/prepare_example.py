@@ -1,4 +1,4 @@
-"""Write lesson 12's example of a predictions file, from the bundled German credit scores."""
+"""Write lesson 12's two files of predictions, from the bundled German credit scores."""
 
 import numpy as np
 import pandas as pd
@@ -6,9 +6,9 @@ import pandas as pd
 from mlevalkit import datasets
 
 
-def example() -> pd.DataFrame:
+def example(name: str = "german_credit") -> pd.DataFrame:
     """The test half. `score` is the logistic model's, under a name that is found unaided."""
-    loans, scores = datasets.german_credit(), datasets.scores("german_credit")
+    loans, scores = datasets.german_credit(), datasets.scores(name)
     table = pd.DataFrame(
         {
             "loan": loans.index + 1,
@@ -22,7 +22,12 @@ def example() -> pd.DataFrame:
 
 
 def main() -> None:
-    example().to_csv(datasets.example_file(), index=False, lineterminator="\n", encoding="utf-8")
+    paths = {
+        "german_credit": datasets.example_file(),
+        "german_credit_holdout": datasets.holdout_file(),
+    }
+    for name, path in paths.items():
+        example(name).to_csv(path, index=False, lineterminator="\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

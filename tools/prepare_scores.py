@@ -5,6 +5,7 @@ between machines. So rebuild them only when the data changes, and then run the w
 """
 
 import math
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -40,13 +41,17 @@ def halves(strata: ArrayLike) -> list[str]:
     return ["test" if in_test else "validation" for in_test in np.isin(rows, test)]
 
 
-def classification_scores(name: str) -> pd.DataFrame:
-    X, y = datasets.features(name)
-    models = {
+def classifiers() -> dict[str, Any]:
+    return {
         "logistic": make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000)),
         "forest": RandomForestClassifier(TREES, random_state=SEED),
         "bayes": GaussianNB(),
     }
+
+
+def classification_scores(name: str) -> pd.DataFrame:
+    X, y = datasets.features(name)
+    models = classifiers()
     folds = StratifiedKFold(FOLDS, shuffle=True, random_state=SEED)
     table = pd.DataFrame({"part": halves(y), "label": y})
     for column, model in models.items():
@@ -74,9 +79,25 @@ def diabetes_predictions() -> pd.DataFrame:
     return table
 
 
+def holdout_scores() -> pd.DataFrame:
+    """The loans again, from models that never saw the test half."""
+    X, y = datasets.features("german_credit")
+    table = pd.DataFrame({"part": halves(y), "label": y})
+    known = (table["part"] == "validation").to_numpy()
+    folds = StratifiedKFold(FOLDS, shuffle=True, random_state=SEED)
+    for column, model in classifiers().items():
+        scores = model.fit(X[known], y[known]).predict_proba(X)
+        scores[known] = cross_val_predict(
+            model, X[known], y[known], cv=folds, method="predict_proba"
+        )
+        table[column] = [shorten(probability) for probability in scores[:, 1]]
+    return table
+
+
 def main() -> None:
+    special = {"diabetes": diabetes_predictions, "german_credit_holdout": holdout_scores}
     for name in SCORED:
-        table = diabetes_predictions() if name == "diabetes" else classification_scores(name)
+        table = special[name]() if name in special else classification_scores(name)
         path = DATA_FOLDER / f"{name}_scores.csv"
         table.to_csv(path, index=False, lineterminator="\n", encoding="utf-8")
         print(f"{path.name}: {len(table):,} rows")

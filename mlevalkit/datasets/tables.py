@@ -6,7 +6,14 @@ from pathlib import Path
 import pandas as pd
 
 DATA_FOLDER = Path(__file__).parent / "data"
-SCORED = ("hypothyroid", "yeast", "german_credit", "breast_cancer", "diabetes")
+SCORED = (
+    "hypothyroid",
+    "yeast",
+    "german_credit",
+    "breast_cancer",
+    "diabetes",
+    "german_credit_holdout",
+)
 
 
 def ten_instances() -> pd.DataFrame:
@@ -92,12 +99,69 @@ def diabetes() -> pd.DataFrame:
     return pd.DataFrame(source.data, columns=columns).assign(progression=source.target)
 
 
+def landsat() -> pd.DataFrame:
+    """2,000 patches of Australian farmland, seen by satellite, with a neural network's opinion.
+
+    `label` is what Karen Hall found on the ground: "cotton", "stubble", or soil that is "red",
+    "grey", "damp" or "wet". Each has a column of probabilities. Donated by Ashwin Srinivasan.
+    """
+    return _read("landsat")
+
+
+def word_ratings() -> pd.DataFrame:
+    """6,539 English words, each with ten people's ratings from −4 (most negative) to 4.
+
+    A column of ratings need not be one person's. `family` is a word's first five letters.
+    From the VADER lexicon, by C. J. Hutto and Eric Gilbert.
+    """
+    return _read("word_ratings")
+
+
+def prompts() -> pd.DataFrame:
+    """The `text` of 20 ways to ask whether a word is negative, by their number, `prompt`."""
+    return _read("prompts")
+
+
+def replies() -> pd.DataFrame:
+    """The `reply` of the language model flan-t5-base to each `prompt`, for a sample of the words.
+
+    The replies are model-labelled. `p_yes` and `p_no` are its probabilities of starting with
+    each answer. `label` is 1 where the mean of ten people's ratings is below 0.
+    """
+    words = word_ratings()
+    words["label"] = (words.filter(like="rating").sum(axis=1) < 0).astype(int)
+    answers = pd.read_csv(DATA_FOLDER / "replies.csv", encoding="utf-8", keep_default_na=False)
+    return answers.merge(words[["word", "family", "label"]], how="left")
+
+
+def census() -> pd.DataFrame:
+    """10,000 adults of the 1994 US census; label 1 is an income above $50,000.
+
+    `score` is from a boosted model of other people, and `blind` from one that was not given sex,
+    race or role in the household. Extracted by Barry Becker, and donated with Ronny Kohavi.
+    """
+    return _read("census")
+
+
+def flights() -> pd.DataFrame:
+    """30,000 departures from New York in 2013; label 1 left more than an hour late.
+
+    `score` is from a logistic regression of `hour`, `distance`, `wind`, `visibility` and `rain`,
+    fitted to the odd days of January to March. Gathered by Hadley Wickham from US public records.
+    """
+    return _read("flights")
+
+
 def scores(name: str) -> pd.DataFrame:
     """What untuned models predict for each row of a data set, having never trained on that row.
 
     `part` is "validation" for half of the rows and "test" for the rest. Then come `label` and the
     probabilities `logistic`, `forest` and `bayes`. "yeast" adds `site` and `predicted_site`;
     "diabetes" has `progression`, `linear` and `forest` instead.
+
+    The models are those of ten folds over all the rows, so each half's labels helped to train the
+    models that scored the other. "german_credit_holdout" has no such link: its models learned from
+    the validation half alone, whose own scores are out of fold.
 
     >>> list(scores("hypothyroid"))
     ['part', 'label', 'logistic', 'forest', 'bayes']
@@ -115,6 +179,11 @@ def example_file() -> Path:
     `actual` is "yes" for a bad risk. `score` (logistic regression) and `forest` are probabilities.
     """
     return DATA_FOLDER / "loan_predictions.csv"
+
+
+def holdout_file() -> Path:
+    """A file like `example_file`, from the test half of `scores("german_credit_holdout")`."""
+    return DATA_FOLDER / "loan_holdout.csv"
 
 
 def penguins_file() -> Path:

@@ -166,10 +166,10 @@ class Confusion(Result):
     @MEASURES.define(
         "F-beta",
         "(1 + β²) × TP / ((1 + β²) × TP + β² × FN + FP)",
-        "With a miss weighing β² false alarms, precision and recall combine to {:.3f}.",
+        "Precision and recall, with recall given β² times the weight, combine to {:.3f}.",
     )
     def fbeta(self, beta: float) -> float:
-        """Like F1, but a false negative weighs `beta`² times as much as a false positive."""
+        """Like F1, but recall has `beta`² times the weight of precision. That is not a price."""
         weight = number(beta, "beta") ** 2
         hits = (1 + weight) * self.tp
         why = "Nothing was predicted positive" + " or is actually positive" * (beta > 0)

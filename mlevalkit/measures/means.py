@@ -36,7 +36,7 @@ def f_beta(precision: float, recall: float, beta: float = 1) -> float:
     """The harmonic mean with weight 1 / (1 + beta²) on precision: above 1, recall weighs more.
 
     precision, recall: each from 0 to 1.
-    beta: a miss weighs beta² times as much as a false alarm.
+    beta: recall gets beta² times the weight of precision.
 
     >>> round(f_beta(precision=0.5, recall=1.0, beta=2), 3)
     0.833

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -63,6 +65,21 @@ class Folds(Explorer):
             Slider("turn", "round", range(1, max(FOLD_COUNTS) + 1), 1),
         )
 
+    @cached_property
+    def controls(self) -> dict[str, Any]:
+        """The sliders, of which "round" has as many stops as there are folds."""
+        controls = super().controls
+
+        def offer_rounds(_: Any = None) -> None:
+            rounds = range(1, controls["k"].value + 1)
+            turn = min(controls["turn"].value, len(rounds))
+            controls["turn"].options = [(str(number), number) for number in rounds]
+            controls["turn"].value = turn
+
+        controls["k"].observe(offer_rounds, "value")
+        offer_rounds()
+        return controls
+
     def draw(self, figure: Figure) -> Sequence[Artist]:
         table, space = figure.subplots(1, 2, width_ratios=[1.3, 1])
         table.set(xticks=[], yticks=[], title="▲ malignant     ● benign")
@@ -86,7 +103,7 @@ class Folds(Explorer):
 
     def move(self, k: int, deal: str, turn: int) -> str:
         folds = self.runs[k, deal].folds
-        fold = folds[(turn - 1) % k]  # after the last fold, the turns start again
+        fold = folds[min(turn, k) - 1]  # outside a notebook, a slider cannot lose its stops
         seats_in_row = max(len(f.test) for f in folds)
         self.table.set(xlim=(-0.5 - 0.22 * seats_in_row, seats_in_row), ylim=(k + 0.5, 0.5))
         for number, name in enumerate(self.names, start=1):
@@ -106,6 +123,7 @@ class Folds(Explorer):
         self.this.set_data(this.fpr if this else [], this.tpr if this else [])
         areas = [curve.auc for curve in curves.values()]
         return (
+            f"{f'There is no round {turn}. ' * (turn > k)}"
             f"Fold {fold.number} of {k} tests {len(fold.test)} patients, {fold.y_true.sum()} "
             f"malignant: {f'AUROC {this.auc:.2f}' if this else 'no curve'}. "
             f"{len(curves)} of {k} folds have a curve, with AUROC from {min(areas):.2f} "

@@ -2,6 +2,7 @@ import re
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.datasets import load_breast_cancer
 from sklearn.linear_model import LogisticRegression
@@ -122,6 +123,33 @@ def test_diabetes_predictions_line_up_with_their_target():
     assert scores[["linear", "forest"]].corrwith(scores.progression).min() > 0.6
 
 
+def test_the_holdout_is_scored_by_a_model_of_the_other_half_alone():
+    scores = datasets.scores("german_credit_holdout")
+    X, y = datasets.features("german_credit")
+    known = (scores.part == "validation").to_numpy()
+    model = make_pipeline(StandardScaler(), LogisticRegression()).fit(X[known], y[known])
+    refitted = model.predict_proba(X[~known])[:, 1]
+    assert pd.read_csv(datasets.holdout_file()).score.to_numpy() == pytest.approx(
+        refitted, abs=0.01
+    )
+    assert scores.logistic[~known].to_numpy() == pytest.approx(refitted, abs=0.01)
+
+
+@pytest.mark.parametrize("name", ["landsat", "word_ratings", "replies", "census", "flights"])
+def test_the_later_tables_are_whole_and_as_long_as_the_manual_says(name):
+    table = getattr(datasets, name)()
+    assert re.search(rf"\| `{name}\(\)`[^|]*\| {len(table):,} \|", MANUAL)
+    assert table.notna().all(axis=None)
+
+
+def test_every_prompt_was_put_to_the_same_whole_families():
+    replies, words = datasets.replies(), datasets.word_ratings()
+    asked = replies.groupby("prompt").word.agg(tuple)
+    assert list(asked.index) == list(datasets.prompts().prompt)
+    assert set(asked) == {tuple(words.word[words.family.isin(replies.family)])}
+    assert (replies.p_yes + replies.p_no).max() < 1.001
+
+
 def test_rounding_keeps_extreme_scores_apart():
     extremes = [0, 1e-200, 2e-200, 0.5, 1 - 2e-12, 1 - 1e-12, 1]
     assert [shorten(score) for score in extremes] == extremes
@@ -137,7 +165,7 @@ def test_an_unknown_name_lists_the_known_ones(load):
 
 
 def test_the_files_are_small_and_credited():
-    assert sum(path.stat().st_size for path in DATA_FOLDER.iterdir()) < 3_000_000
+    assert sum(path.stat().st_size for path in DATA_FOLDER.iterdir()) < 5_000_000
     credits = (DATA_FOLDER / "CREDITS.md").read_text(encoding="utf-8")
     tables = [path.name for path in DATA_FOLDER.glob("*.csv") if "scores" not in path.name]
     assert tables

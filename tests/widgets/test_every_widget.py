@@ -91,6 +91,15 @@ def test_the_star_is_on_the_cheapest_point():
     assert view.stars[1].get_ydata()[0] == pytest.approx(0.3 / 0.5)
 
 
+def test_there_are_as_many_rounds_as_folds():
+    view = widgets.Folds()
+    view.set(k=10, turn=7)
+    view.set(k=2)
+    assert [name for name, _ in view.controls["turn"].options] == ["1", "2"]
+    assert view.readout.startswith("Fold 2 of 2")
+    assert view.frame(turn=7).readout.startswith("There is no round 7. Fold 2 of 2")
+
+
 SPREAD = np.random.default_rng(0).random(200)
 CRAMPED = {
     "tiny": SPREAD * 1e-9,
