@@ -42,7 +42,8 @@ def main() -> None:
         [tokenizer(spelling).input_ids[0] for spelling in (answer, answer.title())]
         for answer in ("yes", "no")
     )
-    words, rows = sampled_words(), []
+    words = sampled_words()
+    rows: list[tuple[object, ...]] = []
     for number, prompt in enumerate(PROMPTS, start=1):
         for start in range(0, len(words), BATCH):
             batch = words[start : start + BATCH]

@@ -32,7 +32,7 @@ def landsat(sources: Path) -> pd.DataFrame:
     model = make_pipeline(StandardScaler(), network).fit(train[:, :-1], train[:, -1])
     table = pd.DataFrame(model.predict_proba(test[:, :-1]), columns=list(GROUND.values()))
     labels = [GROUND[int(code)] for code in test[:, -1]]
-    return pd.DataFrame({"part": halves(labels), "label": labels}).join(table[sorted(table)])
+    return pd.DataFrame({"part": halves(labels), "label": labels}).join(table.sort_index(axis=1))
 
 
 def census(sources: Path) -> pd.DataFrame:
