@@ -3,7 +3,7 @@
     python run.py lab         open the lessons; your copies are kept in work/
     python run.py test        run every test and notebook
     python run.py projector   show one lesson's widget in large type, as in: projector 04
-    python run.py slides      build a deck for each lesson
+    python run.py slides      build the lectures, and a deck for each lesson
     python run.py site        build the course as a static site
     python run.py lint        check style and types
     python run.py bench       measure speed beside scikit-learn
@@ -11,6 +11,7 @@
 Further arguments go to the job, as in: python run.py lab --port 9000
 """
 
+import ast
 import hashlib
 import os
 import subprocess
@@ -22,14 +23,26 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 BASIC, FULL = "requirements.txt", "requirements-dev.txt"
+INSTALLER = "uv>=0.8"  # it installs the same pins as pip, in a fraction of the time
+PIP_SETTINGS_FOR_UV = {
+    "index-url": "UV_INDEX_URL",
+    "extra-index-url": "UV_EXTRA_INDEX_URL",
+    "find-links": "UV_FIND_LINKS",
+    "trusted-host": "UV_INSECURE_HOST",
+    "cert": "SSL_CERT_FILE",
+    "client-cert": "SSL_CLIENT_CERT",
+    "proxy": "ALL_PROXY",
+    "keyring-provider": "UV_KEYRING_PROVIDER",
+}
+SLOW_IMPORTS = "import matplotlib.pyplot, pandas, sklearn.linear_model, ipykernel.kernelapp"
 JOBS = {  # the pinned versions that a job needs, then the module to run and its arguments
     "lab": (BASIC, "mlevalkit lab work"),
-    "test": (BASIC, "pytest -n auto --maxprocesses 4 --dist loadscope"),
+    "test": (FULL, "pytest -n auto --maxprocesses 4 --dist loadscope"),
     "projector": (BASIC, "mlevalkit projector"),
-    "slides": (BASIC, "tools.slides"),
-    "site": (BASIC, "tools.site"),
+    "slides": (FULL, "tools.slides"),
+    "site": (FULL, "tools.site"),
     "lint": (FULL, "tools.lint"),
-    "bench": (BASIC, "benchmarks"),
+    "bench": (FULL, "benchmarks"),
 }
 
 
@@ -57,11 +70,50 @@ def set_up(pins: str) -> None:
             venv.create(VENV, clear=True, symlinks=os.name != "nt", with_pip=True)
         except subprocess.CalledProcessError:
             sys.exit("This Python cannot make a .venv. On Debian or Ubuntu, install python3-venv.")
-    print("Installing the course's libraries. The first time takes a few minutes ...", flush=True)
-    pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "--no-deps"]
-    if subprocess.call([*pip, "-r", pins, "-e", "."], cwd=ROOT):
+    print("Installing the course's libraries. This happens once ...", flush=True)
+    wanted = ["--no-deps", "-r", pins, "-e", "."]
+    pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check"]
+    uv = [str(PYTHON), "-m", "uv", "pip", "install", "--quiet", "--python", str(PYTHON)]
+    settings = pip_settings()
+    uv_failed = (
+        "no-index" in settings  # a folder of wheels is quick enough for pip
+        or subprocess.call([*pip, "--quiet", INSTALLER], cwd=ROOT)
+        or subprocess.call([*uv, *wanted], cwd=ROOT, env=environment_for_uv(settings))
+    )
+    if uv_failed and subprocess.call([*pip, *wanted], cwd=ROOT):
         sys.exit("Installing failed: see above. Check the network, then run the command again.")
     stamp.write_text(fingerprint(pins), "ascii")
+    warm_up()
+
+
+def pip_settings() -> "dict[str, str]":
+    """What pip would use for an install, from its files and the environment."""
+    listing = subprocess.run(
+        [PYTHON, "-m", "pip", "config", "list"], capture_output=True, text=True
+    )
+    pairs = dict(line.split("=", 1) for line in listing.stdout.splitlines() if "=" in line)
+    return {
+        name.partition(".")[2]: str(ast.literal_eval(value))
+        for section in ("global.", "install.", ":env:.")  # a later one wins
+        for name, value in pairs.items()
+        if name.startswith(section)
+    }
+
+
+def environment_for_uv(settings: "dict[str, str]") -> "dict[str, str]":
+    """uv reads none of pip's settings, and must not go round a mirror that the user has set."""
+    ours = {"UV_INDEX_STRATEGY": "unsafe-best-match", "UV_NATIVE_TLS": "true"}  # as pip does
+    for name, variable in PIP_SETTINGS_FOR_UV.items():
+        if value := settings.get(name):
+            separator = {"find-links": ",", "extra-index-url": " ", "trusted-host": " "}.get(name)
+            ours[variable] = separator.join(value.split()) if separator else value
+    return {**os.environ, **ours}
+
+
+def warm_up() -> None:
+    """A library's first import is slow, so do it on another core while JupyterLab starts."""
+    quiet = subprocess.DEVNULL
+    subprocess.Popen([PYTHON, "-c", SLOW_IMPORTS], stdout=quiet, stderr=quiet)
 
 
 def main(arguments: "list[str]") -> int:

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import sys
 import tomllib
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import pytest
 from packaging.requirements import Requirement
 
 import run
+from tools import verify_colab
 
 ROOT = Path(__file__).parents[1]
 
@@ -22,7 +24,14 @@ def installs(tmp_path, monkeypatch):
         monkeypatch.setattr(run, name, path)
     calls = []
     monkeypatch.setattr(run, "has_pip", lambda: True)
-    monkeypatch.setattr(run.subprocess, "call", lambda command, cwd: calls.append(command))
+    monkeypatch.setattr(run, "warm_up", lambda: None)
+    monkeypatch.setattr(run, "pip_settings", dict)
+
+    def call(command, **options):
+        if "-r" in command:
+            calls.append(command)
+
+    monkeypatch.setattr(run.subprocess, "call", call)
     return calls
 
 
@@ -37,7 +46,7 @@ def test_it_installs_once_and_again_when_the_pins_change(installs, tmp_path):
 
 def test_a_failed_install_is_tried_again(installs, monkeypatch):
     with monkeypatch.context() as failing, pytest.raises(SystemExit, match="Installing failed"):
-        failing.setattr(run.subprocess, "call", lambda command, cwd: 1)
+        failing.setattr(run.subprocess, "call", lambda command, **options: 1)
         run.set_up(run.BASIC)
     run.set_up(run.BASIC)
     assert len(installs) == 1
@@ -55,5 +64,36 @@ def test_the_pins_are_plain_agree_with_each_other_and_satisfy_the_package():
     assert pins.items() <= all_pins.items()
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     extras = project["optional-dependencies"]
-    for needed in map(Requirement, project["dependencies"] + extras["publish"] + extras["test"]):
-        assert needed.name == project["name"] or pins[needed.name] in needed.specifier
+    for needed in map(Requirement, project["dependencies"]):
+        assert pins[needed.name] in needed.specifier
+    for needed in map(Requirement, extras["publish"] + extras["test"]):
+        assert needed.name == project["name"] or all_pins[needed.name] in needed.specifier
+    assert not {"pytest", "sphinx", "playwright"} & pins.keys()
+
+
+def test_no_floor_is_above_colabs_version():
+    pins = dict(line.lower().split("==") for line in verify_colab.PINS.split())
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    shared = [each for each in map(Requirement, project["dependencies"]) if each.name in pins]
+    assert len(shared) > 10
+    assert all(pins[needed.name] in needed.specifier for needed in shared)
+
+
+def test_pip_takes_over_if_uv_fails(installs, monkeypatch):
+    commands = []
+    monkeypatch.setattr(
+        run.subprocess, "call", lambda command, **_: commands.append(command[2]) or "uv" in command
+    )
+    run.set_up(run.BASIC)
+    assert commands == ["pip", "uv", "pip"]
+
+
+def test_uv_is_given_the_users_pip_settings(tmp_path, monkeypatch):
+    settings = "[global]\nindex-url = file:///old\n[install]\nindex-url = file:///mirror\n"
+    (tmp_path / "pip.conf").write_text(settings, encoding="utf-8")
+    monkeypatch.setenv("PIP_CONFIG_FILE", str(tmp_path / "pip.conf"))
+    monkeypatch.setenv("PIP_FIND_LINKS", "one two")
+    monkeypatch.delenv("PIP_INDEX_URL", raising=False)
+    monkeypatch.setattr(run, "PYTHON", sys.executable)
+    for_uv = run.environment_for_uv(run.pip_settings())
+    assert (for_uv["UV_INDEX_URL"], for_uv["UV_FIND_LINKS"]) == ("file:///mirror", "one,two")

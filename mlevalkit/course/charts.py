@@ -17,11 +17,12 @@ class Chart:
     up: str
     lines: Mapping[str, Sequence[tuple[float, float]]]
     diagonal: bool = False
+    joined: bool = True  # not for a PR curve, where a straight line would be false
 
     def __repr__(self) -> str:
         """Its alt text, which holds all that the picture does."""
         lines = [
-            f"{name} passes through " + ", ".join(f"({x:g}, {y:g})" for x, y in points)
+            f"{name} has the points " + ", ".join(f"({x:g}, {y:g})" for x, y in points)
             for name, points in self.lines.items()
         ]
         return f"{self.up} against {self.across.lower()}. {'. '.join(lines)}."
@@ -42,11 +43,13 @@ class Chart:
         parts += [_line([(0, 0), (1, 1)], "#777", dashes="2 4")] * self.diagonal
         for place, (name, points) in enumerate(self.lines.items()):
             colour, dashes = STYLES[place]
-            parts.append(_line(points, colour, 2.5, dashes))
+            parts += [_line(points, colour, 2.5, dashes)] * self.joined
             parts += [
                 f'<circle cx="{x:g}" cy="{y:g}" r="4" fill="{colour}"/>'
                 for x, y in (_place(*point) for point in points)
             ]
+            if len(self.lines) == 1:
+                continue
             key = place * 0.55
             parts.append(_line([(key, -0.19), (key + 0.12, -0.19)], colour, 2.5, dashes))
             parts.append(_text(_place(key + 0.14, 0)[0], TOP + SIDE + 65, name, "start"))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numbers
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from mlevalkit.course.catalogue import exercises_of, find, lesson_numbers
@@ -141,6 +142,10 @@ class Question:
         if isinstance(exercise, Calculation) and tables_in(data_of(exercise, self.variant)):
             return [loading_code(exercise, self.variant)]
         return []
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The bank's formulas cannot be pickled, and need not be."""
+        return partial(question, shuffled=self.shuffled), (self.id, self.variant)
 
     def _repr_markdown_(self) -> str:
         return f"### {self.id} {self.title}\n\n{self.text}"

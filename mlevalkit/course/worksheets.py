@@ -21,7 +21,7 @@ from mlevalkit.course.working import (
 OPENING = """\
 # Solutions {number}: {title}
 
-These go with [lesson {number}](../notebooks/{notebook}.ipynb), and run from easy to hard. \
+These go with [lesson {number}](../notebooks/{notebook}.ipynb), and start with the easiest. \
 Run the next cell first. Then put your answer in place of each `...` and run its cell: \
 `check` replies at once.
 
@@ -101,7 +101,8 @@ def turn_cells(turn: Exercise) -> list[Cell]:
     data = data_of(turn, PUBLIC)
     words = _paragraphs(f"**Your turn.** {wording_of(turn, PUBLIC)}", *exhibits_of(data))
     options = option_list(options_of(turn, PUBLIC, shuffled=False))
-    code = f'your_answer = ...\nmk.check("{turn.id}", your_answer)'
+    how = "  # replace the dots, then press Shift + Enter" if turn.lesson <= "01" else ""
+    code = f'your_answer = ...{how}\nmk.check("{turn.id}", your_answer)'
     name = turn.id.replace(".", "-")
     return [
         Cell("markdown", _paragraphs(words, options), f"turn-{name}"),

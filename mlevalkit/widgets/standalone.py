@@ -23,6 +23,30 @@ def frame_at(explorer: Explorer, stops: Sequence[int]) -> Frame:
     return explorer.frame(**{slider.name: slider.values[stop] for slider, stop in pairs})
 
 
+def panels_of(explorer: Explorer) -> list[list[float]]:
+    """The picture cut between its axes, for a phone: each part's left, top, width and height."""
+    to_shares = explorer.figure.transFigure.inverted()
+    boxes = [
+        [x0, 1 - y1, x1, 1 - y0]
+        for ax in explorer.figure.axes
+        if (box := ax.get_tightbbox())
+        for x0, y0, x1, y1 in [box.transformed(to_shares).extents]
+    ]
+    return [[round(float(side), 4) for side in part] for part in _cut([0, 0, 1, 1], boxes)]
+
+
+def _cut(area: list[float], boxes: list[list[float]]) -> list[list[float]]:
+    for axis in (1, 0):  # into rows, if it can be, and then into columns
+        boxes = sorted(boxes, key=lambda box: box[axis])
+        for place in range(1, len(boxes)):
+            before, after = max(box[axis + 2] for box in boxes[:place]), boxes[place][axis]
+            if before <= after + 0.005:
+                first, second = list(area), list(area)
+                first[axis + 2] = second[axis] = after - min(0.004, (after - before) / 2)
+                return _cut(first, boxes[:place]) + _cut(second, boxes[place:])
+    return [[area[0], area[1], area[2] - area[0], area[3] - area[1]]]
+
+
 def markup(explorer: Explorer, background_url: str) -> str:
     """Sliders, picture and readout at their start. web/explorer.js makes them move."""
     stops, controls = starting_stops(explorer), []
@@ -36,6 +60,7 @@ def markup(explorer: Explorer, background_url: str) -> str:
     frame, (width, height) = frame_at(explorer, stops), explorer.size
     return (
         f'<div class="mk-explorer" id="mk-{type(explorer).__name__}" '
+        f'data-panels="{json.dumps(panels_of(explorer))}" data-inches="{width:g}" '
         f'style="--shape:{width / height:.5f}"><div class="mk-sliders">{"".join(controls)}</div>'
         f'<div class="mk-stage"><div class="mk-picture"><img src="{escape(background_url)}" alt="">'
         f'<div class="mk-layer">{frame.svg}</div></div></div>'

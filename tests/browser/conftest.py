@@ -3,17 +3,26 @@
 import os
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 from tools import browsing
+
+expect.set_options(timeout=30_000)  # a wait, not a speed: the machine may be busy
 
 
 # While Playwright lives it keeps an event loop running, which would stop the grader's tests.
 @pytest.fixture(scope="module")
-def browser():
+def playwright():
+    with sync_playwright() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def browser(playwright):
     """Chromium. Without one the test is skipped, except in CI, where that would hide a fault."""
     if browsing.find_chromium() is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(browsing.NO_BROWSER)
-    with browsing.chromium() as running:
+    with browsing.chromium(playwright) as running:
         yield running
 
 

@@ -1,10 +1,10 @@
-"""The site, built once, and opened from a folder with the network cut off."""
+"""The site, built once, and opened both from a folder and from a plain file server."""
 
 import html
 import inspect
 import os
 import re
-import runpy
+import shutil
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -12,22 +12,26 @@ import pytest
 from playwright.sync_api import expect
 
 import mlevalkit as mk
-from tools import prose, publishing
-from tools.site import frames
+from mlevalkit.course import question, questions
+from mlevalkit.course.catalogue import all_lessons
+from mlevalkit.course.study.web import anchor_of
+from tests.browser import narrow_integers, site_study
+from tools import browsing, frames, prose, publishing
+from tools.notebook_words import FALSE_ELSEWHERE
+from tools.site import building, runtime
 from tools.site.building import build
 
 PHONE = {"width": 375, "height": 700}
-MOVES = runpy.run_path(Path(__file__).with_name("moves_core.py"))["MOVES"]
-DRAGGABLE = {"Costs": "03_*", "Prevalence": "04_*", "Threshold": "04_*"}
+DRAGGABLE = {"FourCells": "01_*", "Threshold": "04_*"}
 
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
-    """The folder and Sphinx's warnings. To save time, only three widgets get their frames."""
-    folder, rule = tmp_path_factory.mktemp("site") / "mon cours é", frames.is_small_enough
+    """The folder and Sphinx's warnings. To save time, only some widgets get their frames."""
+    folder, table = tmp_path_factory.mktemp("site") / "mon cours é", frames._cached_table
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(
-            frames, "is_small_enough", lambda w: type(w).__name__ in DRAGGABLE and rule(w)
+            frames, "_cached_table", lambda w: table(w) if type(w).__name__ in DRAGGABLE else "{}"
         )
         return folder, build(folder)
 
@@ -51,7 +55,7 @@ def dead_links(pages):
             url = urlsplit(html.unescape(link))
             target = os.path.normpath(Path(path).parent / unquote(url.path)) if url.path else path
             if url.scheme or url.netloc:
-                is_alive = tag == "a"
+                is_alive = tag == "a" or url.scheme == "data"
             elif target in anchors:
                 is_alive = unquote(url.fragment) in anchors[target]
             else:
@@ -72,13 +76,39 @@ def test_no_link_is_dead(pages, tmp_path):
 
 
 def test_each_notebook_is_there_with_its_figures_and_answers(site, pages):
-    for path in [*publishing.lessons(), *publishing.ROOT.glob("exercises/*.ipynb")]:
+    for path in publishing.lessons():
         text, cells = pages[str(site / path.parent.name / f"{path.stem}.html")], prose.read(path)
         saved = [publishing.picture(out) for cell in cells.cells for out in cell.get("outputs", [])]
         described = re.findall(r'<img [^>]*alt="[^"]{20}|<svg [^>]*role="img"', text)
         assert len(described) == len(list(filter(None, saved)))
-        assert text.count("<details>") == sum(c.source.count("<details>") for c in cells.cells)
+        assert text.count("<details>") >= sum(c.source.count("<details>") for c in cells.cells)
+        assert text.count("mk-study mk-turn") >= 2
         assert not re.search(r"\$\$|\\frac|<!--[=?]", text)
+
+
+def test_no_page_gives_an_instruction_that_is_true_only_in_a_notebook(site, pages):
+    found = {
+        Path(path).name: FALSE_ELSEWHERE.findall(re.sub(r"(?s)<(pre|form).*?</\1>", "", text))
+        for path, text in pages.items()
+        if Path(path).parent in (site / "notebooks", site / "exercises")
+    }
+    assert {name: words for name, words in found.items() if words} == {}
+
+
+def test_each_questions_section_has_the_anchor_that_feedback_links_to(site, pages):
+    for lesson in all_lessons():
+        text = pages[str(site / "notebooks" / f"{lesson.notebook}.html")]
+        for exercise in lesson.exercises:
+            assert f'id="{anchor_of(exercise.section)}"' in text, exercise.id
+
+
+def test_most_questions_are_checked_on_the_page_and_the_rest_say_why_not(site, pages):
+    text = html.unescape("".join(pages[str(path)] for path in site.glob("exercises/*.html")))
+    checked = set(re.findall(r'"kind": "question", "id": "(.*?)"', text))
+    others = [question(each) for each in questions() if each not in checked]
+    assert len(checked) >= 0.85 * len(questions())
+    assert not {posed.kind for posed in others} & {"paper", "choice", "function"}
+    assert text.count("This one needs") == len(others)
 
 
 def test_the_reference_has_every_public_name(site, pages):
@@ -94,17 +124,18 @@ def test_the_reference_has_every_public_name(site, pages):
 @pytest.mark.browser
 @pytest.mark.parametrize("name", DRAGGABLE)
 def test_a_widget_moves_with_nothing_installed(site, offline_page, name):
-    page, twin = offline_page, getattr(mk.widgets, name)()
+    page, twin = offline_page, frames.for_a_page(getattr(mk.widgets, name))
     page.set_viewport_size(PHONE)
     page.goto(next(site.glob(f"notebooks/{DRAGGABLE[name]}.html")).as_uri())
     view = page.locator(f"#mk-{name}")
     readout, sliders = view.locator(".mk-readout"), view.locator("input")
     names = [slider.name for slider in twin.sliders]
-    for moved, count, right in MOVES[name]:
-        for _ in range(abs(count)):
-            sliders.nth(names.index(moved)).press("ArrowRight" if count > 0 else "ArrowLeft")
-        twin.controls[moved].index += count
-        expect(readout).to_contain_text(right)
+    for place, moved in enumerate(names):
+        before = twin.readout
+        sliders.nth(place).press("ArrowRight")
+        twin.controls[moved].index += 1
+        assert twin.readout != before
+        expect(readout).to_have_text(twin.readout)
     sliders.first.hover()
     track = sliders.first.bounding_box()
     page.mouse.down()
@@ -112,11 +143,12 @@ def test_a_widget_moves_with_nothing_installed(site, offline_page, name):
         page.mouse.move(track["x"] + x, track["y"] + 5, steps=4)
         twin.set(**{names[0]: twin.sliders[0].values[end]})
         expect(readout).to_have_text(twin.readout)
-        shown = view.locator(".mk-layer").inner_html()
+        shown = view.locator(".mk-layer").last.inner_html()
         assert coordinates(shown) == pytest.approx(coordinates(twin.frame().svg), abs=0.011)
     page.mouse.up()
-    picture, layer = (view.locator(tag).bounding_box() for tag in ("img", "svg"))
+    picture, layer = (view.locator(tag).last.bounding_box() for tag in ("img", "svg"))
     assert layer == pytest.approx(picture, abs=1)
+    assert picture["width"] / twin.size[0] > 48, "pixels an inch, for labels that can be read"
     assert (site / f"_static/{name}.js").stat().st_size < 400_000
 
 
@@ -143,8 +175,67 @@ def test_search_and_the_menu_work_on_a_phone(site, offline_page):
 def test_no_page_is_wider_than_a_phone(site, offline_page):
     offline_page.set_viewport_size(PHONE)
     widths = {}
-    for pattern in ["index", "notebooks/*", "exercises/01*", "docs/*", "api/c*"]:
+    for pattern in ["index", "notebooks/*", "exercises/0[12]*", "exercises/r*", "docs/*", "api/c*"]:
         for path in site.glob(f"{pattern}.html"):
             offline_page.goto(path.as_uri())
             widths[path.name] = offline_page.evaluate("document.documentElement.scrollWidth")
     assert widths == dict.fromkeys(widths, PHONE["width"])
+
+
+@pytest.fixture(scope="module")
+def url(site):
+    if not (site / "_static/runtime").exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Python for the browser needs npm.")
+    with browsing.served(site) as address:
+        yield address
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize("job", site_study.JOBS, ids=lambda job: job.__name__)
+def test_a_learner_with_a_phone(url, page, tmp_path, job):
+    asked, faults = [], []
+    page.context.on("request", lambda request: asked.append(request.url))
+    page.on("pageerror", lambda error: faults.append(error))
+    page.set_viewport_size(PHONE)
+    job(page, url, tmp_path)
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    assert not [each for each in asked if not each.removeprefix("blob:").startswith(url[:-1])]
+    assert not faults
+
+
+@pytest.mark.browser
+def test_the_main_path_in_firefox(url, playwright):
+    if not (path := shutil.which("firefox-esr") or shutil.which("firefox")):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Firefox is not installed.")
+    firefox = playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+    try:
+        # A stock Firefox cannot be told to imitate a screen, or a user's preferences.
+        plain = dict.fromkeys(
+            ["color_scheme", "reduced_motion", "forced_colors", "contrast"], "null"
+        )
+        site_study.answers_survive_a_reload(firefox.new_page(no_viewport=True, **plain), url, None)
+    finally:
+        firefox.close()
+
+
+@pytest.mark.browser
+def test_from_a_folder_a_question_shows_everything_and_says_how_to_get_checking(site, offline_page):
+    offline_page.goto(next(site.glob("exercises/02*.html")).as_uri())
+    first = offline_page.locator(".mk-study").first
+    expect(first.get_by_role("cell", name="labels")).to_be_visible()
+    expect(first.get_by_text("How to get checking")).to_be_visible()
+    expect(first.locator("input")).to_be_hidden()
+    first.locator("summary", has_text="Solution").click()
+    expect(first.get_by_text("Answer: [0.5, 0.75]")).to_be_visible()
+
+
+def test_a_build_that_cannot_get_the_runtime_goes_on_without_it(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(runtime, "CACHE", tmp_path / "empty")
+    monkeypatch.setenv("PATH", "")
+    building._write_checker(tmp_path)
+    assert "will not check answers, because `npm` was not found" in capsys.readouterr().out
+    assert (tmp_path / "build.js").read_text() == ""
+
+
+def test_the_measures_and_the_marks_are_right_where_integers_have_32_bits(url, site, tmp_path):
+    assert narrow_integers.faults_in_pyodide(site / "_static/runtime", tmp_path) == []

@@ -12,7 +12,6 @@ from mlevalkit.course.workspace import copy_course
 from tools import browsing
 
 pytestmark = pytest.mark.browser
-expect.set_options(timeout=30_000)
 STUDY = [
     "import mlevalkit as mk\nfrom mlevalkit.course import practise, quiz, record",
     'practise("04.1")',

@@ -1,4 +1,4 @@
-"""Build the lessons, exercises, manual and API reference as a site that needs no server."""
+"""Build the lessons, exercises, manual and API reference as a static site."""
 
 from tools.publishing import publish
 from tools.site.building import build

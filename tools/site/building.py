@@ -1,5 +1,6 @@
 """Lays the course out as Sphinx sources, in the repository's own shape, and runs Sphinx on them."""
 
+import hashlib
 import os
 import re
 import shutil
@@ -8,12 +9,15 @@ import sys
 import tempfile
 from pathlib import Path
 
+from mlevalkit import widgets
+from mlevalkit.course.catalogue import all_lessons
 from mlevalkit.widgets.standalone import WEB
+from tools import frames
 from tools.publishing import ROOT
-from tools.site import notebooks, reference
+from tools.site import downloads, notebooks, questions, reference, runtime
 
 HERE = Path(__file__).parent
-FOR_LEARNERS = ["glossary", "installing", "report", "measures", "uncertainty", "data"]
+FOR_LEARNERS = ["self-study", "glossary", "installing", "report", "measures", "uncertainty", "data"]
 FOR_INSTRUCTORS = ["teaching", "grading"]
 # The target of [words](target), [label]: target or src="target", unless it is a web address.
 LINK = re.compile(r'(?:(?<=\]\()|(?<=\]: )|(?<=src="))[\w./-]+(?=[)#"]|$)', re.MULTILINE)
@@ -24,8 +28,12 @@ def build(folder: Path) -> str:
     with tempfile.TemporaryDirectory() as scratch:
         sources, static = Path(scratch) / "sources", folder / "_static"
         static.mkdir(parents=True)
-        for file in (WEB / "explorer.css", WEB / "explorer.js", *HERE.glob("site.*")):
+        for file in (WEB / "explorer.css", WEB / "explorer.js", *HERE.glob("static/*")):
             shutil.copyfile(file, static / file.name)
+        _write_checker(static)
+        downloads.write_downloads(
+            folder / "downloads", _notebooks("notebooks") + _notebooks("exercises")
+        )
         _write_sources(sources, static)
         flags = ["--quiet", "--conf-dir", HERE, "--doctree-dir", scratch]
         command = [sys.executable, "-m", "sphinx", *flags, sources, folder]
@@ -38,10 +46,63 @@ def build(folder: Path) -> str:
         return problems
 
 
-def _write_sources(sources: Path, static: Path) -> None:
-    lessons, exercises = (
-        sorted(ROOT.glob(f"{name}/*.ipynb")) for name in ("notebooks", "exercises")
+def _write_checker(static: Path) -> None:
+    """Without it the pages still show everything, and say how to get checking."""
+    try:
+        runtime.write_runtime(static / "runtime")
+    except runtime.Unavailable as error:
+        shutil.rmtree(static / "runtime", ignore_errors=True)
+        print(f"This site will not check answers, because {error}")
+        script = ""
+    else:
+        digest = hashlib.sha256()
+        for path in sorted((ROOT / "mlevalkit/course").rglob("*.py")):
+            digest.update(path.read_bytes())
+        script = f'const MK_BUILD = "{digest.hexdigest()[:12]}";\n'
+    (static / "build.js").write_text(script, encoding="utf-8")
+
+
+def _notebooks(folder: str) -> list[Path]:
+    return sorted(ROOT.glob(f"{folder}/*.ipynb"), key=lambda path: (path.stem == "project", path))
+
+
+def _own_page(name: str, **parts: object) -> str:
+    return (HERE / "pages" / f"{name}.md").read_text(encoding="utf-8").format(**parts)
+
+
+def _home(static: Path) -> str:
+    exercises = [exercise for lesson in all_lessons() for exercise in lesson.exercises]
+    widget = frames.write_widget(widgets.Threshold, static, "_static")
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    return _own_page(
+        "home",
+        widget=notebooks.raw(f'<div class="picture">{widget}</div>'),
+        on_the_page=sum(not exercise.needs for exercise in exercises),
+        total=len(exercises),
+        wheel=downloads.WHEEL,
+        notebooks=downloads.ALL_NOTEBOOKS,
+        credits=readme.partition("## Credits and licence")[2].strip(),
     )
+
+
+def _exercise_pages(static: Path) -> dict[Path, str]:
+    folder = ROOT / "exercises"
+    pages = {
+        path: notebooks.exercises_page(lesson, path)
+        for lesson in all_lessons()
+        if (path := folder / f"{lesson.notebook}.ipynb").exists()
+    }
+    pages[folder / "revision.ipynb"] = _own_page(
+        "revision",
+        practice=notebooks.raw(questions.practice_html()),
+        quiz=notebooks.raw(questions.quiz_html()),
+        record=notebooks.raw(questions.record_html()),
+    )
+    return pages | {folder / "project.ipynb": notebooks.page(folder / "project.ipynb", static)}
+
+
+def _write_sources(sources: Path, static: Path) -> None:
+    lessons, exercises = _notebooks("notebooks"), _notebooks("exercises")
     manual = {path.stem: path for path in sorted(ROOT.glob("docs/*.md"))}
     learning, teaching = (
         [manual.pop(name) for name in names if name in manual]
@@ -54,14 +115,11 @@ def _write_sources(sources: Path, static: Path) -> None:
         "For instructors": teaching,
         "For maintainers": list(manual.values()),
     }
-    pages = {path: notebooks.page(path, static) for path in lessons + exercises}
-    for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        pages[path] = path.read_text(encoding="utf-8")
-    pages[ROOT / "README.md"] += "".join(_menu(*menu) for menu in menus.items())
+    pages = {path: notebooks.page(path, static) for path in lessons} | _exercise_pages(static)
+    pages |= {path: path.read_text(encoding="utf-8") for path in ROOT.glob("docs/*.md")}
+    pages[ROOT / "README.md"] = _home(static) + "".join(_menu(*menu) for menu in menus.items())
     for path, text in pages.items():
         _write(sources / _page_name(path), _relink(text, path, set(pages), sources))
-        if path.suffix == ".ipynb":
-            shutil.copyfile(path, sources / path.relative_to(ROOT))
     for name, text in reference.pages().items():
         _write(sources / "api" / name, text)
 

@@ -25,9 +25,8 @@ html_title = "Evaluating classifiers"
 html_math_renderer = "mathml"
 html_copy_source = False
 html_show_copyright = False
-html_show_search_summary = False  # a page opened from a folder may not read other pages
-html_css_files = ["explorer.css", "site.css"]
-html_js_files = ["explorer.js", "site.js"]
+html_css_files = ["explorer.css", "site.css", "study.css"]
+html_js_files = ["explorer.js", "site.js", "build.js", "python.js", "study.js"]
 html_theme_options = {
     "light_css_variables": {
         f"color-brand-{part}": "#00654a" for part in ("primary", "content", "visited")

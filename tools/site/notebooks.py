@@ -6,27 +6,82 @@ from pathlib import Path
 from typing import Any
 
 from mlevalkit import widgets
-from mlevalkit.widgets.standalone import markup
-from tools import prose, publishing
-from tools.site import frames
+from mlevalkit.course.catalogue import Lesson, all_lessons
+from tools import frames, prose, publishing
+from tools.notebook_words import NOTEBOOK_ONLY_SECTIONS, outside_a_notebook
+from tools.site.downloads import download_link
+from tools.site.questions import question_html
 
 STATIC = "../_static"  # from a notebook's page
 ENLARGE = '<label class="enlarge"><input type="checkbox"> Enlarge the picture</label>'
 WIDEST_ON_A_PHONE = 480  # pixels
+EXERCISES_OPENING = """\
+# Exercises {number}: {title}
+
+These go with [lesson {number}](../notebooks/{notebook}.ipynb), and start with the easiest.
+
+- Unless a question says otherwise, three significant figures are enough. `2/3` and `75%` are fine.
+- Write functions in plain Python or numpy, as `np`. Lists of labels and scores reach them as \
+numpy arrays, and a label of 1 is positive.
+- Your answers stay in this browser, and are sent nowhere."""
 
 
 def page(path: Path, static: Path) -> str:
     """The page for the notebook at `path`. Its pictures and frames are written into `static`."""
-    parts = []
+    parts, section = [], ""
     for number, cell in enumerate(prose.read(path).cells):
         if cell.cell_type == "markdown":
-            parts.append(prose.strip_checks(cell.source))
+            section = ["", section, *re.findall(r"(?m)^## (.*)", cell.source)][-1]
+        if cell.id.startswith("turn-"):
+            parts += _turn(cell)
+        elif section in NOTEBOOK_ONLY_SECTIONS or re.search(
+            r"(?m)^(Click here|# Your code)", cell.source
+        ):
+            continue
+        elif cell.cell_type == "markdown":
+            parts.append(outside_a_notebook(prose.strip_checks(cell.source)))
         elif cell.cell_type == "code":
             parts.append(_fenced("python", cell.source))
             outputs = _outputs(cell, static, f"{path.parent.name}-{path.stem}-{number}")
-            parts += [_fenced("{raw} html", output) for output in outputs]
-    download = f"To run the code, {{download}}`download this notebook <{path.name}>`."
-    return "\n\n".join([*parts, download]) + "\n"
+            if outputs and section == "Predict" and _follows_a_guess(parts):
+                outputs = [f"<details><summary>The result</summary>{''.join(outputs)}</details>"]
+            parts += map(raw, outputs)
+    parts.insert(1, _offer(path, "To run and change the code"))
+    return "\n\n".join(parts) + "\n"
+
+
+def _follows_a_guess(parts: list[str]) -> bool:
+    """Whether the code just added is the first after a question with a hidden answer."""
+    return "<details>" in parts[-2] and not parts[-2].startswith("```")
+
+
+def exercises_page(lesson: Lesson, path: Path) -> str:
+    parts = [EXERCISES_OPENING.format(**vars(lesson)), _offer(path, "To work in Jupyter or Colab")]
+    for exercise in lesson.exercises:
+        parts += [f"## {exercise.id} {exercise.title}", raw(question_html(exercise.id))]
+    later = [each for each in all_lessons() if each.number > lesson.number]
+    parts.append("## Next\n\n[Revision](revision.ipynb) has practice, a quiz and your record.")
+    parts += [
+        f"Then go on to [lesson {each.number}: {each.title}](../notebooks/{each.notebook}.ipynb)."
+        for each in later[:1]
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+def _offer(path: Path, purpose: str) -> str:
+    link = download_link(path.parent.name, path.stem, "download the notebook")
+    return raw(f'<p class="mk-note">{purpose}, {link}.</p>')
+
+
+def _turn(cell: Any) -> list[str]:
+    if cell.cell_type != "markdown":
+        return []
+    question_id = cell.id.removeprefix("turn-").replace("-", ".")
+    return [raw(question_html(question_id, opening="**Your turn.** "))]
+
+
+def raw(html: str) -> str:
+    return _fenced("{raw} html", html)
 
 
 def _fenced(kind: str, text: str) -> str:
@@ -37,8 +92,8 @@ def _fenced(kind: str, text: str) -> str:
 def _outputs(cell: Any, static: Path, stem: str) -> list[str]:
     name = publishing.widget_name(cell)
     kind = getattr(widgets, name) if name else None
-    if kind and issubclass(kind, widgets.Explorer) and frames.is_small_enough(explorer := kind()):
-        return [_draggable(explorer, static)]
+    if kind and issubclass(kind, widgets.Explorer):
+        return [f'<div class="picture">{frames.write_widget(kind, static, STATIC)}</div>']
     outputs = []
     for number, output in enumerate(cell.outputs):
         if picture := publishing.picture(output):
@@ -46,9 +101,7 @@ def _outputs(cell: Any, static: Path, stem: str) -> list[str]:
         else:
             outputs.append(f'<div class="output">{publishing.output_html(output)}</div>')
     if name:
-        outputs.append(
-            '<p class="still">A still picture. This widget needs the notebook to move.</p>'
-        )
+        outputs.append('<p class="still">A still picture. This form needs the notebook.</p>')
     return outputs
 
 
@@ -58,14 +111,4 @@ def _figure(picture: publishing.Picture, file: Path) -> str:
         f'<div class="picture"><div class="mk-stage"><img src="{STATIC}/{file.name}" '
         f'alt="{escape(picture.alt)}" width="{picture.width}" height="{picture.height}"></div>'
         f"{ENLARGE if picture.width > WIDEST_ON_A_PHONE else ''}</div>"
-    )
-
-
-def _draggable(explorer: widgets.Explorer, static: Path) -> str:
-    name = type(explorer).__name__
-    (static / f"{name}.png").write_bytes(explorer.background)
-    (static / f"{name}.js").write_text(frames.script(explorer), encoding="utf-8")
-    return (
-        f'<div class="picture">{markup(explorer, f"{STATIC}/{name}.png")}{ENLARGE}</div>'
-        f'<script defer src="{STATIC}/{name}.js"></script>'
     )

@@ -9,9 +9,8 @@ from mlevalkit.course.given_data import Given
 def _draw_archive(dice: Dice) -> Given:
     recalls = [0.2, 0.4, 0.6, 0.8]
     precisions = [0.8, dice.pick([0.6, 0.4]), dice.pick([0.3, 0.2]), 0.1]
-    chart = Chart(
-        "Recall", "Precision", {"The search": list(zip(recalls, precisions, strict=True))}
-    )
+    points = list(zip(recalls, precisions, strict=True))
+    chart = Chart("Recall", "Precision", {"The search": points}, joined=False)
     return Given(chart=chart, relevant=dice.integer(60, 600, 60), recall=dice.pick(recalls[1:]))
 
 

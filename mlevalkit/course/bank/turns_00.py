@@ -8,9 +8,8 @@ your_first_check = Calculation(
     title="Your first check",
     section="Check your set-up",
     text="""
-        Cells like the next one check your answer. A model was right on {right} of {cases} cases.
-        What share is that? Click in the cell, put `{right} / {cases}` in place of the three dots,
-        and press Shift + Enter. Then try a wrong answer, to see what happens.
+        A model was right on {right} of {cases} cases. What share is that? Give `{right} / {cases}`
+        as your answer. Then try a wrong one, to see what happens.
     """,
     draw=lambda dice: Given(right=dice.integer(31, 49), cases=dice.integer(52, 70)),
     answer=lambda d: d.right / d.cases,

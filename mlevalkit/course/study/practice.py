@@ -1,7 +1,7 @@
 """Practice without end: a question on fresh numbers, hints, the solution, and then another."""
 
 import random
-from collections.abc import Callable
+import sys
 from dataclasses import replace
 from typing import Any
 
@@ -14,6 +14,8 @@ from mlevalkit.course.study.attempts import note_attempt
 from mlevalkit.course.study.choosing import fresh_question, next_exercise, practice_pool
 from mlevalkit.course.study.sitting import Screen, Sitting, check_typed, reply_to
 from mlevalkit.course.study.standing import record
+
+IN_BROWSER = sys.platform == "emscripten"  # where numpy is the only library
 
 
 class Attempting(Sitting):
@@ -76,8 +78,10 @@ class Practice(Attempting):
         "and `p.another()`."
     )
 
-    def __init__(self, pool: Callable[[], list[Exercise]], seed: int | None = None) -> None:
-        self._pool, self._rng = pool, random.Random(seed)
+    def __init__(
+        self, question_id: str | None, lesson: int | str | None, seed: int | None = None
+    ) -> None:
+        self._asked_for, self._rng = (question_id, lesson), random.Random(seed)
         self._shown: list[str] = []
         self._last_variants: dict[str, int] = {}
         self.act("another")
@@ -85,7 +89,7 @@ class Practice(Attempting):
     def act(self, action: str, typed: Any = "") -> None:
         is_blank = isinstance(typed, str) and not typed.strip()
         if action == "another" or (action == "answer" and is_blank and self._solution):
-            exercise = next_exercise(self._pool(), record(), self._shown)
+            exercise = next_exercise(pool_for(*self._asked_for), record(), self._shown)
             self._pose(fresh_question(exercise, self._rng, self._last_variants.get(exercise.id, 0)))
             self._shown.append(exercise.id)
             self._last_variants[exercise.id] = self.question.variant
@@ -121,10 +125,13 @@ def pool_for(question_id: str | None, lesson: int | str | None) -> list[Exercise
     if isinstance(question_id, int):
         raise CourseError(f"For a whole lesson, write practise(lesson={question_id}).")
     if question_id is not None:
+        if IN_BROWSER and (needs := find(question_id).needs):
+            raise CourseError(f"{question_id} needs {needs[0]}. Practise it in the notebook.")
         return [find(question_id)]
     if lesson is not None and not exercises_of(lesson):
         raise CourseError(f"Lesson {lesson} has no exercises. Start with practise(lesson=1).")
-    return practice_pool(record()) if lesson is None else exercises_of(lesson)
+    pool = practice_pool(record()) if lesson is None else exercises_of(lesson)
+    return [each for each in pool if not (each.needs and IN_BROWSER)]
 
 
 def practise(
@@ -138,6 +145,6 @@ def practise(
 
     With `plain`, or outside a notebook, there is no answer box: call the result's methods.
     """
-    practice = Practice(lambda: pool_for(question_id, lesson), seed)
+    practice = Practice(question_id, lesson, seed)
     practice.show(plain)
     return practice

@@ -20,7 +20,7 @@ function connectExplorer(view, findFrame) {
     waiting = true;
     const asked = stops();
     const frame = await findFrame(asked);
-    view.querySelector(".mk-layer").innerHTML = frame.svg;
+    for (const layer of view.querySelectorAll(".mk-layer")) layer.innerHTML = frame.svg;
     view.querySelector(".mk-readout").textContent = frame.readout;
     waiting = false;
     if (String(asked) !== String(stops())) follow();
@@ -28,4 +28,46 @@ function connectExplorer(view, findFrame) {
 
   nameStops();
   view.addEventListener("input", follow);
+}
+
+// Joins a widget to its table of frames, in which each piece of SVG is stored once.
+function connectTable(id, { pieces, frames }) {
+  const view = document.getElementById(id);
+  connectExplorer(view, (stops) => {
+    const [readout, numbers] = frames[stops.join(",")];
+    return { readout, svg: numbers.map((number) => pieces[number]).join("") };
+  });
+  if (view.closest("article")) stackWhenNarrow(view);
+}
+
+// On a phone, each panel is shown through a window of its own, one under another.
+function stackWhenNarrow(view) {
+  const WIDEST_INCHES = 7; // a wider panel would have labels too small to read, so it scrolls
+  const stage = view.querySelector(".mk-stage");
+  const narrow = matchMedia("(max-width: 40em)");
+
+  function windowOn(picture, [left, top, width, height]) {
+    const [scroller, frame] = [document.createElement("div"), document.createElement("div")];
+    const inches = width * view.dataset.inches;
+    const scrolls = inches > WIDEST_INCHES;
+    scroller.className = scrolls ? "mk-panel mk-scrolls" : "mk-panel";
+    frame.style.cssText = `aspect-ratio: calc(var(--shape) * ${width / height});
+      min-width: ${scrolls ? 54 * inches : 0}px; max-width: ${80 * inches}px`;
+    picture.style.cssText = `position: absolute; width: ${100 / width}%;
+      left: ${(-100 * left) / width}%; top: ${(-100 * top) / height}%`;
+    scroller.append(frame);
+    frame.append(picture);
+    return scroller;
+  }
+
+  function layOut() {
+    const picture = stage.querySelector(".mk-picture");
+    picture.style.cssText = "";
+    const panels = JSON.parse(view.dataset.panels);
+    const windows = panels.map((panel) => windowOn(picture.cloneNode(true), panel));
+    stage.replaceChildren(...(narrow.matches ? windows : [picture]));
+  }
+
+  narrow.addEventListener("change", layOut);
+  layOut();
 }

@@ -1,0 +1,42 @@
+"""Time the site's replies in Chromium: `python -m benchmarks.site_replies build/site`."""
+
+import statistics
+import sys
+from pathlib import Path
+
+from tools import browsing
+
+# From the press of Check to the reply's being in the page.
+_TIME_A_REPLY = """async ([view, answer]) => {
+    view.querySelector(".mk-line").value = answer;
+    const shown = new Promise((done) =>
+        new MutationObserver(done).observe(view.querySelector(".mk-reply"), {childList: true}));
+    const start = performance.now();
+    view.querySelector("button").click();
+    await shown;
+    const taken = performance.now() - start;
+    await new Promise(requestAnimationFrame);
+    return taken;
+}"""
+
+
+def main(site: Path) -> None:
+    first, later = [], []
+    with browsing.chromium() as browser, browsing.served(site) as url:
+        for path in sorted(site.glob("exercises/[0-9]*.html")):
+            page = browser.new_page()  # with an empty cache
+            page.goto(f"{url}exercises/{path.name}")
+            views = page.query_selector_all(".mk-study:has(.mk-line:not([hidden]))")
+            times = [page.evaluate(_TIME_A_REPLY, [view, "0.4321"]) for view in views * 2]
+            first.append(times[0])
+            later += times[1:]
+            page.close()
+    for name, times, target in [("The first reply", first, 5000), ("Later ones", later, 100)]:
+        print(
+            f"{name}: median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms, "
+            f"{sum(time > target for time in times)} of {len(times)} over {target} ms"
+        )
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

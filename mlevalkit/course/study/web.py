@@ -1,0 +1,105 @@
+"""A sitting on a web page. The page's Python runs in a worker, and remembers nothing.
+
+Each request brings the sitting and the record with it, so a worker that is stopped in an endless
+loop, or a page that is reloaded, loses neither.
+"""
+
+import base64
+import json
+import os
+import pickle
+import re
+from functools import cache
+from typing import Any
+from urllib.parse import unquote
+
+from markdown_it import MarkdownIt
+
+from mlevalkit.course.notebook_state import state
+from mlevalkit.course.posing import question
+from mlevalkit.course.study.attempts import SETTING, parse_line
+from mlevalkit.course.study.practice import Attempting, Practice
+from mlevalkit.course.study.quizzing import Quiz
+from mlevalkit.course.study.sitting import Screen, Sitting
+from mlevalkit.course.study.standing import record
+
+_NOTEBOOK_LINK = re.compile(r"\]\((\.\./\w+/\w+)\.ipynb(?:#([^)]*))?\)")
+
+
+@cache
+def _renderer() -> MarkdownIt:
+    renderer = MarkdownIt("commonmark").enable("table")
+    renderer.validateLink = lambda url: True  # type: ignore[method-assign]  # charts are data URLs
+    return renderer
+
+
+def anchor_of(heading: str) -> str:
+    """A heading's id on the site."""
+    return re.sub(r"^[^a-z]+|-+$", "", re.sub(r"[^a-z0-9]+", "-", heading.lower()))
+
+
+def as_html(markdown: str) -> str:
+    """The course's own Markdown, with links and calls turned into their forms on the site."""
+
+    def page(link: re.Match[str]) -> str:
+        return f"]({link[1]}.html{'#' + anchor_of(unquote(link[2])) if link[2] else ''})"
+
+    revision = "../exercises/revision.html"
+    markdown = _NOTEBOOK_LINK.sub(page, markdown)
+    markdown = re.sub(
+        r'run `practise\("(.*?)"\)`', rf"[practise \1]({revision}?question=\1#practise)", markdown
+    )
+    markdown = markdown.replace("Run `quiz()`", f"[Take a quiz]({revision}#am-i-ready)")
+    return str(_renderer().render(markdown))
+
+
+def screen_for_page(screen: Screen) -> dict[str, Any]:
+    return vars(screen) | {"question": as_html(screen.question), "reply": as_html(screen.reply)}
+
+
+def handle(request_text: str) -> str:
+    """Answer one request, in JSON.
+
+    It has the `record` so far, a sitting to `start` or a `saved` one, and an `action` on it.
+    The reply has the `screen`, the sitting as `saved` now, and the lines `added` to the record.
+    """
+    request = json.loads(request_text)
+    os.environ[SETTING] = "off"
+    state.unsaved = request.get("record", "").splitlines()
+    known = len(state.unsaved)
+    try:
+        reply = _reply_to(request)
+    except ValueError as error:
+        reply = {"problem": str(error)}
+    return json.dumps(reply | {"added": "".join(state.unsaved[known:])})
+
+
+def _reply_to(request: dict[str, Any]) -> dict[str, Any]:
+    start = request["start"]
+    if start["kind"] == "record":
+        _merge(start.get("file"))
+        return {"screen": screen_for_page(Screen(record()._repr_markdown_()))}
+    saved = request.get("saved")
+    sitting: Sitting = pickle.loads(base64.b64decode(saved)) if saved else _started(start)
+    if action := request.get("action"):
+        sitting.act(action, request.get("typed", ""))
+    screen = screen_for_page(sitting.screen())
+    return {"screen": screen, "saved": base64.b64encode(pickle.dumps(sitting)).decode()}
+
+
+def _started(start: dict[str, Any]) -> Sitting:
+    if start["kind"] == "question":
+        return Attempting(question(start["id"], variant=0))
+    if start["kind"] == "practice":
+        return Practice(start.get("id"), start.get("lesson"))
+    return Quiz(start.get("lessons"), start["size"])
+
+
+def _merge(file: str | None) -> None:
+    if file is None:
+        return
+    attempts = filter(None, (parse_line(line.encode()) for line in file.splitlines()))
+    if not (found := list(dict.fromkeys(attempts))):
+        raise ValueError("That file holds no attempts. Choose your mlevalkit-record.jsonl.")
+    known = set(record().attempts)
+    state.unsaved += [attempt.line for attempt in found if attempt not in known]

@@ -1,0 +1,111 @@
+"""What a learner does on the site, with real keystrokes. test_site.py runs each job."""
+
+import json
+
+from playwright.sync_api import expect
+
+from mlevalkit.course.study.attempts import parse_line
+from tests.course.helpers import FROZEN
+
+
+def question_on(page, question_id):
+    return page.locator(f".mk-study[data-start*='\"{question_id}\"']")
+
+
+def send(page, view, text):
+    view.locator(".mk-line").click()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.type(text)
+    page.keyboard.press("Enter")
+
+
+def write_code(page, view, code):
+    view.locator(".CodeMirror").click()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.type(code)  # the editor indents after a colon
+    page.keyboard.press("Shift+Enter")
+
+
+def answers_survive_a_reload(page, url, folder):
+    page.goto(f"{url}exercises/01_confusion_matrix.html")
+    assert not page.workers, "Python loads only when it is needed"
+    spam, npv = question_on(page, "01.1"), question_on(page, "01.4")
+    send(page, spam, "46/63")
+    expect(spam.locator(".mk-reply")).to_contain_text("is the recall")
+    spam.get_by_role("button", name="Hint").click()
+    expect(spam.locator(".mk-reply")).to_contain_text("Hint 1 of 2")
+    send(page, spam, "82.1%")
+    expect(spam.locator(".mk-reply")).to_contain_text("Precision starts from what the filter said")
+    write_code(page, npv, "def npv(truth, said):\nreturn np.mean(truth[said == 0] == 0)")
+    expect(npv.locator(".mk-reply")).to_contain_text("Correct on all")
+    page.reload()
+    expect(spam.locator(".mk-line")).to_have_value("82.1%")
+    expect(spam.locator(".mk-reply")).to_contain_text("Correct")
+    expect(npv.locator(".CodeMirror")).to_contain_text("truth[said == 0]")
+
+
+def an_endless_loop_is_stopped_and_real_data_need_no_pandas(page, url, folder):
+    page.goto(f"{url}exercises/02_roc_by_hand.html")
+    area, grades = question_on(page, "02.4"), question_on(page, "02.7")
+    write_code(page, area, "def area_under_roc(labels, scores):\nwhile True:\npass")
+    expect(area.locator(".mk-status")).to_contain_text("a loop that never ends")
+    loading = 'loans = given("02.7").loans\nprint("<b>", len(loans))\n'
+    write_code(page, grades, loading + 'answer = mk.auroc(loans["label"], loans["grade"])')
+    expect(grades.locator(".mk-reply")).to_contain_text("A model answer")
+    expect(grades.locator(".mk-reply")).to_contain_text("<b> 500")
+
+
+def practice_the_quiz_and_the_record(page, url, folder):
+    page.goto(f"{url}notebooks/00_start_here.html")
+    send(page, question_on(page, "00.A"), "34 / 54")
+    expect(question_on(page, "00.A").locator(".mk-reply")).to_contain_text("Correct")
+
+    page.goto(f"{url}exercises/revision.html?question=04.1#practise")
+    practice, quiz, record = (page.locator(".mk-study").nth(place) for place in range(3))
+    expect(practice).to_contain_text("A plagiarism detector")
+    asked = practice.locator(".mk-question").inner_text()
+    page.reload()
+    send(page, practice, "0.999")
+    practice.locator(".mk-reply", has_text="Not yet").wait_for()
+    assert practice.locator(".mk-question").inner_text() == asked
+    practice.get_by_role("button", name="Another").click()
+    expect(practice.locator(".mk-question")).not_to_have_text(asked, use_inner_text=True)
+
+    quiz.locator("[name=size]").fill("2")
+    quiz.get_by_role("button", name="Start a quiz").click()
+    for number in (1, 2):
+        expect(quiz).to_contain_text(f"Question {number} of 2")
+        quiz.get_by_role("button", name="Skip").click()
+    expect(quiz).to_contain_text("0 of 2 right")
+
+    expect(record).to_contain_text("Next:")
+    record.locator(".mk-load").set_input_files(FROZEN / "record_1.jsonl")
+    expect(record).to_contain_text("2 times, in 02.4, 02.3")
+    with page.expect_download() as saving:
+        record.get_by_role("button", name="Save it").click()
+    attempts = [parse_line(line) for line in saving.value.path().read_bytes().splitlines()]
+    assert {each.question for each in attempts if each.correct} == {"00.A", "01.A", "01.1"}
+    record.get_by_role("link", name="Ties, and classes").first.click()
+    expect(page.get_by_role("heading", name="Ties, and classes")).to_be_in_viewport()
+
+
+def search_shows_an_excerpt_and_opens_at_the_match(page, url, folder):
+    page.goto(f"{url}search.html?q=penthouse")
+    result = page.locator("ul.search li", has_text="Exercises 09").first
+    expect(result.locator(".context")).to_contain_text("penthouse")
+    result.locator("a").first.click()
+    expect(page.locator("article span.highlighted").first).to_be_in_viewport()
+    with page.expect_download() as saving:
+        page.get_by_role("link", name="download the notebook").click()
+    set_up = json.loads(saving.value.path().read_bytes())["cells"][0]["source"]
+    wheel = set_up.split('WHEEL = "')[1].partition('"')[0]
+    assert wheel.startswith(url)
+    assert page.request.get(wheel).body().startswith(b"PK")
+
+
+JOBS = [
+    answers_survive_a_reload,
+    an_endless_loop_is_stopped_and_real_data_need_no_pandas,
+    practice_the_quiz_and_the_record,
+    search_shows_an_excerpt_and_opens_at_the_match,
+]

@@ -1,0 +1,65 @@
+"""What the site offers to take away: the wheel, and notebooks that can set themselves up."""
+
+import json
+import zipfile
+from pathlib import Path
+
+from hatchling.builders.wheel import WheelBuilder
+
+from mlevalkit import __version__
+from mlevalkit.course.blanking import notebook_text
+from tools.publishing import ROOT
+
+WHEEL = f"mlevalkit-{__version__}-py3-none-any.whl"
+ALL_NOTEBOOKS = "mlevalkit-notebooks.zip"
+SET_UP = f'''\
+# Set-up: run this first. It does nothing if the course is installed already.
+import importlib.util
+import subprocess
+import sys
+
+WHEEL = "{WHEEL}"  # a web address, or a file beside this notebook
+if not importlib.util.find_spec("mlevalkit"):
+    # Where the libraries are there already, as on Colab, none of them is changed.
+    ready = all(map(importlib.util.find_spec, ["ipywidgets", "matplotlib", "pandas", "sklearn"]))
+    pip = [sys.executable, "-m", "pip", "install", WHEEL, *["--no-deps"] * ready]
+    done = subprocess.run(pip, capture_output=True, text=True)
+    advice = "Download the wheel from the course's site, and put it beside this notebook."
+    print(f"{{done.stderr}}\\n{{advice}}" if done.returncode else "The course is installed.")
+    importlib.invalidate_caches()'''
+
+
+def download_link(folder: str, notebook: str, words: str) -> str:
+    """From a notebook's page. static/site.js puts the wheel's full address into the download."""
+    name = f"{notebook}.ipynb"
+    return (
+        f'<a href="../downloads/{folder}/{name}" download="{name}" '
+        f'data-wheel="../downloads/{WHEEL}">{words}</a>'
+    )
+
+
+def with_set_up(path: Path) -> str:
+    """The notebook with the set-up cell first, and with no outputs to give its answers away."""
+    notebook = json.loads(path.read_bytes())
+    notebook["cells"].insert(
+        0, {"cell_type": "code", "id": "set-up", "metadata": {}, "source": SET_UP}
+    )
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code":
+            cell.update(outputs=[], execution_count=None)
+    return notebook_text(notebook)
+
+
+def write_wheel(folder: Path) -> None:
+    list(WheelBuilder(str(ROOT)).build(directory=str(folder), versions=["standard"]))
+
+
+def write_downloads(folder: Path, notebooks: list[Path]) -> None:
+    folder.mkdir()
+    write_wheel(folder)
+    with zipfile.ZipFile(folder / ALL_NOTEBOOKS, "w", zipfile.ZIP_DEFLATED) as archive:
+        for path in notebooks:
+            name, text = path.relative_to(ROOT), with_set_up(path)
+            (folder / name).parent.mkdir(exist_ok=True)
+            (folder / name).write_text(text, encoding="utf-8")
+            archive.writestr(f"mlevalkit-course/{name.as_posix()}", text)

@@ -1,0 +1,28 @@
+// A page opened from a folder may not read other pages, so its search has no excerpts.
+if (location.protocol === "file:") DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = false;
+
+// Sphinx marks the words that were searched for. Go to the passage that has the most of them.
+function showBestMatch() {
+  const words = new Map();
+  for (const mark of document.querySelectorAll("article span.highlighted")) {
+    const passage = mark.closest("p, li, td, pre, h1, h2, h3") ?? mark;
+    words.set(passage, (words.get(passage) ?? new Set()).add(mark.textContent.toLowerCase()));
+  }
+  const [best] = [...words.keys()].sort((a, b) => words.get(b).size - words.get(a).size);
+  if (!best || location.hash) return;
+  for (let box = best; (box = box.parentElement.closest("details")); ) box.open = true;
+  best.scrollIntoView({ block: "center", behavior: "instant" });
+}
+addEventListener("load", () => setTimeout(showBestMatch, 50));
+
+// Only now is the site's address known, so it is put into a notebook's set-up cell on download.
+addEventListener("click", async (event) => {
+  const link = event.target.closest("a[data-wheel]");
+  if (!link || location.protocol === "file:") return;
+  event.preventDefault();
+  const wheel = new URL(link.dataset.wheel, location.href);
+  const name = wheel.pathname.split("/").pop();
+  const text = (await (await fetch(link.href)).text()).replace(name, wheel.href);
+  const href = URL.createObjectURL(new Blob([text]));
+  Object.assign(document.createElement("a"), { href, download: link.download }).click();
+});

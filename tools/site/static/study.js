@@ -1,0 +1,177 @@
+// Draws questions, practice, the quiz and the record. Python decides all that they say.
+addEventListener("DOMContentLoaded", () => {
+  const { ask, store } = mkPython;
+  const canCheck = typeof MK_BUILD !== "undefined" && location.protocol !== "file:";
+  const SITTINGS = `mlevalkit-sitting/${canCheck && MK_BUILD}/`; // of no use to another build
+  let editorLoaded;
+
+  function load(tag, properties) {
+    const element = Object.assign(document.createElement(tag), properties);
+    document.head.append(element);
+    return new Promise((onload, onerror) => Object.assign(element, { onload, onerror }));
+  }
+
+  async function makeEditor(area, check) {
+    editorLoaded ??= (async () => {
+      await load("link", { rel: "stylesheet", href: `${mkPython.runtime}codemirror.css` });
+      await load("script", { src: `${mkPython.runtime}codemirror.js` });
+      await load("script", { src: `${mkPython.runtime}python.js` });
+    })();
+    await editorLoaded;
+    const editor = CodeMirror.fromTextArea(area, {
+      mode: "python",
+      indentUnit: 4,
+      lineNumbers: true,
+      viewportMargin: Infinity,
+      screenReaderLabel: "Your code",
+      extraKeys: {
+        Tab: "indentMore",
+        "Shift-Tab": "indentLess",
+        "Shift-Enter": check,
+        Esc: () => area.form.querySelector("button").focus(),
+      },
+    });
+    editor.on("change", () => {
+      editor.save();
+      area.dispatchEvent(new Event("input"));
+    });
+    return editor;
+  }
+
+  class View {
+    constructor(root) {
+      this.root = root;
+      this.start = JSON.parse(root.dataset.start);
+      this.name = this.start.id ?? this.start.kind;
+      this.part = (name) => root.querySelector(`.mk-${name}`);
+      this.saved = JSON.parse(store.get(SITTINGS + this.name) ?? "null");
+      root.classList.add("mk-live");
+      root.addEventListener("focusin", () => mkPython.start().catch(() => {}), { once: true });
+      addEventListener("mk-loading", ({ detail }) => this.waiting && this.showLoading(detail));
+      this.part("answer")?.addEventListener("submit", (event) => {
+        event.preventDefault();
+        this.act(event.submitter?.value ?? "answer");
+      });
+      for (const box of root.querySelectorAll("[data-keep]")) {
+        const key = `mlevalkit-typed/${this.name}/${box.dataset.keep}`;
+        box.value = store.get(key) ?? box.value;
+        box.addEventListener("input", () => store.set(key, box.value));
+      }
+      if (this.saved) this.draw(this.saved.screen);
+      this.showEditor();
+    }
+
+    async showEditor() {
+      if (!this.part("code") || this.part("code").hidden) return;
+      this.editor ??= makeEditor(this.part("code").firstElementChild, () => this.act("answer"));
+      (await this.editor.catch(() => null))?.refresh(); // without it, the plain box still works
+    }
+
+    showLoading({ step, share }) {
+      const bar = Object.assign(document.createElement("progress"), { value: share });
+      this.part("status").replaceChildren(bar, ` ${step}, this once …`);
+    }
+
+    typed() {
+      const code = this.part("code");
+      return (code && !code.hidden ? code.firstElementChild : this.part("line"))?.value ?? "";
+    }
+
+    async act(action, start) {
+      if (this.waiting && !start) return; // a second Enter must not answer the next question
+      const typed = this.typed();
+      this.waiting = true;
+      this.part("status").replaceChildren(document.createElement("progress"));
+      try {
+        const { screen, saved } = await ask(() => ({
+          start: start ?? this.start,
+          saved: start ? null : this.saved?.saved,
+          action,
+          typed,
+        }));
+        const moved = start || action === "another" || screen.question !== this.saved?.screen.question;
+        if (saved) store.set(SITTINGS + this.name, JSON.stringify((this.saved = { screen, saved })));
+        this.part("status").replaceChildren();
+        this.draw(screen);
+        if (["practice", "quiz"].includes(this.start.kind)) await this.clear(screen, moved);
+      } catch (error) {
+        const cannot = `Checking could not start (${error.message}). Reload the page to try again.`;
+        this.part("status").textContent = error.cannotStart ? cannot : error.message;
+        this.root.classList.toggle("mk-stranded", Boolean(error.cannotStart));
+      }
+      this.waiting = false;
+    }
+
+    draw(screen) {
+      if (this.start.kind !== "question") this.part("question").innerHTML = screen.question;
+      if (this.start.kind === "record") return;
+      this.part("reply").innerHTML = screen.reply;
+      this.part("reply").dataset.mark = this.part("reply").textContent[0] ?? "";
+      this.part("answer").hidden = !screen.box;
+      this.part("code").hidden = screen.box !== "code";
+      this.part("line").hidden = screen.box !== "line";
+      this.part("line").placeholder = screen.prompt;
+      this.showEditor();
+    }
+
+    async clear(screen, moved) {
+      const line = this.part("line");
+      if (moved || screen.reply.includes("<h4>Solution")) {
+        line.value = "";
+        line.dispatchEvent(new Event("input"));
+      }
+      if (moved) {
+        const area = this.part("code").firstElementChild;
+        area.value = screen.starter;
+        area.dispatchEvent(new Event("input"));
+        const editor = await this.editor?.catch(() => null);
+        editor?.setValue(screen.starter);
+        (screen.box === "code" ? editor : line)?.focus({ preventScroll: true });
+        this.part("question").scrollIntoView({ block: "nearest" });
+      }
+    }
+  }
+
+  function connectChooser(view) {
+    const form = view.part("choose");
+    form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      const chosen = new FormData(form);
+      const what = chosen.get("what") ?? "";
+      const lessons = chosen.getAll("lessons");
+      view.act(null, {
+        kind: view.start.kind,
+        [what.includes(".") ? "id" : "lesson"]: what || null,
+        lessons: lessons.length ? lessons : null,
+        size: Number(chosen.get("size")),
+      });
+    });
+    const asked = new URLSearchParams(location.search).get("question");
+    if (asked && view.start.kind === "practice") {
+      history.replaceState(null, "", location.pathname + location.hash); // a reload must not restart
+      form.elements.what.value = asked;
+      view.act(null, { kind: "practice", id: asked });
+    }
+  }
+
+  function connectRecord(view) {
+    const refresh = (file) => view.act(null, { kind: "record", file });
+    view.part("show").addEventListener("click", () => refresh());
+    addEventListener("mk-record", () => view.waiting || refresh());
+    view.part("load").addEventListener("change", async ({ target }) => {
+      if (target.files[0]) await refresh(await target.files[0].text());
+      target.value = "";
+    });
+    view.part("save").addEventListener("click", () => {
+      const href = URL.createObjectURL(new Blob([mkPython.record()]));
+      const download = "mlevalkit-record-site.jsonl";
+      Object.assign(document.createElement("a"), { href, download }).click();
+    });
+  }
+
+  for (const root of canCheck ? document.querySelectorAll(".mk-study[data-start]") : []) {
+    const view = new View(root);
+    if (view.part("choose")) connectChooser(view);
+    if (view.start.kind === "record") connectRecord(view);
+  }
+});
