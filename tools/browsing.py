@@ -12,10 +12,10 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import Browser, Page, Playwright, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 from tools.processes import stop
 
@@ -40,11 +40,11 @@ def find_chromium() -> str | None:
 
 
 @contextmanager
-def chromium(running: Playwright | None = None) -> Iterator[Browser]:
+def chromium() -> Iterator[Browser]:
     """A headless browser."""
     if (path := find_chromium()) is None:
         raise SystemExit(NO_BROWSER)
-    with nullcontext(running) if running else sync_playwright() as playwright:
+    with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
         yield browser
         browser.close()

@@ -49,8 +49,8 @@ def verify(folder: Path) -> list[str]:
         if done.returncode or "Not yet" in str(outputs) or "'stderr'" in str(outputs[:2]):
             faults.append(f"{copy.name}: {done.stderr.strip()[-300:] or 'see its outputs'}")
         print(copy.name, flush=True)
-    changed = before ^ set(run("pip", "freeze").stdout.splitlines())
-    return faults + [f"changed: {line}" for line in changed if not line.startswith("mlevalkit")]
+    replaced = before - set(run("pip", "freeze").stdout.splitlines())
+    return faults + [f"replaced: {line}" for line in replaced]
 
 
 if __name__ == "__main__":

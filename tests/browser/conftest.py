@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tools import browsing
 
@@ -12,17 +12,11 @@ expect.set_options(timeout=30_000)  # a wait, not a speed: the machine may be bu
 
 # While Playwright lives it keeps an event loop running, which would stop the grader's tests.
 @pytest.fixture(scope="module")
-def playwright():
-    with sync_playwright() as running:
-        yield running
-
-
-@pytest.fixture(scope="module")
-def browser(playwright):
+def browser():
     """Chromium. Without one the test is skipped, except in CI, where that would hide a fault."""
     if browsing.find_chromium() is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(browsing.NO_BROWSER)
-    with browsing.chromium(playwright) as running:
+    with browsing.chromium() as running:
         yield running
 
 

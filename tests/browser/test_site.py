@@ -16,6 +16,7 @@ from mlevalkit.course import question, questions
 from mlevalkit.course.catalogue import all_lessons
 from mlevalkit.course.study.web import anchor_of
 from tests.browser import narrow_integers, site_study
+from tests.browser.firefox import CONTROL, ENTER, SHIFT, firefox_tab
 from tools import browsing, frames, prose, publishing
 from tools.notebook_words import FALSE_ELSEWHERE
 from tools.site import building, runtime
@@ -204,18 +205,23 @@ def test_a_learner_with_a_phone(url, page, tmp_path, job):
 
 
 @pytest.mark.browser
-def test_the_main_path_in_firefox(url, playwright):
+def test_the_main_path_in_firefox(url, tmp_path):
     if not (path := shutil.which("firefox-esr") or shutil.which("firefox")):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Firefox is not installed.")
-    firefox = playwright.firefox.launch(channel="moz-firefox", executable_path=path)
-    try:
-        # A stock Firefox cannot be told to imitate a screen, or a user's preferences.
-        plain = dict.fromkeys(
-            ["color_scheme", "reduced_motion", "forced_colors", "contrast"], "null"
-        )
-        site_study.answers_survive_a_reload(firefox.new_page(no_viewport=True, **plain), url, None)
-    finally:
-        firefox.close()
+    spam, npv = (f"document.querySelectorAll('.mk-study')[{place}]" for place in (0, 3))
+    with firefox_tab(path, tmp_path) as tab:
+        tab.go(address := f"{url}exercises/01_confusion_matrix.html")
+        tab.wait_for(f"!{spam}.querySelector('.mk-line').focus()")
+        tab.type(f"46/63{ENTER}")
+        tab.wait_for(f"{spam}.innerText.includes('is the recall')")
+        tab.wait_for(f"!{npv}.querySelector('.CodeMirror').CodeMirror.focus()")
+        tab.type("a", holding=CONTROL)
+        tab.type(f"def npv(t, p):{ENTER}return np.mean(t[p == 0] == 0)")
+        tab.type(ENTER, holding=SHIFT)
+        tab.wait_for(f"{npv}.innerText.includes('Correct on all')")
+        tab.go(address)
+        tab.wait_for(f"{spam}.querySelector('.mk-line').value === '46/63'")
+        tab.wait_for(f"{npv}.innerText.includes('Correct on all')")
 
 
 @pytest.mark.browser

@@ -14,19 +14,30 @@ WHEEL = f"mlevalkit-{__version__}-py3-none-any.whl"
 ALL_NOTEBOOKS = "mlevalkit-notebooks.zip"
 SET_UP = f'''\
 # Set-up: run this first. It does nothing if the course is installed already.
-import importlib.util
+import re
 import subprocess
 import sys
+from importlib import invalidate_caches, metadata, util
 
 WHEEL = "{WHEEL}"  # a web address, or a file beside this notebook
-if not importlib.util.find_spec("mlevalkit"):
-    # Where the libraries are there already, as on Colab, none of them is changed.
-    ready = all(map(importlib.util.find_spec, ["ipywidgets", "matplotlib", "pandas", "sklearn"]))
-    pip = [sys.executable, "-m", "pip", "install", WHEEL, *["--no-deps"] * ready]
-    done = subprocess.run(pip, capture_output=True, text=True)
-    advice = "Download the wheel from the course's site, and put it beside this notebook."
-    print(f"{{done.stderr}}\\n{{advice}}" if done.returncode else "The course is installed.")
-    importlib.invalidate_caches()'''
+
+
+def install(*what):
+    pip = [sys.executable, "-m", "pip", "install", *what]
+    if (done := subprocess.run(pip, capture_output=True, text=True)).returncode:
+        advice = "If the wheel was not found, download it and put it beside this notebook."
+        raise RuntimeError(f"{{done.stderr}}\\n{{advice}}")
+    invalidate_caches()
+
+
+if not util.find_spec("mlevalkit"):
+    # Only what is missing is added, so none of Colab's own libraries is replaced.
+    install("--no-deps", WHEEL)
+    present = {{re.sub("[_.]", "-", each.name.lower()) for each in metadata.distributions()}}
+    lines = [line for line in metadata.requires("mlevalkit") if "extra ==" not in line]
+    if missing := {{re.split("[<>=]", line)[0] for line in lines}} - present - {{"jupyterlab"}}:
+        install(*missing)
+    print("The course is installed.")'''
 
 
 def download_link(folder: str, notebook: str, words: str) -> str:
