@@ -6,6 +6,7 @@ NOTEBOOK_ONLY_SECTIONS = ("How to run a cell", "Check your set-up")
 REPLACEMENTS = {
     r" before you run the next cell": " before you go on",
     r"(?:Run|run) the next cell(?: to see| and see)?": "read on",
+    r"Run (`[^`]*`) in a new cell": r"In the notebook, run \1",
     r"The next cell": "The code below",
     r"(?:the next|the last|this) cell": "this code",
     r"click its handle and use": "select it and use",
@@ -16,7 +17,7 @@ REPLACEMENTS = {
     r"exercise notebook": "exercises",
 }
 FALSE_ELSEWHERE = re.compile(
-    r"(?i)\b(next|this|that|its|last) cell\b|\bthis notebook\b|shift \+ enter|restart kernel"
+    r"(?i)\b(next|new|this|its|last) cell\b|\bthis notebook\b|shift \+ enter|restart kernel"
 )
 
 

@@ -17,7 +17,7 @@ class Tab:
     def __init__(self, socket):
         self.socket = socket
         self.send("session.new", capabilities={})
-        self.context = self.send("browsingContext.getTree")["contexts"][0]["context"]
+        self.context = self.send("browsingContext.create", type="tab")["context"]
 
     def send(self, method, **params):
         self.socket.send(json.dumps({"id": 1, "method": method, "params": params}))
@@ -38,6 +38,16 @@ class Tab:
                 return
             time.sleep(0.1)
         raise AssertionError(f"never true: {expression}")
+
+    def click(self, element):
+        self.wait_for(f"!{element}.scrollIntoView({{block: 'center', behavior: 'instant'}})")
+        target = {"context": self.context}
+        found = self.send("script.evaluate", expression=element, target=target, awaitPromise=False)
+        origin = {"type": "element", "element": {"sharedId": found["result"]["sharedId"]}}
+        steps = [{"type": "pointerMove", "x": 0, "y": 0, "origin": origin}]
+        steps += [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
+        actions = [{"type": "pointer", "id": "mouse", "actions": steps}]
+        self.send("input.performActions", context=self.context, actions=actions)
 
     def type(self, text, holding=""):
         keys = [{"type": kind, "value": key} for key in text for kind in ("keyDown", "keyUp")]

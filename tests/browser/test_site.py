@@ -211,10 +211,10 @@ def test_the_main_path_in_firefox(url, tmp_path):
     spam, npv = (f"document.querySelectorAll('.mk-study')[{place}]" for place in (0, 3))
     with firefox_tab(path, tmp_path) as tab:
         tab.go(address := f"{url}exercises/01_confusion_matrix.html")
-        tab.wait_for(f"!{spam}.querySelector('.mk-line').focus()")
+        tab.click(f"{spam}.querySelector('.mk-line')")
         tab.type(f"46/63{ENTER}")
         tab.wait_for(f"{spam}.innerText.includes('is the recall')")
-        tab.wait_for(f"!{npv}.querySelector('.CodeMirror').CodeMirror.focus()")
+        tab.click(f"{npv}.querySelector('.CodeMirror')")
         tab.type("a", holding=CONTROL)
         tab.type(f"def npv(t, p):{ENTER}return np.mean(t[p == 0] == 0)")
         tab.type(ENTER, holding=SHIFT)

@@ -31,7 +31,7 @@ def _outcome(cases: Any, threshold: float) -> list[float]:
 desk = Decision(
     id="03.8",
     title="A promise to good customers",
-    section="When you have a limit instead of prices",
+    section="Going further: a limit instead of prices",
     text="""
         *Tune a threshold.* A bank refuses a loan when its `score` is at or above a threshold.
         `label` is 1 for a bad risk. The bank has promised to refuse at most {limit:.0%} of its good

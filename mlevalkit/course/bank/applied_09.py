@@ -94,7 +94,7 @@ def _examine_plot(draw: Callable[..., Any]) -> list[bool]:
 residual_plot = Trial(
     id="09.9",
     title="Draw the residuals",
-    section="Three shapes to look for",
+    section="Going further: three shapes in a residual plot",
     text="""
         *Draw it.* On the matplotlib axes `ax`, draw the plot that shows whether a model is too high
         or too low for some of its predictions. Give it a dot for each case, a line where a perfect

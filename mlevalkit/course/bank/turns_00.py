@@ -6,7 +6,7 @@ from mlevalkit.course.given_data import Given
 your_first_check = Calculation(
     id="00.A",
     title="Your first check",
-    section="Check your set-up",
+    section="Predict",
     text="""
         A model was right on {right} of {cases} cases. What share is that? Give `{right} / {cases}`
         as your answer. Then try a wrong one, to see what happens.
