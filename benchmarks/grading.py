@@ -71,6 +71,8 @@ def report(what: str, cost: tuple[float, float], marks: list[float], expected: l
 
 
 def time_nbgrader(program: str, assignment: str, course: Path, expected: list[int]) -> None:
+    # It looks for its helpers and its kernel on the PATH.
+    os.environ["PATH"] = f"{Path(program).parent}{os.pathsep}{os.environ['PATH']}"
     timed([program, "generate_assignment", assignment], course)
     cost = timed([program, "autograde", assignment], course)
     timed([program, "export", "--to", "nbgrader.csv"], course)
@@ -83,7 +85,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, nargs="+", default=[100])
     parser.add_argument("--lesson", default="03")
-    parser.add_argument("--nbgrader", metavar="PROGRAM")
+    parser.add_argument("--nbgrader", metavar="PROGRAM", type=os.path.abspath)
     arguments = parser.parse_args()
     (solution,) = SOLUTIONS.glob(f"{arguments.lesson}_*.ipynb")
     print(f"Lesson {arguments.lesson}, on {os.cpu_count()} cores")

@@ -18,6 +18,8 @@ Run the cells in order. Put your answer in place of each `...`, and run its cell
 
 - Unless a question says otherwise, three significant figures are enough. \
 A fraction such as `2 / 3` is fine.
+- Unless a question says otherwise, write functions in plain Python or numpy. \
+Lists of labels and scores reach them as numpy arrays, and a label of 1 is positive.
 - Stuck on a question from the course? `hint("its number")` gives one more hint each time."""
 CLOSING = """\
 ## Hand in

@@ -101,7 +101,7 @@ def test_each_answer_sheet_fits_its_own_paper(tmp_path):
         tp, fn, fp = map(int, re.search(r"sent (\d+) spam.*let (\d+).*sent (\d+)", paper).groups())
         answers = re.findall(r"Answer: (.*?)<", sheet)
         assert float(answers[0]) == pytest.approx(tp / (tp + fp), abs=5e-4)
-        recall = re.search(r"<td>([\d.]+)</td><td>The answer is the recall", sheet)[1]
+        recall = re.search(r"<td>([\d.]+)</td><td>This is the recall", sheet)[1]
         assert float(recall) == pytest.approx(tp / (tp + fn), abs=5e-4)
         assert f"<b>{answers[-1]}</b> F1" in paper
         assert all(part in paper for part in ("<table>", "<mfrac>", "Name"))

@@ -7,6 +7,7 @@ from statistics import mean, median
 from mlevalkit.classroom.assignment import Item
 from mlevalkit.classroom.grading.results import Batch, Result
 from mlevalkit.classroom.pages import render
+from mlevalkit.classroom.returning.merging import awaiting_marks
 from mlevalkit.classroom.returning.table import GradeRow, as_number
 from mlevalkit.course.sections import section_for, slip_in_words
 
@@ -41,6 +42,7 @@ def summary_page(batch: Batch, rows: list[GradeRow]) -> str:
         middle=f"{median(finals):g} out of {maxima.pop()}" if finals and len(maxima) == 1 else "",
         outcomes=[each for each in outcomes if each.students],
         sections=sum((each.sections for each in outcomes), Counter()).most_common(SECTIONS_SHOWN),
+        waiting=awaiting_marks(batch, rows),
         mean=mean,
     )
 
