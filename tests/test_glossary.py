@@ -37,6 +37,7 @@ def names():
         **{"precision": TP / (TP + FP), "recall": TP / (TP + FN)},
         **{"beta": 3, "cost_fp": 2, "cost_fn": 7, "baseline": t.mean()},
         **{"classes": classes, "pred_classes": pred_classes},
+        "table": np.random.default_rng(0).dirichlet([1, 1, 1], 60),
         "cm": mk.confusion(y, pred),
         "many": mk.multiclass_confusion(classes, pred_classes),
         "errors": mk.regression_errors(t, p),

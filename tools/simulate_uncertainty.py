@@ -63,6 +63,37 @@ def auroc(rng: Generator, truth: float, positives: int) -> dict[str, bool]:
     }
 
 
+def paired_recall(rng: Generator, positives: int) -> dict[str, bool]:
+    # Both models find 75% of the positives, A alone another 10%, and B alone 4%.
+    kind = rng.choice(4, positives, p=[0.75, 0.1, 0.04, 0.11])
+    a, b = np.isin(kind, [0, 1]), np.isin(kind, [0, 2])
+
+    def share_found(y_true: Array, y_pred: Array) -> float:
+        return np.count_nonzero(y_pred) / len(y_true)
+
+    gap = mk.compare(np.ones(positives), a, b, share_found, seed=_seed(rng), resamples=RESAMPLES)
+    return {"Paired bootstrap": 0.06 in gap}
+
+
+def two_groups(rng: Generator, smaller: int) -> dict[str, bool]:
+    a, b = (mk.wilson_interval(rng.binomial(n, p), n) for n, p in [(200, 0.8), (smaller, 0.7)])
+    return {"Newcombe": 0.1 in mk.compare_groups(a, b)}
+
+
+def two_groups_auroc(rng: Generator) -> dict[str, bool]:
+    a, b = (mk.auroc_interval(*_two_equal_models(rng, area, 50)[:2]) for area in (0.8, 0.7))
+    return {"Combined DeLong": 0.1 in mk.compare_groups(a, b)}
+
+
+def judged(rng: Generator, prevalence: float, audited: int) -> dict[str, bool]:
+    half = audited // 2
+    tp, fp = (int(rng.binomial(half, rate)) for rate in (0.9, 0.3))
+    flagged = rng.binomial(1000, 0.9 * prevalence + 0.3 * (1 - prevalence))
+    audit = mk.Confusion(tp=tp, fn=half - tp, fp=fp, tn=half - fp)
+    found = mk.corrected_prevalence_interval(flagged, 1000, audit, seed=_seed(rng))
+    return {"Rogan-Gladen": prevalence in found}
+
+
 def same_test_set(rng: Generator, positives: int) -> dict[str, bool]:
     labels, a, b = _two_equal_models(rng, 0.8, positives)
     return {
@@ -108,6 +139,13 @@ COVERAGE: dict[str, Trial] = {
     "AUROC 0.8, 100 positives": partial(auroc, truth=0.8, positives=100),
     "AUROC 0.8, 5 positives": partial(auroc, truth=0.8, positives=5),
     "AUROC 0.99, 20 positives": partial(auroc, truth=0.99, positives=20),
+    "Recalls 0.85 and 0.79, 100 shared positives": partial(paired_recall, positives=100),
+    "Recalls 0.85 and 0.79, 20 shared positives": partial(paired_recall, positives=20),
+    "Shares 0.8 and 0.7, groups of 200 and 100": partial(two_groups, smaller=100),
+    "Shares 0.8 and 0.7, groups of 200 and 5": partial(two_groups, smaller=5),
+    "AUROCs 0.8 and 0.7, groups with 50 positives each": two_groups_auroc,
+    "Half are positive, audit of 200": partial(judged, prevalence=0.5, audited=200),
+    "5% are positive, audit of 40": partial(judged, prevalence=0.05, audited=40),
 }
 FALSE_ALARMS: dict[str, Trial] = {
     "One test set, 100 positives": partial(same_test_set, positives=100),
@@ -123,6 +161,7 @@ def rates(trial: Trial, trials: int, seed: int = 0) -> dict[str, float]:
     with warnings.catch_warnings():
         # An interval without width counts as a miss, which is what the table is there to show.
         warnings.filterwarnings("ignore", ".*no width")
+        warnings.filterwarnings("ignore", ".*(is clipped|TPR equals FPR)")
         outcomes = [trial(rng) for _ in range(trials)]
     return {name: float(np.mean([outcome[name] for outcome in outcomes])) for name in outcomes[0]}
 

@@ -1,34 +1,44 @@
 """Interactive views. Make one the last line of a notebook cell, as in `mk.widgets.Threshold()`."""
 
+from mlevalkit.widgets.abstaining import Abstaining
 from mlevalkit.widgets.base import Explorer, Slider
 from mlevalkit.widgets.costs import Costs
 from mlevalkit.widgets.coverage import Coverage
 from mlevalkit.widgets.distortion import Distortion
+from mlevalkit.widgets.drift import Drift
 from mlevalkit.widgets.folds import Folds
 from mlevalkit.widgets.four_cells import FourCells
 from mlevalkit.widgets.means import Means
+from mlevalkit.widgets.noisy_judge import NoisyJudge
+from mlevalkit.widgets.noisy_labels import NoisyLabels
 from mlevalkit.widgets.outlier import Outlier
 from mlevalkit.widgets.prevalence import Prevalence
 from mlevalkit.widgets.remedies import Remedies
 from mlevalkit.widgets.roc_steps import RocSteps
 from mlevalkit.widgets.threshold import Threshold
+from mlevalkit.widgets.two_groups import TwoGroups
 from mlevalkit.widgets.upload import Upload
 from mlevalkit.widgets.winners_curse import WinnersCurse
 
 __all__ = [
+    "Abstaining",
     "Costs",
     "Coverage",
     "Distortion",
+    "Drift",
     "Explorer",
     "Folds",
     "FourCells",
     "Means",
+    "NoisyJudge",
+    "NoisyLabels",
     "Outlier",
     "Prevalence",
     "Remedies",
     "RocSteps",
     "Slider",
     "Threshold",
+    "TwoGroups",
     "Upload",
     "WinnersCurse",
 ]
@@ -46,4 +56,9 @@ BY_LESSON: dict[str, list[type[Explorer]]] = {
     "09": [Outlier],
     "10": [Coverage],
     "11": [Distortion],
+    "13": [Abstaining],
+    "14": [NoisyLabels],
+    "15": [NoisyJudge],
+    "16": [TwoGroups],
+    "17": [Drift],
 }
