@@ -15,7 +15,7 @@ from mlevalkit.widgets.base import Explorer, Slider
 from mlevalkit.widgets.parts import moving_line
 from mlevalkit.widgets.readings import Readings
 
-INPUT = np.linspace(-5, 5, 101)
+INPUT = np.linspace(-4.95, 4.95, 100)  # the middles of narrow bins
 LOG_ODDS = 1.3 * INPUT - 1.5  # the model, which starts out true
 SCORES = 1 / (1 + np.exp(-LOG_ODDS))
 THRESHOLD = 0.3

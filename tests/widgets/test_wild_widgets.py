@@ -60,4 +60,4 @@ def test_the_shifted_worlds_against_drawn_cases(kind, centre, slope, copies):
     flagged = score >= 0.3
     drawn = [score.mean(), y.mean(), mk.auroc(y, score), flagged[y].mean(), y[flagged].mean()]
     exact = measures_of_world(*shifted_world(kind, 0.5))
-    assert list(exact.values()) == pytest.approx(drawn, abs=0.025)
+    assert list(exact.values()) == pytest.approx(drawn, abs=0.015)
