@@ -57,29 +57,33 @@ class Coverage(Explorer):
         ax.set(xlabel="Simulated test set", ylabel="Recall and its 95% interval")
         self.truth = moving_line(ax, **GUIDE)
         self.name = ax.text(TEST_SETS + 1.3, 0, "true recall", va="center")
+        grey, purple = COLOURS["guide"], LINE_COLOURS[2]
         self.groups = {
-            holds: (
-                moving_line(ax, color=colour, linewidth=width, solid_capstyle="butt"),
-                moving_line(ax, color=colour, marker=marker, markersize=size, linestyle=""),
-            )
-            for holds, colour, width, marker, size in [
-                (True, COLOURS["guide"], 2, "o", 5),
-                (False, LINE_COLOURS[2], 3.5, "X", 11),
-            ]
+            # Bars of no length with round ends are dots in one path, where markers would be fifty.
+            True: (
+                moving_line(ax, color=grey, linewidth=2, solid_capstyle="butt"),
+                moving_line(ax, color=grey, linewidth=6, solid_capstyle="round", snap=False),
+            ),
+            False: (
+                moving_line(ax, color=purple, linewidth=3.5, solid_capstyle="butt"),
+                moving_line(ax, color=purple, marker="X", markersize=11, linestyle=""),
+            ),
         }
-        dots = [self.groups[holds][1] for holds in (True, False)]
+        dots = [moving_line(ax, color=grey, marker="o", linestyle=""), self.groups[False][1]]
         ax.legend(dots, ["holds the truth", "misses it"], loc=(0.3, 1), ncols=2)
         return [self.truth, self.name, *self.groups[True], *self.groups[False]]
 
     def move(self, positives: int, recall: float, method: str) -> str:
         found = binom.ppf(self.luck, positives, recall).tolist()
-        seen = [METHODS[method](count, positives) for count in found]
+        intervals = {count: METHODS[method](count, positives) for count in set(found)}
+        seen = [intervals[count] for count in found]
         holds = np.array([recall in interval for interval in seen])
         estimate, low, high = np.array([(i.estimate, i.low, i.high) for i in seen]).T
         for outcome, (bars, dots) in self.groups.items():
             rows = np.flatnonzero(holds == outcome)
             bars.set_data(*upright_bars(rows + 1, low[rows], high[rows]))
-            dots.set_data(rows + 1, estimate[rows])
+            x, y = rows + 1, estimate[rows]
+            dots.set_data(*(upright_bars(x, y, y + 1e-4) if outcome else (x, y)))
         self.truth.set_data([0, TEST_SETS + 1], [recall, recall])
         self.name.set_y(recall)
         coverage = long_run_coverage(positives, recall, method)

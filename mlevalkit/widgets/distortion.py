@@ -46,7 +46,11 @@ class Distortion(Explorer):
         self.diagram = ReliabilityDiagram(chart)
         self.readings = Readings(numbers, self._measure(expit(self.log_odds)), "calibrated", 3)
         numbers.set_box_aspect(0.5)
-        return [*self.diagram.artists, *self.readings.texts]
+        # The bars show how full each bin is. Ten changing numbers would be most of a frame's time.
+        for label in self.diagram.labels:
+            label.remove()
+        lines = [self.diagram.whiskers, self.diagram.points, self.diagram.counts]
+        return [*lines, *self.readings.texts]
 
     def move(self, boldness: float, factor: float) -> str:
         probability = expit(boldness * self.log_odds + np.log(factor))

@@ -39,7 +39,8 @@ def test_exactly_the_intervals_that_miss_are_crossed():
     for holds, (bars, _) in view.groups.items():
         low, high, _ = np.reshape(bars.get_ydata(), (-1, 3)).T
         assert set((low <= 0.9) & (high >= 0.9)) == {holds}
-    assert sum(len(dots.get_xdata()) for _, dots in view.groups.values()) == 50
+    places = np.concatenate([dots.get_xdata() for _, dots in view.groups.values()])
+    assert set(places[~np.isnan(places)]) == set(range(1, 51))
 
 
 def test_distortion_keeps_auroc_and_never_beats_the_truth():

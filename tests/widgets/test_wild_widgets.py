@@ -46,6 +46,7 @@ def test_each_group_gets_its_own_threshold():
     recall, precision = metrics.recall_score(y, flagged), metrics.precision_score(y, flagged)
     expected = [flagged.mean(), recall, flagged[y == 0].mean(), precision]
     assert view.women.get_xdata() == pytest.approx(expected)
+    assert view.points[0].get_xydata()[0] == pytest.approx([expected[2], recall])
 
 
 @pytest.mark.parametrize(
