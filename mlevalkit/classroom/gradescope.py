@@ -104,7 +104,7 @@ def results_for(root: Path, scratch: Path) -> dict[str, Any]:
     return {"output": "\n".join(said), "output_format": "text", "tests": tests}
 
 
-def main(root: Path) -> None:
+def autograde(root: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         results = results_for(root, Path(scratch))
     (root / "results").mkdir(exist_ok=True)
@@ -112,4 +112,4 @@ def main(root: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    autograde(Path(sys.argv[1]))

@@ -7,9 +7,11 @@ from mlevalkit.classroom.assignment import Assignment, Item
 from mlevalkit.course.blanking import GIVEN_NUMBER, without_course_links
 from mlevalkit.course.catalogue import find
 from mlevalkit.course.coursework import ID_PLACEHOLDER
+from mlevalkit.course.dice import PUBLIC
 from mlevalkit.course.documents import HEADING, Cell, reason_cell
 from mlevalkit.course.errors import CourseError
 from mlevalkit.course.exercise import Calculation, Choice, Function, Trial
+from mlevalkit.course.templates import in_prose
 from mlevalkit.course.variants import option_order, variant_of
 from mlevalkit.course.working import function_name, loading_code, outline_of, tidy_code
 
@@ -30,7 +32,7 @@ IMPORTS = """\
 import numpy as np
 
 import mlevalkit as mk
-from mlevalkit.course import check, given, hint, question, reason, show"""
+from mlevalkit.course import check, given, hint, question, reason, show_question"""
 _OPTION = re.compile(r"^- \*\*\(([a-z])\)\*\* (.*(?:\n {2,}.*)*)", re.MULTILINE)
 
 
@@ -102,7 +104,7 @@ def _posing(item: Item, variant: int | None) -> list[Cell]:
     options = f", {json.dumps(sorted(item.options), ensure_ascii=False)}" if item.options else ""
     return [
         Cell("markdown", f"{heading}\n\n{item.text}".strip(), ""),
-        Cell("code", f'show("{item.id}"{options})', ""),
+        Cell("code", f'show_question("{item.id}"{options})', ""),
     ]
 
 
@@ -132,7 +134,7 @@ def personalise(cells: list[Cell], variant: int, feedback: bool, install: str) -
         text = cell.source
         if cell.kind == "markdown":
             exercise = find(found[1]) if (found := HEADING.match(text)) else exercise
-            text = without_course_links(_fill_in(text, variant))
+            text = without_course_links(with_numbers_of(text, variant))
             if isinstance(exercise, Choice) and (found or _OPTION.search(text)):
                 text = _shuffle_options(text, exercise, variant)
         personal.append(Cell(cell.kind, text, cell.id))
@@ -152,11 +154,15 @@ def _shuffle_options(text: str, exercise: Choice, variant: int) -> str:
     return _OPTION.sub(lambda found: f"- **({found[1]})** {written[order[found[1]]]}", text)
 
 
-def _fill_in(text: str, variant: int) -> str:
+def with_numbers_of(text: str, variant: int) -> str:
+    """The text with one variant's numbers, each in the style of the number that it replaces."""
+
     def number(found: re.Match[str]) -> str:
-        written, exercise_id, name = found.groups()
-        value = getattr(variant_of(exercise_id, variant).data, name)
+        minus, written, exercise_id, name = found.groups()
+        public, value = (getattr(variant_of(exercise_id, v).data, name) for v in (PUBLIC, variant))
         decimals = len(written.rstrip("%").partition(".")[2])
-        return format(value, f",.{decimals}{'%' if written.endswith('%') else 'f'}")
+        form = f".{decimals}{'%' if written.endswith('%') else 'f'}"
+        # Before a number that is not negative, a minus belongs to the sentence, as in 1−0.2.
+        return ("" if public < 0 else minus) + in_prose(value, form)
 
     return GIVEN_NUMBER.sub(number, text)

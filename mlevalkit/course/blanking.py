@@ -22,7 +22,7 @@ from mlevalkit.course.working import outline_of
 
 SOLUTION = re.compile(r"^( *)# BEGIN SOLUTION\n.*?# END SOLUTION$", re.MULTILINE | re.DOTALL)
 # A number in a question, with the comment that ties it to the exercise's data.
-GIVEN_NUMBER = re.compile(r'(\d[\d,.]*%?)<!--= given\("(\d\d\.\d+)"\)\.(\w+) -->')
+GIVEN_NUMBER = re.compile(r'([−-]?)(\d[\d,.]*%?)<!--= given\("(\d\d\.\d+)"\)\.(\w+) -->')
 _OTHER_COMMENT = re.compile(r'<!--(?!= given\("\d\d\.\d+"\)\.\w+ -->).*?-->', re.DOTALL)
 
 

@@ -79,7 +79,7 @@ def require_id() -> None:
         raise CourseError(f"Your numbers are not set yet. {NO_ID} Then run the cell below it.")
 
 
-def show(question_id: str, options: Sequence[str] = ()) -> None:
+def show_question(question_id: str, options: Sequence[str] = ()) -> None:
     """Show a question with this notebook's numbers, or an instructor's options in their order."""
     if state.hand_in:
         return

@@ -35,14 +35,14 @@ def fill(
         return found[2] if eval(found[1], names) else found[3] or ""
 
     def place(found: re.Match[str]) -> str:
-        return _written(eval(found[1], names), found[2]) + after(found[1])
+        return in_prose(eval(found[1], names), found[2]) + after(found[1])
 
     parts = _FENCE.split(unwrap(template))
     parts[::2] = [_PLACE.sub(place, _BRANCH.sub(branch, part)) for part in parts[::2]]
     return "".join(parts).strip()
 
 
-def _written(value: Any, form: str | None) -> str:
+def in_prose(value: Any, form: str | None) -> str:
     if isinstance(value, str):
         return value
     return format(float(value), f"z,{form.lstrip(',') if form else '.10g'}").replace("-", "−")

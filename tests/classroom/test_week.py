@@ -17,7 +17,7 @@ from mlevalkit.classroom.answer_key import read_key
 from mlevalkit.classroom.returning.outputs import Outputs
 from mlevalkit.classroom.returning.screen import Desk, MarkingServer
 from mlevalkit.cli import main
-from mlevalkit.course import check, given, question, show, student
+from mlevalkit.course import check, given, question, show_question, student
 from mlevalkit.course.documents import read_document
 from mlevalkit.course.variants import variant_of
 from tests.classroom.helpers import CANVAS, HOMEWORK, MOODLE, worked, write_zip
@@ -141,7 +141,7 @@ def test_a_student_gets_their_numbers_from_any_of_their_ids_and_none_without(gra
     for code in (who, set_up, "student('50103')"):
         with pytest.raises(ValueError, match=r"your id|class list"):
             exec(code, {"student": student})
-    for call in (lambda: show("01.1"), lambda: given("01.7"), lambda: check("01.1", 1)):
+    for call in (lambda: show_question("01.1"), lambda: given("01.7"), lambda: check("01.1", 1)):
         with pytest.raises(ValueError, match="not set yet"):
             call()
     key = read_key(WEEK / "key.json")
@@ -150,7 +150,7 @@ def test_a_student_gets_their_numbers_from_any_of_their_ids_and_none_without(gra
         assert question("01.6").check(key.answers("50102")["01.6"]).correct
         assert question("01.1").variant == key.variants["50102"]
     assert "not shown" in question("01.1").solution
-    show("own.2", ["Accuracy", "F1", "Specificity"])
+    show_question("own.2", ["Accuracy", "F1", "Specificity"])
     assert f"({key.answers('50102')['own.2']})** F1" in capsys.readouterr().out
     text = (WEEK / "homework.ipynb").read_text(encoding="utf-8")
     assert not any(secret in text for secret in ("0.75", "unbalanced", "edeux", "Sample"))

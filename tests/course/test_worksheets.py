@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from mlevalkit.classroom.issuing import fill_in
+from mlevalkit.classroom.handouts import with_numbers_of
 from mlevalkit.course import question, use_variant
 from mlevalkit.course.blanking import GIVEN_NUMBER, SOLUTION
 from mlevalkit.course.catalogue import all_lessons, lesson_numbers, lesson_of
@@ -58,7 +58,13 @@ def test_a_handout_made_from_the_notebook_reads_as_the_bank_does(exercise):
     cells = read_document(notebook_of("exercises", exercise.lesson)).cells
     (posed,) = (cell.source for cell in cells if cell.source.startswith(f"## {exercise.id} "))
     for variant in VARIANTS:
-        assert wording_of(exercise, variant) in fill_in(posed, variant)
+        assert wording_of(exercise, variant) in with_numbers_of(posed, variant)
+
+
+def test_a_handout_tells_a_numbers_sign_from_a_subtraction():
+    cut, caught = (question(name, 7).given for name in ("14.6", "01.1"))
+    text = '-9<!--= given("14.6").cut -->, 100−9<!--= given("01.1").caught -->'
+    assert with_numbers_of(text, 7) == f"−{-cut.cut}, 100−{caught.caught}"
 
 
 @pytest.mark.parametrize("lesson", all_lessons(), ids=lambda lesson: lesson.number)

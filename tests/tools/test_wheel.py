@@ -7,6 +7,7 @@ from pathlib import Path
 from hatchling.builders.sdist import SdistBuilder
 from hatchling.builders.wheel import WheelBuilder
 
+from mlevalkit import __version__
 from mlevalkit.course.workspace import copy_course
 
 ROOT = Path(__file__).parents[2]
@@ -24,6 +25,7 @@ def test_a_wheel_made_from_the_sdist_holds_the_package_and_the_course(tmp_path):
     course = copy_course(tmp_path / "course", solutions=True).added
     package = [path for path in ROOT.glob("mlevalkit/**/[!.]*") if path.is_file()]
     assert held == {
+        f"mlevalkit-{__version__}.data/data/etc/jupyter/jupyter_server_config.d/mlevalkit.json",
         *(f"mlevalkit/material/{name.as_posix()}" for name in course),
         *(path.relative_to(ROOT).as_posix() for path in package if path.suffix != ".pyc"),
     }

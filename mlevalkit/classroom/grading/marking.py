@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from mlevalkit.classroom.assignment import Item
 from mlevalkit.classroom.grading.processes import warm_up
-from mlevalkit.classroom.grading.results import Result
+from mlevalkit.classroom.grading.results import MarkedWork
 from mlevalkit.classroom.grading.running import CellRun, Conditions, StoppedError, run_notebook
 from mlevalkit.classroom.grading.submissions import Submission
 from mlevalkit.course.documents import Document, ids_checked_in, read_document
@@ -22,8 +22,8 @@ _JUDGING = threading.Lock()  # the judge changes the filters on warnings, which 
 
 
 def grade_all(
-    submissions: list[Submission], conditions: Conditions, jobs: int, earlier: list[Result]
-) -> list[Result]:
+    submissions: list[Submission], conditions: Conditions, jobs: int, earlier: list[MarkedWork]
+) -> list[MarkedWork]:
     """Grade `jobs` notebooks at a time. After Ctrl+C, those that were not reached are `pending`.
 
     A notebook that has not changed since it gave one of the `earlier` results is not run again.
@@ -54,9 +54,9 @@ def _libraries_of(submissions: list[Submission]) -> list[str]:
     return modules + ["matplotlib.pyplot"] * ("plot" in code)
 
 
-def _ungraded(submission: Submission) -> Result:
+def _ungraded(submission: Submission) -> MarkedWork:
     sender = submission.sender
-    return Result(
+    return MarkedWork(
         submission.student,
         [item.id for item in submission.items],
         {item.id: NOT_GRADED for item in submission.items if item.is_automatic},
@@ -69,7 +69,9 @@ def _ungraded(submission: Submission) -> Result:
     )
 
 
-def _grade(submission: Submission, conditions: Conditions, done: dict[str, Result]) -> Result:
+def _grade(
+    submission: Submission, conditions: Conditions, done: dict[str, MarkedWork]
+) -> MarkedWork:
     result, items, variant = _ungraded(submission), submission.items, submission.variant
     if submission.path is None or not items:
         return result

@@ -15,7 +15,7 @@ FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True)
-class Result:
+class MarkedWork:
     student: str
     questions: list[str]
     verdicts: dict[str, Verdict]  # for each question that is marked automatically
@@ -36,7 +36,7 @@ class Result:
 class Batch:
     title: str
     items: dict[str, Item]
-    results: list[Result]
+    results: list[MarkedWork]
     export: Export | None = None
     scale: bool = False  # whether the LMS gets marks out of its own maximum
 
@@ -44,7 +44,7 @@ class Batch:
     def is_finished(self) -> bool:
         return not any(result.pending for result in self.results)
 
-    def items_of(self, result: Result) -> list[Item]:
+    def items_of(self, result: MarkedWork) -> list[Item]:
         return [self.items[name] for name in result.questions]
 
 
@@ -60,7 +60,9 @@ def read_batch(path: Path) -> Batch:
         content = json.loads(path.read_bytes())
         refuse_newer(str(path), content["format_version"], FORMAT_VERSION)
         results = [
-            Result(**each | {"verdicts": {n: Verdict(**v) for n, v in each["verdicts"].items()}})
+            MarkedWork(
+                **each | {"verdicts": {n: Verdict(**v) for n, v in each["verdicts"].items()}}
+            )
             for each in content["results"]
         ]
         items = {name: Item(**item) for name, item in content["items"].items()}

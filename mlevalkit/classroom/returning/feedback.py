@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mlevalkit.classroom.assignment import Item
 from mlevalkit.classroom.grading.copying import for_the_student
-from mlevalkit.classroom.grading.results import Batch, Result
+from mlevalkit.classroom.grading.results import Batch, MarkedWork
 from mlevalkit.classroom.returning.merging import points_earned
 from mlevalkit.classroom.returning.table import GradeRow, as_cell, as_number
 from mlevalkit.classroom.roster import LONGEST_NAME, UNSAFE_CHARACTER
@@ -51,7 +51,7 @@ def _free_name(student: str, taken: set[str]) -> str:
     return name
 
 
-def _feedback(result: Result, items: list[Item], row: GradeRow) -> list[str]:
+def _feedback(result: MarkedWork, items: list[Item], row: GradeRow) -> list[str]:
     who = f"{result.name} ({result.student})" if result.name else result.student
     mark = f"{row['final']} out of {row['final_out_of']}" if row["final"] else "no final mark yet"
     paragraphs = [f"{who}: {mark}", *_first_cause(result), *for_the_student(result.notes)]
@@ -72,7 +72,7 @@ def _feedback(result: Result, items: list[Item], row: GradeRow) -> list[str]:
     return paragraphs + [problem for problem in result.problems if problem not in told]
 
 
-def _first_cause(result: Result) -> list[str]:
+def _first_cause(result: MarkedWork) -> list[str]:
     """Later errors often only follow from the first, so that one comes before the marks."""
     if result.problems and not all(verdict.correct for verdict in result.verdicts.values()):
         return [f"The first thing that went wrong: {result.problems[0]}"]
@@ -86,7 +86,7 @@ def explained(item: Item, verdict: Verdict) -> str:
     return f"{words}\nTo go over it: {section_for(item.id, verdict.slip)}."
 
 
-def _on_the_reason(item: Item, result: Result, row: GradeRow) -> str:
+def _on_the_reason(item: Item, result: MarkedWork, row: GradeRow) -> str:
     mark, comment = as_number(row[f"{item.id} reason"]), row[f"{item.id} comment"].strip()
     if mark is None and result.reasons.get(item.id):
         return f"{item.id} written [-/{item.written_points:g}] Not marked yet. {comment}"

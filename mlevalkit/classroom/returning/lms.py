@@ -15,12 +15,12 @@ CANVAS_IDENTITY = (
 
 
 @dataclass(frozen=True)
-class Upload:
+class LmsFile:
     content: bytes
     caution: str
 
 
-def lms_upload(batch: Batch, export: Export, rows: list[GradeRow]) -> Upload:
+def lms_upload(batch: Batch, export: Export, rows: list[GradeRow]) -> LmsFile:
     """A row with no final mark is left out, so that the LMS keeps whatever it has."""
     out_of = sum(item.points + item.written_points for item in batch.items.values())
     names = list(map(name_key, export.header))
@@ -48,7 +48,7 @@ def lms_upload(batch: Batch, export: Export, rows: list[GradeRow]) -> Upload:
         body = [
             [*export.rows[s][:place], m, *export.rows[s][place + 1 :]] for s, m in marks.items()
         ]
-        return Upload(_as_csv([export.header, *body]), caution)
+        return LmsFile(_as_csv([export.header, *body]), caution)
 
     kept = [at for at, name in enumerate(names) if name in CANVAS_IDENTITY]
     if place < 0:
@@ -58,7 +58,7 @@ def lms_upload(batch: Batch, export: Export, rows: list[GradeRow]) -> Upload:
         ["    Points Possible", *[""] * (len(kept) - 1), as_cell(maximum)],
         *([*(export.rows[student][at] for at in kept), mark] for student, mark in marks.items()),
     ]
-    return Upload(_as_csv(lines), caution)
+    return LmsFile(_as_csv(lines), caution)
 
 
 def _as_csv(lines: list[list[str]]) -> bytes:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from mlevalkit.classroom.assignment import Item
-from mlevalkit.classroom.grading.results import Batch, Result
+from mlevalkit.classroom.grading.results import Batch, MarkedWork
 from mlevalkit.classroom.returning.table import (
     FORMAT_VERSION,
     LEADING,
@@ -59,7 +59,7 @@ def _lossy(text: str) -> str:
     return text.encode("cp1252", "replace").decode("cp1252")
 
 
-def _match(results: list[Result], earlier: list[GradeRow]) -> dict[int, GradeRow]:
+def _match(results: list[MarkedWork], earlier: list[GradeRow]) -> dict[int, GradeRow]:
     """Each result's earlier row, by the first clue that fits only one of each."""
 
     def stored_id(row: GradeRow) -> str | None:
@@ -68,7 +68,7 @@ def _match(results: list[Result], earlier: list[GradeRow]) -> dict[int, GradeRow
     def right_in(row: GradeRow) -> set[str]:
         return {name for name, cell in row.items() if MARK_COLUMN.fullmatch(name) and cell == "1"}
 
-    clues: list[tuple[Callable[[Result], object], Callable[[GradeRow], object]]] = [
+    clues: list[tuple[Callable[[MarkedWork], object], Callable[[GradeRow], object]]] = [
         (lambda new: _row_id(new.student), stored_id),
         (lambda new: new.file, lambda old: old["file"]),
         (lambda new: new.student, lambda old: old["student"]),
@@ -92,7 +92,7 @@ def _match(results: list[Result], earlier: list[GradeRow]) -> dict[int, GradeRow
     return matched
 
 
-def _right(result: Result) -> list[str]:
+def _right(result: MarkedWork) -> list[str]:
     return [name for name, verdict in result.verdicts.items() if verdict.correct]
 
 
@@ -123,7 +123,7 @@ def _edits(old: GradeRow) -> GradeRow:
     return edits
 
 
-def _row(result: Result, items: list[Item], old: GradeRow, merged: Merged) -> GradeRow:
+def _row(result: MarkedWork, items: list[Item], old: GradeRow, merged: Merged) -> GradeRow:
     row = {name: str(int(verdict.correct)) for name, verdict in result.verdicts.items()}
     for item in (item for item in items if item.written_points):
         row |= {f"{item.id} reason": "", f"{item.id} comment": ""}

@@ -74,7 +74,7 @@ class Desk:
 
 class MarkingServer(ThreadingHTTPServer):
     def __init__(self, desk: Desk, port: int) -> None:
-        super().__init__(("127.0.0.1", port), _Handler)
+        super().__init__(("127.0.0.1", port), _MarkingHandler)
         # Other users of this computer, and pages in the browser, cannot guess the address.
         self.desk, self.secret_path = desk, f"/{secrets.token_urlsafe(16)}/"
 
@@ -83,7 +83,7 @@ class MarkingServer(ThreadingHTTPServer):
         return f"http://127.0.0.1:{self.server_port}{self.secret_path}"
 
 
-class _Handler(BaseHTTPRequestHandler):
+class _MarkingHandler(BaseHTTPRequestHandler):
     server: MarkingServer
 
     def do_GET(self) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import mean, median
 
 from mlevalkit.classroom.assignment import Item
-from mlevalkit.classroom.grading.results import Batch, Result
+from mlevalkit.classroom.grading.results import Batch, MarkedWork
 from mlevalkit.classroom.pages import render
 from mlevalkit.classroom.returning.merging import awaiting_marks
 from mlevalkit.classroom.returning.table import GradeRow, as_number
@@ -15,7 +15,7 @@ SECTIONS_SHOWN = 3
 
 
 @dataclass(frozen=True)
-class Outcome:
+class QuestionSummary:
     item: Item
     students: int
     right: int
@@ -47,7 +47,7 @@ def summary_page(batch: Batch, rows: list[GradeRow]) -> str:
     )
 
 
-def _outcome(item: Item, graded: list[tuple[Result, GradeRow]]) -> Outcome:
+def _outcome(item: Item, graded: list[tuple[MarkedWork, GradeRow]]) -> QuestionSummary:
     wrong = [
         result.verdicts[item.id]
         for result, row in graded
@@ -60,7 +60,7 @@ def _outcome(item: Item, graded: list[tuple[Result, GradeRow]]) -> Outcome:
         if verdict.slip
     )
     marks = (as_number(row.get(f"{item.id} reason", "")) for _, row in graded)
-    return Outcome(
+    return QuestionSummary(
         item,
         students=len(graded),
         right=len(graded) - len(wrong),

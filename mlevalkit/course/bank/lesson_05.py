@@ -284,8 +284,9 @@ f_beta_function = Function(
     ],
     hints=[
         "Going through precision and recall divides by zero when TP is 0. Stay with counts.",
-        "F1 is 2 TP / (2 TP + FN + FP). In F-beta, each FN weighs beta² times as much as an FP.",
-        "The 2 in F1 is the sum of the two weights.",
+        "F1 is 2 TP / (2 TP + FN + FP). In F-beta's denominator, FN is multiplied by beta², "
+        "and FP by 1.",
+        "Each 2 in F1 is the sum of those two multipliers.",
     ],
     working="""
         def f_beta(tp, fp, fn, beta):

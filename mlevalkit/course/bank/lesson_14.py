@@ -303,12 +303,12 @@ second_look = Choice(
 def _draw_panel(dice: Dice) -> Given:
     words = dice.rows(bundled("word_ratings")[::3])
     ratings = {name: words[f"rating_{at}"] for at, name in enumerate(["a", "b", "c", "trainee"], 1)}
-    return Given(words=table_of(word=words.word, **ratings), depth=dice.integer(1, 3))
+    return Given(words=table_of(word=words.word, **ratings), cut=-dice.integer(1, 3))
 
 
 def _found(d: Given, needed: int, raters: str = "abc") -> Any:
-    votes = sum(d.words[rater] <= -d.depth for rater in raters)
-    return confusion(votes >= needed, d.words.trainee <= -d.depth)
+    votes = sum(d.words[rater] <= d.cut for rater in raters)
+    return confusion(votes >= needed, d.words.trainee <= d.cut)
 
 
 trainee = Decision(
@@ -316,8 +316,8 @@ trainee = Decision(
     title="Is the trainee good enough?",
     section="On real data",
     text="""
-        *Decide, on real data.* Here are four people's ratings of some `words`. A rating of minus
-        {depth} or lower is a vote to flag the word. Treat the last column as the work of a
+        *Decide, on real data.* Here are four people's ratings of some `words`. A rating of {cut} or
+        lower is a vote to flag the word. Treat the last column as the work of a
         `trainee`, who is to be kept on if they flag 95% of the words that should be flagged.
 
         Take the majority of `a`, `b` and `c` as the label. What is the trainee's recall?
@@ -353,7 +353,7 @@ trainee = Decision(
     ],
     working="""
         raters = ["a", "b", "c", "trainee"]
-        votes = {name: np.array(panel.words[name]) <= -panel.depth for name in raters}
+        votes = {name: np.array(panel.words[name]) <= panel.cut for name in raters}
         label = np.sum([votes["a"], votes["b"], votes["c"]], axis=0) >= 2
         answer = np.mean(votes["trainee"][label])
     """,

@@ -110,7 +110,9 @@ def test_every_file_has_a_row_and_loses_only_the_marks_it_must(batch):
         "forged": [],
     }
     for student, row in batch.rows.items():
-        assert (row["total"], row["out_of"]) == (str(len(earned[student])), "7")
+        # Only the forged one lists its questions. The rest have the first release's seven.
+        out_of = len(exercises_of("01")) if student == "forged" else 7
+        assert (row["total"], row["out_of"]) == (str(len(earned[student])), str(out_of)), student
 
 
 @pytest.mark.parametrize(

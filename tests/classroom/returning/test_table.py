@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from mlevalkit.classroom.assignment import bank_item
-from mlevalkit.classroom.grading.results import Batch, Result
+from mlevalkit.classroom.grading.results import Batch, MarkedWork
 from mlevalkit.classroom.returning.outputs import Outputs
 from mlevalkit.classroom.returning.table import read_table
 from mlevalkit.course.judging import Verdict
@@ -21,7 +21,7 @@ def path(tmp_path):
 
 def result(student, correct=True):
     verdicts = dict.fromkeys(ITEMS, Verdict(correct, ""))
-    return Result(student, list(ITEMS), verdicts, file=f"{student}.ipynb")
+    return MarkedWork(student, list(ITEMS), verdicts, file=f"{student}.ipynb")
 
 
 def write(path, *results):
