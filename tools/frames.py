@@ -77,7 +77,7 @@ def write_widget(kind: Callable[[], Explorer], folder: Path, url: str) -> str:
     if not (folder / f"{name}.js").exists():
         (folder / f"{name}.png").write_bytes(explorer.background)
         # A script, not JSON: a page opened from a folder may load the one but not the other.
-        script = f'connectTable("mk-{name}", {_cached_table(explorer)});\n'
+        script = f'connectTable("{name}", {_cached_table(explorer)});\n'
         (folder / f"{name}.js").write_text(script, encoding="utf-8")
     return f'{markup(explorer, f"{url}/{name}.png")}<script defer src="{url}/{name}.js"></script>'
 

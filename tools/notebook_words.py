@@ -9,6 +9,8 @@ REPLACEMENTS = {
     r"Run (`[^`]*`) in a new cell": r"In the notebook, run \1",
     r"The next cell": "The code below",
     r"(?:the next|the last|this) cell": "this code",
+    r"the experiment below": "the lesson's experiment",
+    r"On the test data below": "On the test data",
     r"click its handle and use": "select it and use",
     r" Fill in a box and press Enter, or upload[^\n]*?runs this notebook\.": (
         " In the notebook, this form takes a file of your own."

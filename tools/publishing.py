@@ -84,9 +84,10 @@ def _without_tags(found: re.Match[str]) -> str:
     return re.sub("<.*?>", "", found[0])
 
 
-def publish(build: Callable[[Path], str | None], name: str, description: str | None) -> None:
+def publish(
+    build: Callable[[Path], str | None], name: str, parser: argparse.ArgumentParser
+) -> None:
     """The command line of a builder. The last build is replaced only by a whole new one."""
-    parser = argparse.ArgumentParser(prog=f"python run.py {name}", description=description)
     parser.add_argument(
         "-o", "--output", type=Path, default=ROOT / "build" / name, help=f"default: build/{name}"
     )

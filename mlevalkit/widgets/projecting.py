@@ -66,13 +66,16 @@ class Projector(ThreadingHTTPServer):
             for file in ("projector.html", "explorer.css", "explorer.js")
         )
         names = list(self.explorers)
-        following = names[(names.index(name) + 1) % len(names)]
+        start = names.index(name)  # all are on the page, since leaving it would end full screen
         return Template(page).substitute(
             title=name,
             style=style,
             script=script,
-            widget=markup(self.explorers[name], "background.png"),
-            links=f'<a href="/{following}/">N: {following}</a>' if following != name else "",
+            widgets="".join(
+                markup(self.explorers[each], f"/{each}/background.png")
+                for each in names[start:] + names[:start]
+            ),
+            more=" · N next widget" if len(names) > 1 else "",
         )
 
     def handle_error(self, request: Any, client_address: Any) -> None:

@@ -59,7 +59,7 @@ def markup(explorer: Explorer, background_url: str) -> str:
         )
     frame, (width, height) = frame_at(explorer, stops), explorer.size
     return (
-        f'<div class="mk-explorer" id="mk-{type(explorer).__name__}" '
+        f'<div class="mk-explorer" data-name="{type(explorer).__name__}" '
         f'data-panels="{json.dumps(panels_of(explorer))}" data-inches="{width:g}" '
         f'style="--shape:{width / height:.5f}"><div class="mk-sliders">{"".join(controls)}</div>'
         f'<div class="mk-stage"><div class="mk-picture"><img src="{escape(background_url)}" alt="">'

@@ -128,7 +128,7 @@ def test_a_widget_moves_with_nothing_installed(site, offline_page, name):
     page, twin = offline_page, frames.for_a_page(getattr(mk.widgets, name))
     page.set_viewport_size(PHONE)
     page.goto(next(site.glob(f"notebooks/{DRAGGABLE[name]}.html")).as_uri())
-    view = page.locator(f"#mk-{name}")
+    view = page.locator(f"[data-name={name}]")
     readout, sliders = view.locator(".mk-readout"), view.locator("input")
     names = [slider.name for slider in twin.sliders]
     for place, moved in enumerate(names):

@@ -1,7 +1,14 @@
-"""Build a deck for each lesson, from its saved outputs and slide metadata."""
+"""Build the lectures, their handouts, and a deck for each lesson, from the saved notebooks."""
+
+import argparse
+from pathlib import Path
 
 from tools.publishing import publish
 from tools.slides.decks import build
 
 if __name__ == "__main__":
-    publish(build, "slides", __doc__)
+    parser = argparse.ArgumentParser(prog="python run.py slides", description=__doc__)
+    parser.add_argument(
+        "plans", nargs="*", type=Path, metavar="PLAN.toml", help="lectures of your own"
+    )
+    publish(lambda folder: build(folder, parser.parse_args().plans), "slides", parser)

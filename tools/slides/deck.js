@@ -37,6 +37,7 @@ function repeatResult(sheet, following) {
   const result = sheet.lastElementChild;
   if (!result.matches(".output, figure") || following.querySelector(".code, .output, figure")) return;
   following.prepend(result.cloneNode(true));
+  following.querySelectorAll(".fragment").forEach((value) => value.classList.remove("fragment"));
   if (!fits(following)) following.firstElementChild.remove();
 }
 
@@ -53,7 +54,7 @@ function split(slide) {
   const sheet = slide.querySelector(".sheet");
   slide.style.display = "block";
   sheet.querySelectorAll(":scope > table").forEach(halveIfLong);
-  if (sheet.children.length > 1 && !fits(sheet)) {
+  if (sheet.children.length > 1 && !sheet.querySelector(".widget") && !fits(sheet)) {
     const count = chooseBreak(sheet, slide.matches(".question"));
     const next = slide.cloneNode(true);
     next.querySelector(".sheet").replaceChildren(...[...sheet.children].slice(count));
@@ -67,7 +68,47 @@ function split(slide) {
   slide.style.display = "";
 }
 
+// A slider keeps the arrow keys, but a clicker's keys must still turn the slide.
+function connectWidgets() {
+  const turn = { " ": "next", PageDown: "next", PageUp: "prev" };
+  addEventListener("keydown", (event) => {
+    if (!event.target.matches("input") || !turn[event.key]) return;
+    event.preventDefault();
+    event.stopPropagation();
+    Reveal[turn[event.key]]();
+  }, true);
+  Reveal.on("slidechanged", ({ previousSlide, currentSlide }) => {
+    document.activeElement.blur();
+    if (!currentSlide.matches(".answer") || !previousSlide) return;
+    const before = previousSlide.querySelectorAll("input"); // the answer goes on from the question
+    currentSlide.querySelectorAll("input").forEach((slider, place) => {
+      slider.value = before[place]?.value ?? slider.value;
+      slider.dispatchEvent(new Event("input", { bubbles: true }));
+    });
+  });
+}
+
+// The speaker's view would go on showing the last deck. So it closes with that deck, and opens
+// again at the first key in the next: a browser allows no new window before that.
+function keepSpeakerInStep() {
+  const SPEAKING = "mlevalkit-speaking"; // a window's name outlives its page, even in a folder
+  let speaker;
+  addEventListener("message", (event) => {
+    if (String(event.data).includes('"namespace":"reveal-notes"')) speaker = event.source;
+  });
+  addEventListener("pagehide", () => {
+    window.name = speaker && !speaker.closed ? SPEAKING : window.name;
+    speaker?.close();
+  });
+  if (window.name !== SPEAKING) return;
+  addEventListener("keydown", () => {
+    window.name = "";
+    Reveal.getPlugin("notes").open();
+  }, { once: true });
+}
+
 async function start() {
+  await new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
   const styles = ["", "italic", "600", "italic 600"];
   await Promise.allSettled(styles.map((style) => document.fonts.load(`${style} 1em "Source Sans Pro"`)));
   document.querySelector(".slides").style.width = "1280px";
@@ -84,6 +125,8 @@ async function start() {
     transition: "none",
     plugins: [RevealNotes],
   });
+  connectWidgets();
+  keepSpeakerInStep();
 }
 
 start();

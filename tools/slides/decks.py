@@ -1,16 +1,23 @@
-"""Writes the decks, their index, and the files that they need in order to open offline."""
+"""Writes the decks, handouts and index, and the files that they need in order to open offline."""
 
 import shutil
+from collections.abc import Sequence
+from functools import partial
+from html import escape
 from importlib.metadata import distribution
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader
 from pygments.formatters import HtmlFormatter
 
-from tools import prose, publishing
-from tools.slides.outline import Outline
+from mlevalkit.widgets.standalone import WEB
+from tools import frames, prose, publishing
+from tools.slides.lecturing import handout_tasks, lecture_slides
+from tools.slides.outline import Outline, Slide
+from tools.slides.plans import read_plan
 
 HERE = Path(__file__).parent
+LECTURES = sorted((HERE / "lectures").glob("*.toml"))
 FONT = "dist/theme/fonts/source-sans-pro"
 REVEAL_FILES = ["LICENSE", "dist/reveal.css", "dist/reveal.js", "plugin/notes/notes.js"]
 REVEAL_FILES += [f"{FONT}/LICENSE", f"{FONT}/*.css", f"{FONT}/*.woff"]
@@ -18,20 +25,50 @@ REVEAL_FILES += [f"{FONT}/LICENSE", f"{FONT}/*.css", f"{FONT}/*.woff"]
 _templates = Environment(loader=FileSystemLoader(HERE), autoescape=True)
 
 
-def build(folder: Path) -> None:
-    """Write every lesson's deck into `folder`, which must be new."""
+def build(folder: Path, own_plans: Sequence[Path] = ()) -> None:
+    """Write the lectures, the instructor's own, and each lesson's deck into a new `folder`."""
+    plans = {plan.name: plan for plan in map(read_plan, [*LECTURES, *own_plans])}
+    notebooks = {path.stem: prose.read(path) for path in publishing.lessons()}
+    if taken := plans.keys() & {"index", *notebooks}:
+        raise ValueError(f"{taken.pop()} is the name of another page. Rename your plan's file.")
     _copy_assets(folder / "assets")
-    decks = {f"{path.stem}.html": prose.read(path) for path in publishing.lessons()}
-    titles = {name: publishing.title(notebook) for name, notebook in decks.items()}
-    for name, notebook in decks.items():
-        write_deck(folder / name, titles[name], Outline(notebook))
-    index = _templates.get_template("index.html").render(titles=titles)
-    (folder / "index.html").write_text(index, encoding="utf-8")
+    widget_markup = partial(frames.write_widget, folder=folder / "assets", url="assets")
+    for plan in plans.values():
+        for version in filter(None, [plan, plan.shortened()]):
+            write_deck(
+                folder / f"{version.name}.html", plan.title, lecture_slides(version, widget_markup)
+            )
+        if tasks := handout_tasks(plan):
+            _write(
+                folder / f"{plan.name}_handout.html", "handout.html", title=plan.title, tasks=tasks
+            )
+    titles = {name: publishing.title(notebook) for name, notebook in notebooks.items()}
+    for name, notebook in notebooks.items():
+        slides = [*Outline(notebook.cells, widget_markup).slides, _links_slide(name, titles)]
+        write_deck(folder / f"{name}.html", titles[name], slides)
+    _write(folder / "index.html", "index.html", plans=plans.values(), titles=titles)
 
 
-def write_deck(path: Path, title: str, outline: Outline) -> None:
-    page = _templates.get_template("deck.html").render(title=title, slides=outline.slides)
-    path.write_text(page, encoding="utf-8")
+def write_deck(path: Path, title: str, slides: list[Slide]) -> None:
+    _write(path, "deck.html", title=title, slides=slides)
+
+
+def _write(path: Path, template: str, **content: object) -> None:
+    path.write_text(_templates.get_template(template).render(**content), encoding="utf-8")
+
+
+def _links_slide(name: str, titles: dict[str, str]) -> Slide:
+    earlier, later = (
+        [each for each in titles if each < name],
+        [each for each in titles if each > name],
+    )
+    links = {f"{each}.html": f"Next: {titles[each]}" for each in later[:1]}
+    links |= {f"{each}.html": f"Before: {titles[each]}" for each in earlier[-1:]}
+    items = "".join(
+        f'<li><a href="{file}">{escape(words)}</a></li>'
+        for file, words in (links | {"index.html": "All the decks"}).items()
+    )
+    return Slide("", "", ["<h2>Where next?</h2>", f"<ul>{items}</ul>"])
 
 
 def _copy_assets(assets: Path) -> None:
@@ -43,7 +80,7 @@ def _copy_assets(assets: Path) -> None:
             copy = assets / "reveal" / file.relative_to(reveal)
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, copy)
-    for name in ("deck.css", "deck.js"):
-        shutil.copyfile(HERE / name, assets / name)
+    for file in (HERE / "deck.css", HERE / "deck.js", WEB / "explorer.css", WEB / "explorer.js"):
+        shutil.copyfile(file, assets / file.name)
     colours = HtmlFormatter(style="xcode").get_token_style_defs(".code")
     (assets / "code.css").write_text("\n".join(colours), encoding="utf-8")

@@ -1,38 +1,23 @@
-"""Turns a notebook's cells into slides.
+"""Turns a notebook's cells into slides. docs/adding-a-lesson.md lists the settings that it reads."""
 
-A cell's `slideshow.slide_type` is `slide` (start one), `-` (stay on it), `notes` (say it) or
-`skip`. `slideshow.notes` holds a speaker's note. A folded answer gets the slide after its question.
-"""
-
-import base64
 import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from html import escape
 from typing import Any
 
-from bs4 import BeautifulSoup, Tag
-from markdown_it import MarkdownIt
-from mdit_py_plugins.dollarmath import dollarmath_plugin
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
+from bs4 import BeautifulSoup
 
-from mlevalkit.widgets import BY_LESSON
-from tools import prose, publishing
+from mlevalkit import widgets
+from tools import publishing
+from tools.slides import blocks
+from tools.slides.blocks import prose_blocks
 
 FOLDED = re.compile(r"<details>\s*<summary>(.*?)</summary>(.*?)</details>", re.DOTALL)
-WIDEST_BESIDE_TEXT = 1.35  # width over height: a squarer figure shares the slide side by side
-MOST_LINES, MOST_LINES_OF_A_DEFINITION = 6, 9
+MOST_LINES, MOST_LINES_OF_A_DEFINITION = 6, 12
 ABOUT_THE_CODE = ("By hand", "With ")  # how the headings of such sections start
-ON_THE_PROJECTOR = {kind.__name__ for kinds in BY_LESSON.values() for kind in kinds}
+FOR_A_READER = "<p>You need "  # how a lesson's paragraph of prerequisites starts
 
-_markdown = MarkdownIt("commonmark").enable("table")
-_markdown.use(
-    dollarmath_plugin,
-    allow_digits=False,
-    double_inline=True,
-    renderer=lambda latex, options: publishing.mathml(latex, options["display_mode"]),
-)
+WidgetMarkup = Callable[[type[widgets.Explorer]], str]
 
 
 @dataclass
@@ -46,12 +31,20 @@ class Slide:
 
 
 class Outline:
-    """The slides of one notebook."""
+    """The slides for some of a notebook's cells. Without `code`, all of it goes to the notes."""
 
-    def __init__(self, notebook: Any) -> None:
-        self.slides = [Slide("", "title")]
-        for cell in notebook.cells:
+    def __init__(
+        self, cells: Iterable[Any], widget_markup: WidgetMarkup, code: bool = True
+    ) -> None:
+        self._slides = [Slide("")]
+        self._widget_markup, self._with_code = widget_markup, code
+        self._widget = self._result = ""  # the latest of each
+        for cell in cells:
             self._add_cell(cell)
+
+    @property
+    def slides(self) -> list[Slide]:
+        return [slide for slide in self._slides if slide.blocks]
 
     def _add_cell(self, cell: Any) -> None:
         settings = cell.metadata.get("slideshow", {})
@@ -60,19 +53,22 @@ class Outline:
             return
         if role in ("slide", "subslide"):
             self._start()
+        if settings.get("again"):
+            self._slides[-1].blocks.append(self._result.replace('class="fragment"', ""))
         if settings.get("notes"):
-            self.slides[-1].notes += _blocks(settings["notes"])
+            self._slides[-1].notes += prose_blocks(settings["notes"])
         if role == "notes":
             is_code = cell.cell_type == "code"
-            self.slides[-1].notes += [_code(cell.source)] if is_code else _blocks(cell.source)
+            said = [blocks.code_note(cell.source)] if is_code else prose_blocks(cell.source)
+            self._slides[-1].notes += said
         elif cell.cell_type == "code":
-            self._add_code(cell)
+            self._add_code(cell, settings.get("grow"))
         else:
             self._add_markdown(cell.source)
 
     def _start(self, kind: str = "") -> None:
-        if self.slides[-1].blocks:
-            self.slides.append(Slide(self.slides[-1].section, kind))
+        if self._slides[-1].blocks:
+            self._slides.append(Slide(self._slides[-1].section, kind))
 
     def _add_markdown(self, text: str) -> None:
         question, *folded = FOLDED.split(text, maxsplit=1)
@@ -80,45 +76,51 @@ class Outline:
         if not folded:
             return
         summary, answer, rest = folded
-        asking = self.slides[-1]
+        asking = self._slides[-1]
         asking.kind = "question"
-        asking.notes += [f"<p><b>Next slide: {summary}</b></p>", *_blocks(answer)]
+        asking.notes += [f"<p><b>Next slide: {summary}</b></p>", *prose_blocks(answer)]
+        asked = re.search(r"^<p><strong>.*</strong></p>\Z", "\n".join(asking.blocks), re.M)
+        widget = [self._widget] if self._widget and self._widget not in asking.blocks else []
+        asking.blocks += widget
         self._start("answer")
-        if asked := re.search(r"^<p><strong>.*</strong></p>\Z", "\n".join(asking.blocks), re.M):
-            self.slides[-1].blocks.append(f'<div class="asked">{asked[0]}</div>')
-        self._add_prose(f"#### {summary}\n\n{answer.strip()}")
-        if FOLDED.search(rest):
+        if asked:
+            self._slides[-1].blocks.append(f'<div class="asked">{asked[0]}</div>')
+        self._add_prose(answer if widget else f"#### {summary}\n\n{answer.strip()}")
+        self._slides[-1].blocks += widget
+        if widget or FOLDED.search(rest):
             self._start()
         self._add_markdown(rest)
 
     def _add_prose(self, text: str) -> None:
-        for block in _blocks(text):
+        for block in prose_blocks(text):
             if re.match("<h[23]", block):
                 self._start()
-                self.slides[-1].section = BeautifulSoup(block, "html.parser").get_text()
-            self.slides[-1].blocks.append(block)
+                self._slides[-1].section = BeautifulSoup(block, "html.parser").get_text()
+                self._widget = ""
+            slide = self._slides[-1]
+            slide.kind = "title" if block.startswith("<h1") else slide.kind
+            is_aside = slide.kind == "title" and block.startswith(FOR_A_READER)
+            (slide.notes if is_aside else slide.blocks).append(block)
 
-    def _add_code(self, cell: Any) -> None:
-        slide = self.slides[-1]
+    def _add_code(self, cell: Any, grow: Any) -> None:
+        slide = self._slides[-1]
+        kind = getattr(widgets, publishing.widget_name(cell) or "", None)
+        if kind and issubclass(kind, widgets.Explorer):
+            self._widget = f'<div class="widget">{self._widget_markup(kind)}</div>'
+            slide.blocks.append(self._widget)
+            return
         pictures = [publishing.picture(output) for output in cell.outputs]
         if not any(pictures):
-            place = slide.blocks if _is_worth_showing(cell.source, slide.section) else slide.notes
-            place.append(_code(cell.source))
+            idea = blocks.idea_in(cell.source) if self._with_code and not grow else ""
+            if idea and _is_worth_showing(idea, slide.section):
+                slide.blocks.append(blocks.code_block(idea))
+            else:
+                slide.notes.append(blocks.code_note(cell.source))
         for output, picture in zip(cell.outputs, pictures, strict=True):
-            text = "" if picture else publishing.output_html(output)
-            slide.blocks.append(
-                _figure(picture) if picture else f'<div class="output">{text}</div>'
+            self._result = (
+                blocks.figure_block(picture) if picture else blocks.output_block(output, grow)
             )
-        if (name := publishing.widget_name(cell)) in ON_THE_PROJECTOR:
-            slide.notes.append(f"<p>To move it: <code>mlevalkit projector {name}</code></p>")
-
-
-def _blocks(markdown: str) -> list[str]:
-    soup = BeautifulSoup(_markdown.render(prose.strip_checks(markdown)), "html.parser")
-    for link in soup("a"):  # a deck travels without the files that a lesson links to
-        if not str(link.get("href")).startswith("https:"):
-            link.unwrap()
-    return [str(block) for block in soup.children if isinstance(block, Tag)]
+            slide.blocks.append(self._result)
 
 
 def _is_worth_showing(code: str, section: str) -> bool:
@@ -126,22 +128,3 @@ def _is_worth_showing(code: str, section: str) -> bool:
     lines = [line for line in code.splitlines() if line]
     most = MOST_LINES_OF_A_DEFINITION if code.startswith(("def ", "class ")) else MOST_LINES
     return len(lines) <= most or section.startswith(ABOUT_THE_CODE)
-
-
-def _code(source: str) -> str:
-    coloured = highlight(source, PythonLexer(), HtmlFormatter(nowrap=True)).splitlines()
-    lines = [  # a line that has to wrap carries on under its own indentation
-        f'<span style="--indent:{len(plain) - len(plain.lstrip()) + 4}ch">{line}\n</span>'
-        for plain, line in zip(source.strip("\n").splitlines(), coloured, strict=True)
-    ]
-    return f'<pre class="code">{"".join(lines)}</pre>'
-
-
-def _figure(picture: publishing.Picture) -> str:
-    kind = "beside" if picture.width / picture.height < WIDEST_BESIDE_TEXT else "wide"
-    size = f"--height:{picture.height}px;--tallness:{picture.height / picture.width:.4f}"
-    return (
-        f'<figure class="{kind}" style="{size}">'
-        f'<img alt="{escape(picture.alt)}" '
-        f'src="data:image/png;base64,{base64.b64encode(picture.png).decode()}"></figure>'
-    )

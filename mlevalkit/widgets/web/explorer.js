@@ -5,6 +5,10 @@ function connectExplorer(view, findFrame) {
   const stops = () => sliders.map((slider) => slider.valueAsNumber);
   let waiting = false;
 
+  // A clip path that is defined on a hidden slide does not clip, so each copy names its own.
+  const own = `w${(connectExplorer.count = (connectExplorer.count ?? 0) + 1)}`;
+  const withOwnIds = (svg) => svg.replace(/( id="|url\(#|href="#)/g, `$1${own}`);
+
   function nameStops() {
     for (const slider of sliders) {
       const name = JSON.parse(slider.dataset.names)[slider.valueAsNumber];
@@ -20,24 +24,27 @@ function connectExplorer(view, findFrame) {
     waiting = true;
     const asked = stops();
     const frame = await findFrame(asked);
-    for (const layer of view.querySelectorAll(".mk-layer")) layer.innerHTML = frame.svg;
+    for (const layer of view.querySelectorAll(".mk-layer")) layer.innerHTML = withOwnIds(frame.svg);
     view.querySelector(".mk-readout").textContent = frame.readout;
     waiting = false;
     if (String(asked) !== String(stops())) follow();
   }
 
+  for (const layer of view.querySelectorAll(".mk-layer")) layer.innerHTML = withOwnIds(layer.innerHTML);
   nameStops();
   view.addEventListener("input", follow);
 }
 
 // Joins a widget to its table of frames, in which each piece of SVG is stored once.
-function connectTable(id, { pieces, frames }) {
-  const view = document.getElementById(id);
-  connectExplorer(view, (stops) => {
-    const [readout, numbers] = frames[stops.join(",")];
-    return { readout, svg: numbers.map((number) => pieces[number]).join("") };
-  });
-  if (view.closest("article")) stackWhenNarrow(view);
+function connectTable(name, { pieces, frames }) {
+  for (const view of document.querySelectorAll(`.mk-explorer[data-name=${name}]:not([data-live])`)) {
+    view.dataset.live = "";
+    connectExplorer(view, (stops) => {
+      const [readout, numbers] = frames[stops.join(",")];
+      return { readout, svg: numbers.map((number) => pieces[number]).join("") };
+    });
+    if (view.closest("article")) stackWhenNarrow(view);
+  }
 }
 
 // On a phone, each panel is shown through a window of its own, one under another.

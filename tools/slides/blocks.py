@@ -1,0 +1,106 @@
+"""Prose, code and results as blocks of HTML for a slide."""
+
+import ast
+import base64
+import re
+from html import escape
+from typing import Any
+
+from bs4 import BeautifulSoup, Tag
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from tools import prose, publishing
+from tools.notebook_words import outside_a_notebook
+
+WIDEST_BESIDE_TEXT = 1.35  # width over height: a squarer figure shares the slide side by side
+FORMATTING = re.compile(
+    r"\bprint\(|DataFrame|Series|\.format\b|\bround\(|\.T\b|\.to_frame|\bf[\"']"
+)
+
+_markdown = MarkdownIt("commonmark").enable("table")
+_markdown.use(
+    dollarmath_plugin,
+    allow_digits=False,
+    double_inline=True,
+    renderer=lambda latex, options: publishing.mathml(latex, options["display_mode"]),
+)
+
+
+def prose_blocks(markdown: str) -> list[str]:
+    text = outside_a_notebook(prose.strip_checks(markdown))
+    soup = BeautifulSoup(_markdown.render(text), "html.parser")
+    for link in soup("a"):  # a deck travels without the files that a lesson links to
+        if not str(link.get("href")).startswith("https:"):
+            link.unwrap()
+    return [str(block) for block in soup.children if isinstance(block, Tag)]
+
+
+def idea_in(source: str) -> str:
+    """The code without its imports and checks. Nothing, if it is bound up with formatting."""
+    statements = ast.parse(source).body
+    while statements and FORMATTING.search(ast.unparse(statements[-1])):
+        statements.pop()
+    kept = [
+        each
+        for each in statements
+        if not isinstance(each, ast.Import | ast.ImportFrom | ast.Assert)
+    ]
+    lines = source.splitlines()
+    code = "\n".join("\n".join(lines[each.lineno - 1 : each.end_lineno]) for each in kept)
+    return "" if FORMATTING.search(code) else code
+
+
+def code_block(source: str) -> str:
+    coloured = highlight(source, PythonLexer(), HtmlFormatter(nowrap=True)).splitlines()
+    lines = [  # a line that has to wrap carries on under its own indentation
+        f'<span style="--indent:{len(plain) - len(plain.lstrip()) + 4}ch">{line}\n</span>'
+        for plain, line in zip(source.strip("\n").splitlines(), coloured, strict=True)
+    ]
+    return f'<pre class="code">{"".join(lines)}</pre>'
+
+
+def code_note(source: str) -> str:
+    """The speaker's view has none of the deck's styles."""
+    style = "white-space:pre-wrap;overflow-wrap:anywhere;font-size:0.7em"
+    return f'<pre style="{style}">{escape(source)}</pre>'
+
+
+def figure_block(picture: publishing.Picture) -> str:
+    kind = "beside" if picture.width / picture.height < WIDEST_BESIDE_TEXT else "wide"
+    size = f"--height:{picture.height}px;--tallness:{picture.height / picture.width:.4f}"
+    return (
+        f'<figure class="{kind}" style="{size}">'
+        f'<img alt="{escape(picture.alt)}" '
+        f'src="data:image/png;base64,{base64.b64encode(picture.png).decode()}"></figure>'
+    )
+
+
+def output_block(output: Any, grow: str | list[str] | None) -> str:
+    """`grow` is "rows", for a row at a time, or the names of rows to fill a column at a time."""
+    html = _as_table(output) or publishing.output_html(output)
+    soup = BeautifulSoup(f'<div class="output">{html}</div>', "html.parser")
+    for number, row in enumerate(soup.select("tbody tr") if grow else []):
+        is_named = row.th is not None and row.th.get_text() in (grow or [])
+        for place, cell in enumerate(row.select("td") if grow == "rows" or is_named else []):
+            step = str(place if is_named else number)
+            value = soup.new_tag("span", attrs={"class": "fragment", "data-fragment-index": step})
+            value.extend(list(cell.contents))
+            cell.append(value)
+    return str(soup)
+
+
+def _as_table(output: Any) -> str:
+    """A dictionary of numbers, which would otherwise be shown with its braces and quotes."""
+    try:
+        pairs = dict(ast.literal_eval(output["data"]["text/plain"]).items())
+    except (KeyError, ValueError, SyntaxError, AttributeError):
+        return ""
+    rows = "".join(
+        f"<tr><th>{escape(str(name))}</th><td>{escape(str(value))}</td></tr>"
+        for name, value in pairs.items()
+    )
+    return f'<table class="dataframe"><tbody>{rows}</tbody></table>'

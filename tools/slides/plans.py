@@ -1,0 +1,120 @@
+"""A lecture's plan: which sections of which lessons, for how long. docs/teaching.md has the format."""
+
+import copy
+import re
+import tomllib
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from mlevalkit.course.catalogue import lesson_of
+from tools import prose
+from tools.publishing import ROOT
+
+OPENING = "Opening"  # stands for a lesson's title and first question
+
+
+@dataclass(frozen=True)
+class Part:
+    minutes: int
+    lesson: int = 0
+    section: str = ""
+    vote: str = ""
+    optional: bool = False
+    code: bool = False
+    leave_out: list[str] = field(default_factory=list)
+    until: str = ""
+    room: str = ""
+    handout: str = ""
+    grid: list[str] = field(default_factory=list)
+
+    def cells(self) -> list[Any]:
+        """The section's cells. The first starts a slide, as does any that follows a cut one."""
+        chosen, starts = [], True
+        cells = _sections(self.lesson).get(self.section)
+        if cells is None:
+            known = "; ".join(_sections(self.lesson))
+            raise ValueError(
+                f"lesson {self.lesson} has no section {self.section!r}. It has: {known}"
+            )
+        for words in filter(None, [*self.leave_out, self.until]):
+            if not any(_starts_with(cell, words) for cell in cells):
+                raise ValueError(f"no cell of {self.section!r} starts with {words!r}")
+        for cell in cells:
+            settings = cell.metadata.setdefault("slideshow", {})
+            if self.until and _starts_with(cell, self.until):
+                break
+            if any(_starts_with(cell, words) for words in self.leave_out):
+                starts = starts or settings.get("slide_type") == "slide"
+                continue
+            if starts and settings.get("slide_type", "-") in ("-", "slide"):
+                settings["slide_type"], starts = "slide", False
+            chosen.append(cell)
+        return chosen
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    title: str
+    parts: list[Part]
+
+    @property
+    def minutes(self) -> int:
+        return sum(part.minutes for part in self.parts)
+
+    def shortened(self) -> "Plan | None":
+        """The plan without its optional parts, if it has any."""
+        parts = [part for part in self.parts if not part.optional]
+        return None if parts == self.parts else Plan(f"{self.name}_short", self.title, parts)
+
+
+def read_plan(path: Path) -> Plan:
+    try:
+        content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, UnicodeError, tomllib.TOMLDecodeError) as error:
+        raise ValueError(f"{path} cannot be read as a plan: {error}") from None
+    if not isinstance(content.get("part"), list) or not content.get("title"):
+        raise ValueError(f"{path} needs a title, and one [[part]] or more.")
+    parts = [_part(path, number, entry) for number, entry in enumerate(content["part"], start=1)]
+    return Plan(path.stem, str(content["title"]), parts)
+
+
+def _part(path: Path, number: int, entry: dict[str, Any]) -> Part:
+    example = vars(Part(minutes=0))
+    try:
+        for name, value in entry.items():
+            if name not in example:
+                raise ValueError(
+                    f"{name} is not one of {', '.join(each.name for each in fields(Part))}"
+                )
+            if type(value) is not type(example[name]):
+                raise ValueError(f"{name} must be a {type(example[name]).__name__}, not {value!r}")
+        if "minutes" not in entry or ("vote" in entry) == ("section" in entry):
+            raise ValueError("give minutes, and either a vote or a lesson and section")
+        part = Part(**entry)
+        if part.section:
+            part.cells()
+    except ValueError as error:
+        raise ValueError(f"{path}, part {number}: {str(error).rstrip('.')}.") from None
+    return part
+
+
+def _starts_with(cell: Any, words: str) -> bool:
+    return bool(prose.strip_checks(cell.source).lstrip("*").startswith(words))
+
+
+def _sections(lesson: int) -> dict[str, list[Any]]:
+    notebook = prose.read(ROOT / "notebooks" / f"{lesson_of(lesson).notebook}.ipynb")
+    sections: dict[str, list[Any]] = {OPENING: []}
+    cells = sections[OPENING]
+    for cell in notebook.cells:
+        is_prose = cell.cell_type == "markdown"
+        for source in (
+            filter(None, re.split(r"(?m)^(?=#{2,3} )", cell.source)) if is_prose else [cell.source]
+        ):
+            if is_prose and (heading := re.match(r"#{2,3} (.*)", source)):
+                cells = sections.setdefault(heading[1], [])
+            cells.append(copy.deepcopy(cell))
+            cells[-1].source = source
+    return sections

@@ -1,0 +1,58 @@
+"""A question from the bank for a show of hands. Its wrong options are the known slips."""
+
+import re
+from html import escape
+
+from mlevalkit.course import question
+from mlevalkit.course.catalogue import find
+from mlevalkit.course.dice import PUBLIC, Dice
+from mlevalkit.course.exercise import Calculation, Choice
+from mlevalkit.course.posing import option_list
+from mlevalkit.course.sections import section_for
+from mlevalkit.course.variants import variant_of
+from mlevalkit.course.working import explanation_of
+from mlevalkit.support.formats import as_typed
+from tools.slides.blocks import prose_blocks
+from tools.slides.outline import Slide
+
+SECTION = "Hands up"
+MOST_SLIPS = 3
+
+
+def options_for(question_id: str) -> dict[str, tuple[str, str | None]]:
+    """By letter: the option, and what a vote for it reveals, which is None for the right one."""
+    exercise = find(question_id)
+    if isinstance(exercise, Choice):
+        return {
+            letter: (option.text, None if letter == exercise.answer else option.reply)
+            for letter, option in exercise.options.items()
+        }
+    if not isinstance(exercise, Calculation) or exercise.kind != "paper":
+        raise ValueError(f"{question_id} takes code, so a room cannot vote on it. Pick another.")
+    drawn = variant_of(exercise.id, PUBLIC)
+    options: list[tuple[str, str | None]] = [(as_typed(drawn.right, 3), None)]
+    for wrong in drawn.wrong[: min(MOST_SLIPS, len(exercise.slips))]:
+        number = as_typed(wrong.value, 3)
+        mended = section_for(exercise.id, wrong.slip)
+        options.append((number, f"{number} {wrong.message} Go back to {mended}."))
+    return dict(zip("abcd", Dice(f"{exercise.id}/vote", PUBLIC).shuffled(options), strict=False))
+
+
+def vote_slides(question_id: str) -> list[Slide]:
+    posed, options = question(question_id, PUBLIC), options_for(question_id)
+    stem = prose_blocks(re.sub(r"\A\*.*?\* |Answer with .*", "", posed.stem))
+    (listed,) = prose_blocks(option_list({letter: text for letter, (text, _) in options.items()}))
+    listed = listed.replace("<ul>", f'<ul class="options{"" if posed.options else " numbers"}">')
+    (right,) = (letter for letter, (_, reveals) in options.items() if reveals is None)
+    notes = ["<p>Give them a minute alone. Then count hands for each option.</p>"]
+    notes += [
+        f"<p><b>({letter})</b> {escape(reveals or 'is right.')}</p>"
+        for letter, (_, reveals) in options.items()
+    ]
+    why, *more = prose_blocks(explanation_of(find(question_id), PUBLIC))
+    asked = f'<div class="asked">{"".join(stem if not posed.options else stem[-1:])}</div>'
+    answer = f"<h4>({right}) {escape(options[right][0])}</h4>"
+    return [
+        Slide(f"{SECTION}: {posed.id}", "question", [*stem, listed], notes),
+        Slide(f"{SECTION}: {posed.id}", "answer", [asked, answer, why], more),
+    ]
