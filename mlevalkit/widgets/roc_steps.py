@@ -10,6 +10,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
+from matplotlib.text import Text
 from numpy.typing import ArrayLike
 
 from mlevalkit.plots.curves import roc_axes
@@ -40,7 +41,7 @@ class RocSteps(Explorer):
                 "Use mk.widgets.Threshold for larger data."
             )
         self.names = names_apart(self.curve.scores.tolist(), 4)
-        super().__init__(Slider("step", "scores flagged", range(steps + 1), min(3, steps)))
+        super().__init__(Slider("step", "scores flagged", range(steps + 1), 0))
 
     def draw(self, figure: Figure) -> Sequence[Artist]:
         table, space = figure.subplots(1, 2)
@@ -51,17 +52,18 @@ class RocSteps(Explorer):
         roc_axes(space)
         self.path = moving_line(space, color=COLOURS["ink"], marker="o")
         self.dot = moving_dot(space)
-        return [self.flagged, self.cut, self.path, self.dot]
+        return [self.flagged, self.cut, self.path, self.dot, *self.totals]
 
     def _draw_table(self, ax: Axes) -> None:
         curve = self.curve
         for x, heading in [(0.1, "score"), (0.4, "actual class"), (0.72, "TP"), (0.9, "FP")]:
             ax.text(x, -0.1, heading, ha="center", va="center", weight="bold")
+        self.totals: dict[Text, tuple[int, str]] = {}  # each shows once its row is flagged
         gains = zip(self.names, np.diff(curve.tp), np.diff(curve.fp), strict=True)
         for row, (score, positives, negatives) in enumerate(gains, start=1):
             ax.text(0.1, row, score, ha="center", va="center", size=min(13, 130 / len(score)))
             for x, value in [(0.72, curve.tp[row]), (0.9, curve.fp[row])]:
-                ax.text(x, row, amount(value), ha="center", va="center")
+                self.totals[ax.text(x, row, "", ha="center", va="center")] = row, amount(value)
             for x, sign, count, name, side in [
                 (0.39, "+", positives, "positive", "right"),
                 (0.41, "−", negatives, "negative", "left"),
@@ -76,6 +78,8 @@ class RocSteps(Explorer):
     def move(self, step: int) -> str:
         point = self.curve.point(step)
         self.flagged.set_height(step)
+        for text, (row, total) in self.totals.items():
+            text.set_text(total if row <= step else "")
         self.cut.set_data([0, 1], [step + 0.5] * 2)
         self.path.set_data(self.curve.fpr[: step + 1], self.curve.tpr[: step + 1])
         self.dot.set_data([point.fpr], [point.tpr])

@@ -38,10 +38,10 @@ MOVES = {
         ("tp", 2, f"TP 40, FN 20, FP 10, TN 140: accuracy {180 / 210:.3f}, recall 0.667"),
         ("fp", -2, "specificity 1.000, precision 1.000"),
     ],
-    "RocSteps": [("step", 2, "0.65 and above: TPR 4/5 = 0.80, FPR 1/5 = 0.20")],
+    "RocSteps": [("step", 5, "0.65 and above: TPR 4/5 = 0.80, FPR 1/5 = 0.20")],
     "Costs": [
-        ("prices", 3, "Cheapest: threshold 0.24, at 0.300"),
-        ("prices", -6, "Cheapest: threshold 0.98, at 0.300"),
+        ("prices", 3, "Threshold 0.99 costs 4.000 per case. Another is cheaper."),
+        ("point", 7, "Cheapest: threshold 0.24, at 0.300"),
     ],
     "Prevalence": [("prevalence", -4, "precision is 0.476"), ("prevalence", -4, "is 0.083")],
     "Threshold": [("threshold", -3, credit_at(0.47))],

@@ -84,11 +84,29 @@ def test_the_crowd_has_the_right_number_of_each_kind():
     assert drawn == {"tp": 140, "fp": 40, "fn": 60, "tn": 760}
 
 
-def test_the_star_is_on_the_cheapest_point():
+def test_the_star_is_on_the_cheapest_point_and_only_once_that_is_found():
     view = widgets.Costs()
-    view.frame(prices=(1, 10))
+    assert "0.65" not in view.frame().readout
+    assert all(len(star.get_xdata()) == 0 for star in view.stars)
+    assert list(view.bill.get_xdata()) == [0, 1]
+    view.frame(prices=(1, 10), point=8)
     assert view.stars[0].get_xydata().tolist() == [[0.6, 1]]
     assert view.stars[1].get_ydata()[0] == pytest.approx(0.3 / 0.5)
+
+
+def test_the_dearest_cost_is_on_the_chart_and_written_in_full():
+    view = widgets.Costs()
+    assert "Slope 1,980." in view.frame(prices=(20, 1), prevalence=0.01, point=10).readout
+    assert view.dots[1].get_ydata()[0] == pytest.approx(1980)
+    assert view.bill.axes.get_ylim()[1] > 1980
+
+
+def test_a_running_total_shows_only_once_its_row_is_flagged():
+    view = widgets.RocSteps()
+    assert view.frame().readout.startswith("Flag nobody")
+    assert not any(text.get_text() for text in view.totals)
+    view.frame(step=3)
+    assert "".join(text.get_text() for text in view.totals) == "102021"
 
 
 def test_there_are_as_many_rounds_as_folds():

@@ -17,6 +17,7 @@ from tools import prose, publishing
 from tools.notebook_words import outside_a_notebook
 
 WIDEST_BESIDE_TEXT = 1.35  # width over height: a squarer figure shares the slide side by side
+STEP = "data-fragment-index"  # reveal.js shows what has this at a later key press
 FORMATTING = re.compile(
     r"\bprint\(|DataFrame|Series|\.format\b|\bround\(|\.T\b|\.to_frame|\bf[\"']"
 )
@@ -69,7 +70,7 @@ def code_note(source: str) -> str:
     return f'<pre style="{style}">{escape(source)}</pre>'
 
 
-def figure_block(picture: publishing.Picture) -> str:
+def _figure_block(picture: publishing.Picture) -> str:
     kind = "beside" if picture.width / picture.height < WIDEST_BESIDE_TEXT else "wide"
     size = f"--height:{picture.height}px;--tallness:{picture.height / picture.width:.4f}"
     return (
@@ -79,15 +80,23 @@ def figure_block(picture: publishing.Picture) -> str:
     )
 
 
-def output_block(output: Any, grow: str | list[str] | None) -> str:
-    """`grow` is "rows", for a row at a time, or the names of rows to fill a column at a time."""
+def shown_last(block: str) -> str:
+    return re.sub(r"\A<(\w+)", rf'<\1 class="fragment" {STEP}="99"', block)
+
+
+def result_block(output: Any, grow: str | list[str] | None = None) -> str:
+    """`grow` is "whole" or "rows", or the names of rows to fill a column at a time."""
+    if picture := publishing.picture(output):
+        return _figure_block(picture)
     html = _as_table(output) or publishing.output_html(output)
+    if grow == "whole":
+        return f'<div class="output fragment" {STEP}="0">{html}</div>'
     soup = BeautifulSoup(f'<div class="output">{html}</div>', "html.parser")
     for number, row in enumerate(soup.select("tbody tr") if grow else []):
         is_named = row.th is not None and row.th.get_text() in (grow or [])
         for place, cell in enumerate(row.select("td") if grow == "rows" or is_named else []):
             step = str(place if is_named else number)
-            value = soup.new_tag("span", attrs={"class": "fragment", "data-fragment-index": step})
+            value = soup.new_tag("span", attrs={"class": "fragment", STEP: step})
             value.extend(list(cell.contents))
             cell.append(value)
     return str(soup)

@@ -32,12 +32,14 @@ function chooseBreak(sheet, fromEnd) {
   return possible.find((count) => isGoodBreak(blocks[count - 1], blocks[count])) ?? possible[0] ?? 1;
 }
 
+const showAtOnce = (steps) => steps.forEach((step) => step.classList.remove("fragment"));
+
 // Words about a table or a figure need it in view, so it is shown again if there is room.
 function repeatResult(sheet, following) {
   const result = sheet.lastElementChild;
   if (!result.matches(".output, figure") || following.querySelector(".code, .output, figure")) return;
   following.prepend(result.cloneNode(true));
-  following.querySelectorAll(".fragment").forEach((value) => value.classList.remove("fragment"));
+  showAtOnce(following.querySelectorAll(".fragment"));
   if (!fits(following)) following.firstElementChild.remove();
 }
 
@@ -59,6 +61,7 @@ function split(slide) {
     const next = slide.cloneNode(true);
     next.querySelector(".sheet").replaceChildren(...[...sheet.children].slice(count));
     slide.after(next);
+    if (next.querySelector(".sheet > .fragment:first-child")) showAtOnce(next.querySelectorAll(".fragment"));
     repeatResult(sheet, next.querySelector(".sheet"));
     slide.classList.remove("question");
     next.classList.remove("answer", "title");

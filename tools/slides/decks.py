@@ -13,7 +13,7 @@ from pygments.formatters import HtmlFormatter
 from mlevalkit.widgets.standalone import WEB
 from tools import frames, prose, publishing
 from tools.slides.lecturing import handout_tasks, lecture_slides
-from tools.slides.outline import Outline, Slide
+from tools.slides.outline import Outline, Slide, read_cells
 from tools.slides.plans import read_plan
 
 HERE = Path(__file__).parent
@@ -28,8 +28,8 @@ _templates = Environment(loader=FileSystemLoader(HERE), autoescape=True)
 def build(folder: Path, own_plans: Sequence[Path] = ()) -> None:
     """Write the lectures, the instructor's own, and each lesson's deck into a new `folder`."""
     plans = {plan.name: plan for plan in map(read_plan, [*LECTURES, *own_plans])}
-    notebooks = {path.stem: prose.read(path) for path in publishing.lessons()}
-    if taken := plans.keys() & {"index", *notebooks}:
+    lessons = {path.stem: path for path in publishing.lessons()}
+    if taken := plans.keys() & {"index", *lessons}:
         raise ValueError(f"{taken.pop()} is the name of another page. Rename your plan's file.")
     _copy_assets(folder / "assets")
     widget_markup = partial(frames.write_widget, folder=folder / "assets", url="assets")
@@ -42,9 +42,9 @@ def build(folder: Path, own_plans: Sequence[Path] = ()) -> None:
             _write(
                 folder / f"{plan.name}_handout.html", "handout.html", title=plan.title, tasks=tasks
             )
-    titles = {name: publishing.title(notebook) for name, notebook in notebooks.items()}
-    for name, notebook in notebooks.items():
-        slides = [*Outline(notebook.cells, widget_markup).slides, _links_slide(name, titles)]
+    titles = {name: publishing.title(prose.read(path)) for name, path in lessons.items()}
+    for name, path in lessons.items():
+        slides = [*Outline(read_cells(path), widget_markup).slides, _links_slide(name, titles)]
         write_deck(folder / f"{name}.html", titles[name], slides)
     _write(folder / "index.html", "index.html", plans=plans.values(), titles=titles)
 

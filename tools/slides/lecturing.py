@@ -69,7 +69,8 @@ def homework(plan: Plan) -> dict[str, list[str]]:
 def _homework_slide(plan: Plan) -> Slide:
     titles = _lessons_in(plan)
     rows = "".join(
-        f"<tr><td>{number} {escape(titles[number])}</td><td>{', '.join(ids) or 'None yet'}</td></tr>"
+        f"<tr><td>{number} {escape(titles[number])}</td>"
+        f"<td>{', '.join(ids) or 'None yet'}</td></tr>"
         for number, ids in homework(plan).items()
     )
     blocks = [
@@ -87,7 +88,8 @@ def handout_tasks(plan: Plan) -> list[Task]:
 def _given_in(part: Part) -> list[str]:
     """The part's last table that grows, with those cells blank; failing that, its first slide."""
     slides = _slides_of(part, lambda kind: "")
-    growing = [block for slide in slides for block in slide.blocks if "fragment" in block]
+    shown = [block for slide in slides for block in slide.blocks]
+    growing = [block for block in shown if '<span class="fragment"' in block]
     if not growing:
         return [block for block in slides[0].blocks if not block.startswith("<h")]
     tables = [BeautifulSoup(block, "html.parser") for block in growing]

@@ -1,14 +1,15 @@
-"""Turns a notebook's cells into slides. docs/adding-a-lesson.md lists the settings that it reads."""
+"""Turns a notebook's cells into slides, by the settings in docs/adding-a-lesson.md."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from bs4 import BeautifulSoup
 
 from mlevalkit import widgets
-from tools import publishing
+from tools import prose, publishing
 from tools.slides import blocks
 from tools.slides.blocks import prose_blocks
 
@@ -30,6 +31,23 @@ class Slide:
     notes: list[str] = field(default_factory=list)
 
 
+def read_cells(lesson: Path) -> list[Any]:
+    """A lesson's cells. Where one asks for a named result `again`, it is given those outputs."""
+    cells: list[Any] = prose.read(lesson).cells
+    named = {}
+    for cell in cells:
+        settings = cell.metadata.setdefault("slideshow", {})
+        if name := settings.get("again"):
+            if name not in named:
+                raise ValueError(
+                    f"{lesson.name} shows {name!r} again, but no cell above has that name."
+                )
+            cell.repeated = named[name]
+        if "name" in settings:
+            named[settings["name"]] = cell.outputs
+    return cells
+
+
 class Outline:
     """The slides for some of a notebook's cells. Without `code`, all of it goes to the notes."""
 
@@ -38,7 +56,7 @@ class Outline:
     ) -> None:
         self._slides = [Slide("")]
         self._widget_markup, self._with_code = widget_markup, code
-        self._widget = self._result = ""  # the latest of each
+        self._widget = ""  # the latest in this section
         for cell in cells:
             self._add_cell(cell)
 
@@ -53,8 +71,7 @@ class Outline:
             return
         if role in ("slide", "subslide"):
             self._start()
-        if settings.get("again"):
-            self._slides[-1].blocks.append(self._result.replace('class="fragment"', ""))
+        repeated = [blocks.result_block(output) for output in cell.get("repeated", [])]
         if settings.get("notes"):
             self._slides[-1].notes += prose_blocks(settings["notes"])
         if role == "notes":
@@ -62,29 +79,30 @@ class Outline:
             said = [blocks.code_note(cell.source)] if is_code else prose_blocks(cell.source)
             self._slides[-1].notes += said
         elif cell.cell_type == "code":
-            self._add_code(cell, settings.get("grow"))
+            self._slides[-1].blocks += repeated
+            self._add_code(cell, settings)
         else:
-            self._add_markdown(cell.source)
+            self._add_markdown(cell.source, repeated)
 
     def _start(self, kind: str = "") -> None:
         if self._slides[-1].blocks:
             self._slides.append(Slide(self._slides[-1].section, kind))
 
-    def _add_markdown(self, text: str) -> None:
+    def _add_markdown(self, text: str, repeated: Sequence[str] = ()) -> None:
         question, *folded = FOLDED.split(text, maxsplit=1)
         self._add_prose(question)
+        self._slides[-1].blocks += repeated
         if not folded:
             return
         summary, answer, rest = folded
         asking = self._slides[-1]
         asking.kind = "question"
         asking.notes += [f"<p><b>Next slide: {summary}</b></p>", *prose_blocks(answer)]
-        asked = re.search(r"^<p><strong>.*</strong></p>\Z", "\n".join(asking.blocks), re.M)
+        asked = _question_in(prose_blocks(question))
         widget = [self._widget] if self._widget and self._widget not in asking.blocks else []
         asking.blocks += widget
         self._start("answer")
-        if asked:
-            self._slides[-1].blocks.append(f'<div class="asked">{asked[0]}</div>')
+        self._slides[-1].blocks += [f'<div class="asked">{asked}</div>', *repeated]
         self._add_prose(answer if widget else f"#### {summary}\n\n{answer.strip()}")
         self._slides[-1].blocks += widget
         if widget or FOLDED.search(rest):
@@ -100,27 +118,33 @@ class Outline:
             slide = self._slides[-1]
             slide.kind = "title" if block.startswith("<h1") else slide.kind
             is_aside = slide.kind == "title" and block.startswith(FOR_A_READER)
+            if any(blocks.STEP in earlier for earlier in slide.blocks):
+                block = blocks.shown_last(block)  # it would give away what is yet to appear
             (slide.notes if is_aside else slide.blocks).append(block)
 
-    def _add_code(self, cell: Any, grow: Any) -> None:
+    def _add_code(self, cell: Any, settings: dict[str, Any]) -> None:
         slide = self._slides[-1]
         kind = getattr(widgets, publishing.widget_name(cell) or "", None)
         if kind and issubclass(kind, widgets.Explorer):
             self._widget = f'<div class="widget">{self._widget_markup(kind)}</div>'
             slide.blocks.append(self._widget)
             return
-        pictures = [publishing.picture(output) for output in cell.outputs]
-        if not any(pictures):
-            idea = blocks.idea_in(cell.source) if self._with_code and not grow else ""
+        if not any(map(publishing.picture, cell.outputs)):
+            is_wanted = self._with_code and settings.get("code", True)
+            idea = blocks.idea_in(cell.source) if is_wanted else ""
             if idea and _is_worth_showing(idea, slide.section):
                 slide.blocks.append(blocks.code_block(idea))
             else:
                 slide.notes.append(blocks.code_note(cell.source))
-        for output, picture in zip(cell.outputs, pictures, strict=True):
-            self._result = (
-                blocks.figure_block(picture) if picture else blocks.output_block(output, grow)
-            )
-            slide.blocks.append(self._result)
+        slide.blocks += [blocks.result_block(each, settings.get("grow")) for each in cell.outputs]
+
+
+def _question_in(paragraphs: list[str]) -> str:
+    """The words to repeat over an answer: a closing question in bold, or else all that was asked."""
+    words = [block for block in paragraphs if not block.startswith("<h")]
+    if words and re.fullmatch(r"<p><strong>.*</strong></p>", words[-1], re.DOTALL):
+        return words[-1]
+    return re.sub(r" Write down [^.]*\.", "", "".join(words))
 
 
 def _is_worth_showing(code: str, section: str) -> bool:

@@ -1,4 +1,4 @@
-"""A lecture's plan: which sections of which lessons, for how long. docs/teaching.md has the format."""
+"""A lecture's plan: which sections, for how long. docs/teaching.md has the format."""
 
 import copy
 import re
@@ -10,6 +10,7 @@ from typing import Any
 from mlevalkit.course.catalogue import lesson_of
 from tools import prose
 from tools.publishing import ROOT
+from tools.slides.outline import read_cells
 
 OPENING = "Opening"  # stands for a lesson's title and first question
 
@@ -41,7 +42,7 @@ class Part:
             if not any(_starts_with(cell, words) for cell in cells):
                 raise ValueError(f"no cell of {self.section!r} starts with {words!r}")
         for cell in cells:
-            settings = cell.metadata.setdefault("slideshow", {})
+            settings = cell.metadata.slideshow
             if self.until and _starts_with(cell, self.until):
                 break
             if any(_starts_with(cell, words) for words in self.leave_out):
@@ -105,10 +106,10 @@ def _starts_with(cell: Any, words: str) -> bool:
 
 
 def _sections(lesson: int) -> dict[str, list[Any]]:
-    notebook = prose.read(ROOT / "notebooks" / f"{lesson_of(lesson).notebook}.ipynb")
+    path = ROOT / "notebooks" / f"{lesson_of(lesson).notebook}.ipynb"
     sections: dict[str, list[Any]] = {OPENING: []}
     cells = sections[OPENING]
-    for cell in notebook.cells:
+    for cell in read_cells(path):
         is_prose = cell.cell_type == "markdown"
         for source in (
             filter(None, re.split(r"(?m)^(?=#{2,3} )", cell.source)) if is_prose else [cell.source]

@@ -2,6 +2,9 @@
 
 import re
 from html import escape
+from typing import Any
+
+import numpy as np
 
 from mlevalkit.course import question
 from mlevalkit.course.catalogue import find
@@ -30,12 +33,20 @@ def options_for(question_id: str) -> dict[str, tuple[str, str | None]]:
     if not isinstance(exercise, Calculation) or exercise.kind != "paper":
         raise ValueError(f"{question_id} takes code, so a room cannot vote on it. Pick another.")
     drawn = variant_of(exercise.id, PUBLIC)
-    options: list[tuple[str, str | None]] = [(as_typed(drawn.right, 3), None)]
-    for wrong in drawn.wrong[: min(MOST_SLIPS, len(exercise.slips))]:
-        number = as_typed(wrong.value, 3)
-        mended = section_for(exercise.id, wrong.slip)
-        options.append((number, f"{number} {wrong.message} Go back to {mended}."))
+    values = [float(drawn.right)]
+    options: list[tuple[str, str | None]] = [(_option(drawn.right), None)]
+    for wrong in drawn.wrong[: len(exercise.slips)]:
+        # A room that works in its head cannot tell close options apart.
+        if len(values) <= MOST_SLIPS and not np.isclose(wrong.value, values, rtol=0.02).any():
+            number, mended = _option(wrong.value), section_for(exercise.id, wrong.slip)
+            values.append(float(wrong.value))
+            options.append((number, f"{number} {wrong.message} Go back to {mended}."))
     return dict(zip("abcd", Dice(f"{exercise.id}/vote", PUBLIC).shuffled(options), strict=False))
+
+
+def _option(value: Any) -> str:
+    """Three digits, or four where those are all that the number has."""
+    return as_typed(value, 4 if as_typed(value, 4) == as_typed(value, 9) else 3)
 
 
 def vote_slides(question_id: str) -> list[Slide]:
