@@ -111,6 +111,6 @@ class Costs(Explorer):
             else "Another is cheaper."
         )
         return (
-            f"Slope {amount(slope, 3)}. Threshold {names[point]} costs {costs[point]:.3f} per case. "
-            f"{verdict} With no model: {no_model:.3f}"
+            f"Slope {amount(slope, 3)}. Threshold {names[point]} costs {costs[point]:.3f} per case."
+            f" {verdict} With no model: {no_model:.3f}"
         )

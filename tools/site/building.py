@@ -18,7 +18,7 @@ from tools.site import downloads, notebooks, questions, reference, runtime
 
 HERE = Path(__file__).parent
 FOR_LEARNERS = ["self-study", "glossary", "installing", "report", "measures", "uncertainty", "data"]
-FOR_INSTRUCTORS = ["teaching", "grading"]
+FOR_INSTRUCTORS = ["teaching", "assignments", "grading", "grading-systems", "grading-formats"]
 # The target of [words](target), [label]: target or src="target", unless it is a web address.
 LINK = re.compile(r'(?:(?<=\]\()|(?<=\]: )|(?<=src="))[\w./-]+(?=[)#"]|$)', re.MULTILINE)
 

@@ -140,7 +140,7 @@ class Outline:
 
 
 def _question_in(paragraphs: list[str]) -> str:
-    """The words to repeat over an answer: a closing question in bold, or else all that was asked."""
+    """The words to repeat over an answer: a closing question in bold, or all that was asked."""
     words = [block for block in paragraphs if not block.startswith("<h")]
     if words and re.fullmatch(r"<p><strong>.*</strong></p>", words[-1], re.DOTALL):
         return words[-1]
