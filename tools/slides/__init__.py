@@ -1,1 +1,1 @@
-"""A reveal.js deck for each lesson, made from its notebook."""
+"""reveal.js decks for lectures and for single lessons, made from the notebooks."""

@@ -11,6 +11,7 @@ from mlevalkit.course.catalogue import lesson_of
 from tools import prose
 from tools.publishing import ROOT
 from tools.slides.outline import read_cells
+from tools.slides.votes import options_for
 
 OPENING = "Opening"  # stands for a lesson's title and first question
 
@@ -96,6 +97,8 @@ def _part(path: Path, number: int, entry: dict[str, Any]) -> Part:
         part = Part(**entry)
         if part.section:
             part.cells()
+        else:
+            options_for(part.vote)
     except ValueError as error:
         raise ValueError(f"{path}, part {number}: {str(error).rstrip('.')}.") from None
     return part

@@ -33,15 +33,19 @@ def options_for(question_id: str) -> dict[str, tuple[str, str | None]]:
     if not isinstance(exercise, Calculation) or exercise.kind != "paper":
         raise ValueError(f"{question_id} takes code, so a room cannot vote on it. Pick another.")
     drawn = variant_of(exercise.id, PUBLIC)
-    values = [float(drawn.right)]
+    values = [drawn.right]
     options: list[tuple[str, str | None]] = [(_option(drawn.right), None)]
     for wrong in drawn.wrong[: len(exercise.slips)]:
-        # A room that works in its head cannot tell close options apart.
-        if len(values) <= MOST_SLIPS and not np.isclose(wrong.value, values, rtol=0.02).any():
+        if len(values) <= MOST_SLIPS and not any(_look_alike(wrong.value, each) for each in values):
             number, mended = _option(wrong.value), section_for(exercise.id, wrong.slip)
-            values.append(float(wrong.value))
+            values.append(wrong.value)
             options.append((number, f"{number} {wrong.message} Go back to {mended}."))
     return dict(zip("abcd", Dice(f"{exercise.id}/vote", PUBLIC).shuffled(options), strict=False))
+
+
+def _look_alike(first: Any, second: Any) -> bool:
+    """A room that works in its head cannot tell close options apart."""
+    return np.shape(first) == np.shape(second) and np.allclose(first, second, rtol=0.02)
 
 
 def _option(value: Any) -> str:
