@@ -18,24 +18,27 @@ SCREEN = {"width": 1280, "height": 720}
 @pytest.mark.browser
 def test_the_command_shows_a_lesson_that_follows_the_keyboard(page):
     command = [sys.executable, "-m", "mlevalkit", "projector", "04", "--no-browser"]
-    readout = page.locator(".mk-readout")
+    readout = page.locator(".mk-readout:visible")
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             page.goto(re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0])
-            before = page.locator(".mk-layer").inner_html()
-            page.locator(".mk-stage").click()
+            expect(page.locator("nav")).to_contain_text("N next widget")
+            before = page.locator(".mk-layer:visible").inner_html()
+            readout.click()
             for _ in range(8):
                 page.keyboard.press("ArrowLeft")
             expect(readout).to_contain_text(f"precision is {0.9 / (0.9 + 9.99):.3f}")
-            assert page.locator(".mk-layer").inner_html() != before
+            assert page.locator(".mk-layer:visible").inner_html() != before
             for key in ["ArrowUp", "Home"]:  # round to the last slider: an FPR of 0.1%
                 page.keyboard.press(key)
             expect(readout).to_contain_text(f"precision is {0.9 / (0.9 + 0.999):.3f}")
             page.keyboard.press("r")
             expect(readout).to_contain_text(f"precision is {90 / 99:.3f}")
+            page.keyboard.press("f")
+            page.wait_for_function("document.fullscreenElement !== null")
             page.keyboard.press("n")
             expect(readout).to_contain_text("Threshold 0.5:")
-            page.wait_for_load_state()
+            assert page.evaluate("document.fullscreenElement !== null")
         finally:
             server.terminate()
     page.keyboard.press("ArrowLeft")
@@ -52,7 +55,9 @@ def test_the_tallest_widget_and_the_one_with_most_sliders_fill_the_screen(page):
                 page.goto(f"{projector.url}{name}/")
                 size = "(page => [page.scrollWidth, page.scrollHeight])(document.documentElement)"
                 assert page.evaluate(size) == list(SCREEN.values())
-                picture, layer = (page.locator(tag).bounding_box() for tag in ("img", "svg"))
+                picture, layer = (
+                    page.locator(f"{tag}:visible").bounding_box() for tag in ("img", "svg")
+                )
                 assert layer == pytest.approx(picture, abs=1)
                 assert picture["width"] > 1000
                 for text in page.locator("label, .mk-readout").all():

@@ -6,12 +6,16 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from tools import prose, publishing
+import mlevalkit as mk
+from tools import frames, prose, publishing
+from tools.notebook_words import FALSE_ELSEWHERE
 from tools.slides import decks
 from tools.slides.outline import Outline
 
 pytestmark = pytest.mark.browser
 each_lesson = pytest.mark.parametrize("lesson", publishing.lessons(), ids=lambda path: path.stem)
+LECTURES = ["lecture_1", "lecture_1_short", "lecture_2", "lecture_2_short"]
+LIVE = "RocSteps"
 
 # Shows each slide in turn, and measures every run of text and every picture on it.
 FAULTS = """() => Reveal.getSlides().flatMap((slide, index) => {
@@ -27,13 +31,19 @@ FAULTS = """() => Reveal.getSlides().flatMap((slide, index) => {
     const texts = document.createTreeWalker(sheet, NodeFilter.SHOW_TEXT), range = new Range();
     while (texts.nextNode()) {
         const text = texts.currentNode, parent = text.parentElement;
-        if (!text.data.trim()) continue;
+        if (!text.data.trim() || parent.closest(".mk-layer")) continue;
         range.selectNodeContents(text);
         inspect(range.getBoundingClientRect());
         const size = parseFloat(getComputedStyle(parent.closest("math") ?? parent).fontSize);
         if (size * Reveal.getScale() < 22) faults.add("small text");
     }
-    for (const image of sheet.querySelectorAll("img")) {
+    for (const picture of sheet.querySelectorAll(".mk-picture")) {
+        const box = picture.getBoundingClientRect();
+        const {inches} = picture.closest(".mk-explorer").dataset;
+        inspect(box);
+        if (box.width < 80 * inches) faults.add("a widget is smaller than in the notebook");
+    }
+    for (const image of sheet.querySelectorAll("figure img")) {
         inspect(image.getBoundingClientRect());
         const {width, height, naturalWidth, naturalHeight} = image;
         const scale = Math.min(width / naturalWidth, height / naturalHeight);
@@ -46,8 +56,13 @@ FAULTS = """() => Reveal.getSlides().flatMap((slide, index) => {
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    built = tmp_path_factory.mktemp("decks") / "mes diapos é"
-    decks.build(built)
+    """To save time, only one widget gets its frames."""
+    built, table = tmp_path_factory.mktemp("decks") / "mes diapos é", frames._cached_table
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(
+            frames, "_cached_table", lambda w: table(w) if type(w).__name__ == LIVE else "{}"
+        )
+        decks.build(built)
     return built
 
 
@@ -64,26 +79,91 @@ def show(offline_page):
 
 def made_up(folder, *sources):
     cells = [nbformat.v4.new_markdown_cell(source) for source in sources]
-    decks.write_deck(folder / "made_up.html", "", Outline(nbformat.v4.new_notebook(cells=cells)))
+    decks.write_deck(folder / "made_up.html", "", Outline(cells, str).slides)
     return folder / "made_up.html"
+
+
+def check_deck(page):
+    """Returns how many questions it asks."""
+    assert page.evaluate(FAULTS) == []
+    kinds = page.evaluate("Reveal.getSlides().map(s => s.className.match(/question|answer/)?.[0])")
+    questions = [number for number, kind in enumerate(kinds) if kind == "question"]
+    assert all(kinds[number + 1] == "answer" for number in questions)
+    words = " ".join(page.locator(".sheet").all_text_contents())
+    assert not re.search(r"\$\$|\\frac|<!--|</?details|print\(|mk\.plots\.show", words)
+    assert not FALSE_ELSEWHERE.search(words)
+    return len(questions)
+
+
+def turn_to(page, selector):
+    page.evaluate(
+        "css => Reveal.slide(Reveal.getSlides().findIndex(s => s.matches(css)))", selector
+    )
+    return page.locator("section.present")
 
 
 @each_lesson
 def test_every_slide_fits_and_each_answer_follows_its_question(folder, show, lesson):
     page = show(folder / f"{lesson.stem}.html")
-    assert page.evaluate(FAULTS) == []
-    kinds = page.evaluate("Reveal.getSlides().map(s => s.className.match(/question|answer/)?.[0])")
-    questions = [number for number, kind in enumerate(kinds) if kind == "question"]
     shown = [
         cell.source
         for cell in prose.read(lesson).cells
         if cell.metadata.slideshow.slide_type not in ("skip", "notes")
     ]
-    assert len(questions) == "".join(shown).count("<details>")
-    assert all(kinds[number + 1] == "answer" for number in questions)
-    words = " ".join(page.locator(".sheet").all_text_contents())
-    assert not re.search(r"\$\$|\\frac|<!--|</?details", words)
+    assert check_deck(page) == "".join(shown).count("<details>")
     assert page.locator(".sheet math[display=block]").count() == "".join(shown).count("$$") / 2
+
+
+@pytest.mark.parametrize("name", LECTURES)
+def test_a_lecture_fits_its_slides_and_its_time(folder, show, name):
+    page = show(folder / f"{name}.html")
+    assert check_deck(page) >= 5
+    assert page.locator(".question .widget").count() >= 2
+    notes = page.locator("aside.notes").all_text_contents()
+    times = [re.match(r"Minutes (\d+) to (\d+)", each).groups() for each in notes[1:-1]]
+    starts, ends = zip(*dict.fromkeys(times), strict=True)
+    assert starts == ("0", *ends[:-1])
+    assert ends[-1] == ("50" if name.endswith("short") else "75")
+    assert page.locator('section.question[data-section^="Hands up"]').count() >= 2
+
+
+def test_a_widget_moves_beside_its_question_and_space_still_turns(folder, show):
+    page = show(folder / "02_roc_by_hand.html")
+    slide = turn_to(page, f".question:has([data-name={LIVE}])")
+    before = slide.locator(".mk-layer").inner_html()
+    slide.locator("input").focus()
+    for _ in range(3):
+        page.keyboard.press("ArrowRight")
+    twin = getattr(mk.widgets, LIVE)()
+    readout = twin.frame(**{twin.sliders[0].name: 3}).readout
+    expect(slide.locator(".mk-readout")).to_have_text(readout)
+    assert slide.locator(".mk-layer").inner_html() != before
+    page.keyboard.press("Space")
+    expect(page.locator("section.present.answer .mk-readout")).to_have_text(readout)
+
+
+def test_a_table_grows_at_each_key_press(folder, show):
+    page = show(folder / "lecture_1.html")
+    slide = turn_to(page, ":has(td .fragment)")
+    assert slide.locator("td .fragment.visible").count() == 0
+    for _ in range(3):
+        page.keyboard.press("ArrowRight")
+    expect(slide.locator("td .fragment.visible")).to_have_text(["TP", "TP", "TP"])
+
+
+def test_the_speakers_view_follows_into_the_next_deck(folder, show):
+    page = show(folder / "03_thresholds_and_costs.html")
+    with page.expect_popup() as first:
+        page.keyboard.press("s")
+    expect(first.value.locator(".speaker-controls-notes")).to_contain_text("You need")
+    page.keyboard.press("End")
+    page.get_by_role("link", name="Next: ").click()
+    page.wait_for_url("**/04_base_rates.html*")
+    page.wait_for_selector(".reveal.ready")
+    with page.expect_popup() as second:
+        page.keyboard.press("ArrowRight")
+    expect(second.value.locator(".speaker-controls-notes")).to_contain_text("Count hands")
+    assert first.value.is_closed()
 
 
 def test_the_check_sees_what_is_too_tall_too_wide_or_too_small(folder, show):
@@ -102,7 +182,7 @@ def test_a_full_slide_is_split_and_nothing_is_lost(folder, show):
 def test_from_the_index_to_a_question_its_notes_and_its_answer(folder, offline_page):
     page = offline_page
     page.goto((folder / "index.html").as_uri())
-    assert page.get_by_role("link").count() == len(publishing.lessons())
+    assert page.get_by_role("link").count() == len(publishing.lessons()) + len(LECTURES) + 2
     page.get_by_text("Base rates").click()
     page.wait_for_selector(".reveal.ready")
     sheet = page.locator("section.present .sheet")
@@ -116,5 +196,4 @@ def test_from_the_index_to_a_question_its_notes_and_its_answer(folder, offline_p
     )
     page.keyboard.press("ArrowRight")
     expect(sheet).to_contain_text("8%")
-    assert "mk.plots.show" not in " ".join(page.locator(".sheet").all_text_contents())
     assert "Permission is hereby granted" in (folder / "assets/reveal/LICENSE").read_text("utf-8")

@@ -92,6 +92,7 @@ def result_block(output: Any, grow: str | list[str] | None = None) -> str:
     if grow == "whole":
         return f'<div class="output fragment" {STEP}="0">{html}</div>'
     soup = BeautifulSoup(f'<div class="output">{html}</div>', "html.parser")
+    _lift_index_name(soup)
     for number, row in enumerate(soup.select("tbody tr") if grow else []):
         is_named = row.th is not None and row.th.get_text() in (grow or [])
         for place, cell in enumerate(row.select("td") if grow == "rows" or is_named else []):
@@ -100,6 +101,14 @@ def result_block(output: Any, grow: str | list[str] | None = None) -> str:
             value.extend(list(cell.contents))
             cell.append(value)
     return str(soup)
+
+
+def _lift_index_name(soup: BeautifulSoup) -> None:
+    """pandas gives the name of the rows a line of its own, which reads as an empty row."""
+    rows = [row.select("th") for row in soup.select("thead tr")]
+    if len(rows) == 2 and not rows[0][0].get_text() and not any(th.string for th in rows[1][1:]):
+        rows[0][0].string = rows[1][0].get_text()
+        soup.select("thead tr")[1].decompose()
 
 
 def _as_table(output: Any) -> str:

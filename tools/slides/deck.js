@@ -52,6 +52,14 @@ function halveIfLong(table) {
   [table, rest].forEach(halveIfLong);
 }
 
+// Whether a printed line would be broken in two, which spoils its columns.
+function wraps(sheet) {
+  return [...sheet.querySelectorAll(".output pre")].some((printed) => {
+    const lines = printed.textContent.trimEnd().split("\n").length;
+    return printed.offsetHeight > (lines + 0.5) * parseFloat(getComputedStyle(printed).lineHeight);
+  });
+}
+
 function split(slide) {
   const sheet = slide.querySelector(".sheet");
   slide.style.display = "block";
@@ -67,6 +75,9 @@ function split(slide) {
     next.classList.remove("answer", "title");
     split(slide);
     split(next);
+  } else if (!sheet.querySelector(".widget, figure")) {
+    sheet.classList.add("roomy");
+    sheet.classList.toggle("roomy", fits(sheet) && !wraps(sheet));
   }
   slide.style.display = "";
 }

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 from html import escape
 from importlib.metadata import distribution
 from pathlib import Path
@@ -32,7 +32,7 @@ def build(folder: Path, own_plans: Sequence[Path] = ()) -> None:
     if taken := plans.keys() & {"index", *lessons}:
         raise ValueError(f"{taken.pop()} is the name of another page. Rename your plan's file.")
     _copy_assets(folder / "assets")
-    widget_markup = partial(frames.write_widget, folder=folder / "assets", url="assets")
+    widget_markup = cache(partial(frames.write_widget, folder=folder / "assets", url="assets"))
     for plan in plans.values():
         for version in filter(None, [plan, plan.shortened()]):
             write_deck(

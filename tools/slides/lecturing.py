@@ -58,10 +58,15 @@ def _lessons_in(plan: Plan) -> dict[str, str]:
 
 
 def homework(plan: Plan) -> dict[str, list[str]]:
-    """By lesson, the exercises whose section the lecture has shown to its end."""
+    """By lesson, the exercises whose section the lecture has shown to its end, bar its votes."""
     shown = {(part.lesson, part.section) for part in plan.parts if not part.until}
+    voted = {part.vote for part in plan.parts}
     return {
-        number: [each.id for each in exercises_of(number) if (int(number), each.section) in shown]
+        number: [
+            each.id
+            for each in exercises_of(number)
+            if (int(number), each.section) in shown and each.id not in voted
+        ]
         for number in _lessons_in(plan)
     }
 

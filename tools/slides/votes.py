@@ -50,7 +50,8 @@ def _look_alike(first: Any, second: Any) -> bool:
 
 def _option(value: Any) -> str:
     """Three digits, or four where those are all that the number has."""
-    return as_typed(value, 4 if as_typed(value, 4) == as_typed(value, 9) else 3)
+    typed = as_typed(value, 4 if as_typed(value, 4) == as_typed(value, 9) else 3)
+    return f"({typed[1:-1]})" if np.ndim(value) == 1 else typed
 
 
 def vote_slides(question_id: str) -> list[Slide]:
@@ -68,6 +69,6 @@ def vote_slides(question_id: str) -> list[Slide]:
     asked = f'<div class="asked">{"".join(stem if not posed.options else stem[-1:])}</div>'
     answer = f"<h4>({right}) {escape(options[right][0])}</h4>"
     return [
-        Slide(f"{SECTION}: {posed.id}", "question", [*stem, listed], notes),
+        Slide(f"{SECTION}: {posed.id}", "question", [f"<h4>{SECTION}</h4>", *stem, listed], notes),
         Slide(f"{SECTION}: {posed.id}", "answer", [asked, answer, why], more),
     ]

@@ -1,0 +1,88 @@
+"""Plans, votes and handouts, before a browser sees them."""
+
+import re
+from fractions import Fraction
+
+import pytest
+from bs4 import BeautifulSoup
+
+from mlevalkit.course import question
+from mlevalkit.course.catalogue import find
+from tools.publishing import ROOT
+from tools.slides.decks import LECTURES
+from tools.slides.lecturing import handout_tasks, homework, lecture_slides
+from tools.slides.plans import read_plan
+from tools.slides.votes import options_for, vote_slides
+
+PLANS = [read_plan(path) for path in LECTURES]
+VOTES = [part.vote for plan in PLANS for part in plan.parts if part.vote]
+
+
+def plan_from(tmp_path, text):
+    (tmp_path / "mine.toml").write_text(text, encoding="utf-8")
+    return read_plan(tmp_path / "mine.toml")
+
+
+def words_of(blocks):
+    return BeautifulSoup("".join(blocks), "html.parser").get_text(" ")
+
+
+def test_the_guides_plan_makes_a_long_deck_and_a_short_one(tmp_path):
+    guide = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
+    plan = plan_from(tmp_path, re.search(r"```toml\n(.*?)```", guide, re.DOTALL)[1])
+    assert (plan.minutes, plan.shortened().minutes) == (18, 15)
+    sections = dict.fromkeys(slide.section for slide in lecture_slides(plan, str))
+    assert list(sections)[1:-1] == [
+        "11 Calibration · Predict",
+        "11 Calibration · By hand",
+        "Hands up: 11.1",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("part", "message"),
+    [
+        ('minutes = 5\nlesson = 4\nsection = "Predicted"', "It has: Opening; Predict; By hand"),
+        ('minutes = "5"\nvote = "04.1"', "minutes must be"),
+        ('minutes = 5\nvote = "04.1"\nsecton = "x"', "secton is not one of"),
+        ('vote = "04.1"', "give minutes"),
+        ('minutes = 5\nvote = "04.99"', "04.99"),
+        ('minutes = 5\nvote = "04.4"', "takes code"),
+        ('minutes = 5\nlesson = 4\nsection = "Predict"\nuntil = "Zebra"', "starts with 'Zebra'"),
+    ],
+)
+def test_a_mistake_in_a_plan_is_named_with_its_part(tmp_path, part, message):
+    with pytest.raises(ValueError, match=f"part 1: .*{message}"):
+        plan_from(tmp_path, f'title = "Mine"\n[[part]]\n{part}')
+
+
+@pytest.mark.parametrize("vote", VOTES)
+def test_a_vote_has_one_option_that_the_judge_accepts_and_says_what_the_others_reveal(vote):
+    posed, options = question(vote), options_for(vote)
+    accepted = [
+        letter
+        for letter, (text, _) in options.items()
+        if posed.check(letter if posed.options else text).correct
+    ]
+    asking, answering = vote_slides(vote)
+    assert len(options) >= 3
+    assert accepted == [letter for letter, (_, reveals) in options.items() if reveals is None]
+    assert f"({accepted[0]}) {options[accepted[0]][0]}" in words_of(answering.blocks)
+    assert all(reveals in words_of(asking.notes) for _, reveals in options.values() if reveals)
+
+
+def test_homework_is_only_on_what_was_shown():
+    set_work = [each for ids in homework(PLANS[0].shortened()).values() for each in ids]
+    shown = {(part.lesson, part.section) for part in PLANS[0].shortened().parts}
+    assert "01.3" in set_work
+    assert "01.1" not in set_work  # the room has voted on it
+    assert {(int(each[:2]), find(each).section) for each in set_work} <= shown
+
+
+def test_the_handout_gives_the_cases_and_leaves_the_working_blank():
+    rows = {
+        row.th.get_text(): [cell.get_text() for cell in row("td")]
+        for row in BeautifulSoup(handout_tasks(PLANS[0])[1].given[0], "html.parser").tbody("tr")
+    }
+    assert Fraction(rows["score"][0]) > Fraction(rows["score"][-1])
+    assert set(rows["tpr"]) == set(rows["fpr"]) == {""}
