@@ -123,6 +123,8 @@ def main(arguments: "list[str]") -> int:
     if sys.version_info < (3, 11):  # noqa: UP036  (this is the file that an old Python meets)
         sys.exit(f"The course needs Python 3.11, 3.12 or 3.13, not {sys.version.split()[0]}.")
     pins, job = JOBS[arguments[0]]
+    # uv leaves compiling to the first import. If that is not kept, every kernel does it again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     set_up(pins)
     os.chdir(ROOT)
     os.environ["PATH"] = f"{PYTHON.parent}{os.pathsep}{os.environ.get('PATH', '')}"

@@ -1,18 +1,22 @@
-"""Each lesson, run in JupyterLab, with each of its widgets moved by keyboard and by mouse."""
+"""Every lesson's widget in JupyterLab, moved by keyboard and by mouse, and one whole lesson.
+
+nbval runs all the lessons, so here the cells that show their widgets share one notebook.
+"""
 
 import runpy
 import shutil
 from pathlib import Path
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
 from mlevalkit import widgets
-from tools import browsing
+from tools import browsing, prose, publishing
 
 pytestmark = pytest.mark.browser
 HERE = Path(__file__).parent
-LESSONS = sorted((HERE.parents[1] / "notebooks").glob("*.ipynb"))
+KINDS = [kind for kinds in widgets.BY_LESSON.values() for kind in kinds]
 PATIENCE = 60_000  # milliseconds
 
 
@@ -25,31 +29,46 @@ def moves():
 @pytest.fixture(scope="module")
 def lab(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("lessons")
-    for lesson in LESSONS:
-        shutil.copy(lesson, folder)
+    shutil.copy(publishing.lessons()[0], folder / "lesson.ipynb")
+    lessons = [prose.read(path) for path in publishing.lessons()]
+    shown = {publishing.widget_name(cell) for each in lessons for cell in each.cells}
+    sources = [f"mk.widgets.{kind.__name__}()" for kind in KINDS if kind.__name__ in shown]
+    cells = list(map(nbformat.v4.new_code_cell, ["import mlevalkit as mk", *sources]))
+    notebook = nbformat.v4.new_notebook(cells=cells, metadata=lessons[0].metadata)
+    nbformat.write(notebook, folder / "widgets.ipynb")
     with browsing.jupyterlab(folder) as server:
         context = browser.new_context(viewport={"width": 1280, "height": 1000})
         yield server, context.new_page()
         context.close()
 
 
-@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
-def test_lesson_runs_and_its_widgets_follow(lab, moves, lesson):
+def test_a_saved_lesson_opens_and_runs(lab):
     server, page = lab
-    server.open(page, lesson.name)
-    try:
-        notebook = page.locator(".jp-NotebookPanel:visible")
-        expect(notebook).to_contain_text("Recap", timeout=PATIENCE)
-        expect(notebook).not_to_contain_text("Error displaying widget")
-        server.run_all(page)
-        assert notebook.locator("[data-mime-type='application/vnd.jupyter.error']").count() == 0
-        assert notebook.locator(".jp-OutputArea-output", has_text="Traceback").count() == 0
-        for kind in widgets.BY_LESSON.get(lesson.name[:2], []):
-            view, twin = notebook.locator(f".mk-{kind.__name__}").first, kind()
-            press_arrow_keys(view, twin, moves[kind.__name__])
-            drag_to_both_ends(page, view, twin)
-    finally:
-        server.close(page)
+    server.open(page, "lesson.ipynb")
+    notebook = page.locator(".jp-NotebookPanel:visible")
+    expect(notebook).to_contain_text("Recap", timeout=PATIENCE)
+    expect(notebook).not_to_contain_text("Error displaying widget")
+    server.run_all(page)
+    expect(notebook.locator(".mk-readout").first).to_be_visible()
+    assert notebook.locator("[data-mime-type='application/vnd.jupyter.error']").count() == 0
+    assert notebook.locator(".jp-OutputArea-output", has_text="Traceback").count() == 0
+    server.close(page)
+
+
+@pytest.fixture(scope="module")
+def page(lab):
+    server, page = lab
+    server.open(page, "widgets.ipynb")
+    server.run_all(page)
+    yield page
+    server.close(page)
+
+
+@pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.__name__)
+def test_a_widget_follows_the_keyboard_and_the_mouse(page, moves, kind):
+    view, twin = page.locator(f".jp-NotebookPanel:visible .mk-{kind.__name__}"), kind()
+    press_arrow_keys(view, twin, moves[kind.__name__])
+    drag_to_both_ends(page, view, twin)
 
 
 def press_arrow_keys(view, twin, steps):
