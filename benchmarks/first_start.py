@@ -44,8 +44,11 @@ def first_start(browser: Browser, commit: str, scratch: Path) -> tuple[float, fl
         lab = browsing.Lab(*address.groups())
         lab.open(page, FIRST_LESSON)
         lab.run_all(page)
-        page.wait_for_selector(".mk-readout", state="attached")
         running = time.perf_counter() - start
+        cells = page.evaluate("jupyterapp.shell.currentWidget.model.toJSON().cells")
+        outputs = [output for cell in cells for output in cell.get("outputs", [])]
+        if not outputs or any(output["output_type"] == "error" for output in outputs):
+            sys.exit(f"The lesson did not run in {commit}.")
     finally:
         page.close()
         stop(server)
