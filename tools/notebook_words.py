@@ -17,6 +17,7 @@ REPLACEMENTS = {
     ),
     r"beside this notebook": "beside your copy of the notebook",
     r"exercise notebook": "exercises",
+    r"revision notebook": "revision page",
 }
 FALSE_ELSEWHERE = re.compile(
     r"(?i)\b(next|new|this|its|last) cell\b|\bthis notebook\b|shift \+ enter|restart kernel"

@@ -4,15 +4,17 @@ scikit-learn and SciPy do not run there. So their values are worked out here, on
 """
 
 import json
+import re
 import subprocess
 
 import numpy as np
 from scipy import stats
 from sklearn import calibration, metrics
 
-from mlevalkit.course.catalogue import all_lessons
-from mlevalkit.course.exercise import Calculation
+from mlevalkit.course import question
+from mlevalkit.course.exercise import Calculation, Choice
 from mlevalkit.course.variants import variant_of
+from tests.course.helpers import EXERCISES
 
 # Large enough that a count of pairs, or a product of two counts, passes 2³¹.
 DATA = """
@@ -70,13 +72,24 @@ try {
 THERE = """
 import json, mlevalkit as mk
 from mlevalkit.course import question
+from mlevalkit.course.study.sitting import check_typed
 assert np.dtype(int).itemsize == 4
 faults = [call for call, right in values.items() if not np.allclose(eval(call), right, 1e-8, 0)]
 for name, variant, right in answers:
     posed = question(name, variant)
-    faults += [] if posed.check(right).correct and posed.solution else [name]
+    faults += [] if check_typed(posed, right).correct and posed.solution else [name]
 print(json.dumps(faults))
 """
+
+
+def right_answers(exercise, variant):
+    """The value as it is here, and the solution's code where the page has an editor for it."""
+    if isinstance(exercise, Calculation):
+        yield variant_of(exercise.id, variant).right.tolist()
+    elif isinstance(exercise, Choice):
+        yield exercise.answer
+    if (posed := question(exercise.id, variant)).starter:
+        yield re.search(r"(?s)```python\n(.*?)```", posed.solution)[1]
 
 
 def faults_in_pyodide(runtime, folder):
@@ -89,14 +102,16 @@ def faults_in_pyodide(runtime, folder):
     exec(DATA, names)
     values = {call: np.asarray(eval(right, names)).tolist() for call, right in REFERENCES.items()}
     answers = [
-        (each.id, variant, variant_of(each.id, variant).right.tolist())
-        for lesson in all_lessons()
-        for each in (*lesson.exercises, *lesson.turns)
+        (each.id, variant, answer)
+        for each in EXERCISES
+        if not each.needs
         for variant in (0, 7)
-        if isinstance(each, Calculation) and not each.needs
+        for answer in right_answers(each, variant)
     ]
     script = folder / "there.py"
-    script.write_text(f"{DATA}\ninf = np.inf\nvalues, answers = {values}, {answers}\n{THERE}")
+    script.write_text(
+        f"{DATA}\ninf = np.inf\nvalues, answers = {values}, {answers}\n{THERE}", "utf-8"
+    )
     command = ["node", "--input-type=module", "-e", NODE, str(runtime), str(script)]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr[-3000:]

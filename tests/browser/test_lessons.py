@@ -29,7 +29,7 @@ def moves():
 @pytest.fixture(scope="module")
 def lab(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("lessons")
-    shutil.copy(publishing.lessons()[0], folder / "lesson.ipynb")
+    shutil.copy(publishing.lessons()[1], folder / "lesson.ipynb")
     lessons = [prose.read(path) for path in publishing.lessons()]
     shown = {publishing.widget_name(cell) for each in lessons for cell in each.cells}
     sources = [f"mk.widgets.{kind.__name__}()" for kind in KINDS if kind.__name__ in shown]

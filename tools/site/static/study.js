@@ -22,6 +22,7 @@ addEventListener("DOMContentLoaded", () => {
       mode: "python",
       indentUnit: 4,
       lineNumbers: true,
+      lineWrapping: true,
       viewportMargin: Infinity,
       screenReaderLabel: "Your code",
       extraKeys: {
