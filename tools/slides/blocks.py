@@ -18,6 +18,7 @@ from tools.notebook_words import outside_a_notebook
 
 WIDEST_BESIDE_TEXT = 1.35  # width over height: a squarer figure shares the slide side by side
 STEP = "data-fragment-index"  # reveal.js shows what has this at a later key press
+BEFORE_PUNCTUATION = re.compile(r'<span class="math inline">(?:(?!</span>).)*</span>[.,:;]')
 FORMATTING = re.compile(
     r"\bprint\(|DataFrame|Series|\.format\b|\bround\(|\.T\b|\.to_frame|\bf[\"']"
 )
@@ -33,7 +34,8 @@ _markdown.use(
 
 def prose_blocks(markdown: str) -> list[str]:
     text = outside_a_notebook(prose.strip_checks(markdown))
-    soup = BeautifulSoup(_markdown.render(text), "html.parser")
+    html = BEFORE_PUNCTUATION.sub(r'<span class="unbroken">\g<0></span>', _markdown.render(text))
+    soup = BeautifulSoup(html, "html.parser")
     for link in soup("a"):  # a deck travels without the files that a lesson links to
         if not str(link.get("href")).startswith("https:"):
             link.unwrap()
@@ -44,7 +46,10 @@ def idea_in(source: str) -> str:
     """The code without its imports and checks. Nothing, if it is bound up with formatting."""
     statements = ast.parse(source).body
     while statements and FORMATTING.search(ast.unparse(statements[-1])):
-        statements.pop()
+        if isinstance(statements.pop(), ast.For):  # the work is in the loop that prints
+            return ""
+    if len(statements) > 1 and ast.unparse(statements[-1]).isidentifier():
+        statements.pop()  # it only displays what the line above made
     kept = [
         each
         for each in statements
@@ -88,7 +93,7 @@ def result_block(output: Any, grow: str | list[str] | None = None) -> str:
     """`grow` is "whole" or "rows", or the names of rows to fill a column at a time."""
     if picture := publishing.picture(output):
         return _figure_block(picture)
-    html = _as_table(output) or publishing.output_html(output)
+    html = _as_warning(output) or publishing.output_html(output)
     if grow == "whole":
         return f'<div class="output fragment" {STEP}="0">{html}</div>'
     soup = BeautifulSoup(f'<div class="output">{html}</div>', "html.parser")
@@ -111,14 +116,7 @@ def _lift_index_name(soup: BeautifulSoup) -> None:
         soup.select("thead tr")[1].decompose()
 
 
-def _as_table(output: Any) -> str:
-    """A dictionary of numbers, which would otherwise be shown with its braces and quotes."""
-    try:
-        pairs = dict(ast.literal_eval(output["data"]["text/plain"]).items())
-    except (KeyError, ValueError, SyntaxError, AttributeError):
-        return ""
-    rows = "".join(
-        f"<tr><th>{escape(str(name))}</th><td>{escape(str(value))}</td></tr>"
-        for name, value in pairs.items()
-    )
-    return f'<table class="dataframe"><tbody>{rows}</tbody></table>'
+def _as_warning(output: Any) -> str:
+    """A warning's words, without the line of code that Python prints with them."""
+    warning = re.search(r"\w*Warning: .*", output.text) if output.get("name") == "stderr" else None
+    return f"<p>{escape(warning[0])}</p>" if warning else ""

@@ -110,7 +110,7 @@ function keepSpeakerInStep() {
   addEventListener("message", (event) => {
     if (String(event.data).includes('"namespace":"reveal-notes"')) speaker = event.source;
   });
-  addEventListener("pagehide", () => {
+  addEventListener("beforeunload", () => {
     window.name = speaker && !speaker.closed ? SPEAKING : window.name;
     speaker?.close();
   });

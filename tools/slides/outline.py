@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -62,7 +62,12 @@ class Outline:
 
     @property
     def slides(self) -> list[Slide]:
-        return [slide for slide in self._slides if slide.blocks]
+        """Those with more than a heading. A speaker sees the words to say before any code."""
+        return [
+            replace(slide, notes=sorted(slide.notes, key=lambda note: note.startswith("<pre")))
+            for slide in self._slides
+            if not all(re.match("<h[23]", block) for block in slide.blocks)
+        ]
 
     def _add_cell(self, cell: Any) -> None:
         settings = cell.metadata.get("slideshow", {})
