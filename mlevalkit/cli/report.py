@@ -1,6 +1,6 @@
 """Evaluate a file of predictions, and write a report that warns of the usual traps.
 
-The file is CSV, TSV or .xlsx, with a header and one row for each case. See docs/report.md.
+The file is CSV, TSV, JSON Lines or a workbook, with one row for each case. See docs/report.md.
 """
 
 import argparse
@@ -9,6 +9,10 @@ import sys
 from pathlib import Path
 
 LARGE_ROWS = 100_000  # from here on, a log or a pipe is told of each step too
+FOR_READING = (
+    "truth score positive task probability classes confidence_in labels on by time subject "
+    "second_truth sheet decimal keep_case"
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,13 +35,32 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--truth", metavar="COLUMN", help="the true labels (default: found by name)")
     add("--score", metavar="COLUMN", action="append", help="a model's predictions; may be repeated")
     add("--positive", metavar="LABEL", help="the positive class (default: 1, yes or true)")
-    add("--by", metavar="COLUMN", help="give the measures for each subgroup too")
+    add(
+        "--probability",
+        metavar="COLUMN",
+        action="append",
+        help="one class's probability; repeat it for each class, or use a *, as in 'p_*'",
+    )
+    add(
+        "--classes",
+        metavar="A,B,C",
+        type=lambda text: text.split(","),
+        help="the class of each --probability, if the columns' names do not say",
+    )
+    add("--confidence-in", metavar="COLUMN", help="the score is the confidence in this label")
+    add("--labels", type=Path, metavar="FILE", help="a second file, which holds the truth")
+    add("--on", metavar="COLUMN", help="the id to join the files on (default: line by line)")
+    add("--by", metavar="COLUMN", help="give the measures for each subgroup, and the differences")
+    add("--time", metavar="COLUMN", help="give the measures over time, from dates or numbers")
+    add("--subject", metavar="COLUMN", help="allow for subjects that have several rows")
+    add("--second-truth", metavar="COLUMN", help="another labeller's labels, for their agreement")
     add("--threshold", type=float, metavar="SCORE", help="flag from here up (default: 0.5)")
     add("--cost-fp", type=float, metavar="COST", help="the cost of a false positive")
     add("--cost-fn", type=float, metavar="COST", help="the cost of a false negative")
     add("--prevalence", type=float, metavar="SHARE", help="of positives in real use, as in 0.02")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--decimal", choices=[".", ","], metavar="MARK", help="'.' or ',', where 1,234 is unclear")
+    add("--keep-case", action="store_true", help="take A and a to be two labels")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -52,13 +75,14 @@ def run(arguments: argparse.Namespace) -> None:
     if output is None and not arguments.json:
         output = Path(f"{arguments.file.stem}-report.html")
     if output:
-        check_destination(output, arguments.file)
+        check_destination(output, arguments.file, arguments.labels)
     status = Status()
     try:
         status.show("Reading")
-        options = ("truth", "score", "positive", "task", "by", "sheet", "decimal")
         data = read_predictions(
-            arguments.file, progress=status.show, **{n: getattr(arguments, n) for n in options}
+            arguments.file,
+            progress=status.show,
+            **{n: getattr(arguments, n) for n in FOR_READING.split()},
         )
         status.log_steps = len(data.y_true) >= LARGE_ROWS
         result = report(data, progress=status.show, **settings)
@@ -74,7 +98,7 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.json:
         print(result.to_json(), end="")
     else:
-        print(f"{result}\nWritten to {output}")
+        print(f"{result.as_text()}\nWritten to {output}")
 
 
 class Status:

@@ -1,23 +1,22 @@
 """Labels as people write them: any letter case, stray spaces, 1.0 for 1, yes and TRUE."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from mlevalkit.files.cells import Column, flag, listed, quoted, tidy
-from mlevalkit.files.excel import NO_SAVED_VALUE
-from mlevalkit.files.numerals import UNSAVED_FORMULA
 from mlevalkit.support.inputs import Array
 
 # Excel writes TRUE and FALSE in its user's language.
 YES = {"1", "yes", "true", "wahr", "vrai", "verdadero", "vero", "waar"}
 NO = {"0", "-1", "no", "false", "falsch", "faux", "falso", "onwaar"}
 INITIALS = [{"y": "yes", "n": "no"}, {"t": "true", "f": "false"}]
+SIDES = {"positive": "yes", "negative": "no"}
 MAY_MEAN_MISSING = {"na", "n/a", "n.a.", "nan", "none", "null", "<na>", "missing", "?", "-", "."}
-SPREADSHEET_ERROR = re.compile(r"#(n/a|nv|[a-z/0]+[!?])")
+ALWAYS_MISSING = re.compile(r"|#(n/a|nv|[a-z/0]+[!?])|\d+:\?")  # a spreadsheet's error; Weka's 1:?
 NUMERAL = re.compile(r"[-+]?\d*[.,]?\d+(e[-+]?\d+)?%?")
 
 
@@ -32,12 +31,13 @@ def key_of(cell: str) -> str:
 class Labels:
     """The labels of some columns, each under its key, from the commonest to the rarest."""
 
-    def __init__(self, columns: list[Column]) -> None:
-        self.columns = columns
+    def __init__(self, columns: list[Column], keep_case: bool, notes: list[str]) -> None:
+        self.columns, self.notes = columns, notes
         spellings: Counter[str] = Counter()
         for column in columns:
             spellings.update(column.cells)
         self.keys = {cell: key_of(cell) for cell in spellings}
+        self._settle_letter_case(keep_case)
         self.counts: Counter[str] = Counter()
         self.names: dict[str, str] = {}
         for cell, count in spellings.most_common():
@@ -45,13 +45,27 @@ class Labels:
             self.counts[key] += count
             self.names.setdefault(key, key if NUMERAL.fullmatch(key) else tidy(cell))
 
+    def _settle_letter_case(self, keep_case: bool) -> None:
+        forms = defaultdict(set)
+        for cell, key in self.keys.items():
+            if not NUMERAL.fullmatch(key):
+                forms[key].add(tidy(cell))
+        mixed = {key: sorted(forms[key]) for key in sorted(forms) if len(forms[key]) > 1}
+        if keep_case:
+            self.keys |= {cell: tidy(cell) for cell, key in self.keys.items() if key in mixed}
+        elif mixed:
+            merged = [" = ".join(map(quoted, each[:4])) for each in mixed.values()]
+            more = f", and {len(merged) - 6:,} more" if len(merged) > 6 else ""
+            self.notes.append(
+                f"Spellings that differ only in letter case were merged: {', '.join(merged[:6])}"
+                f"{more}. To keep them apart, give {flag('keep_case')}."
+            )
+
     def error(self, keys: set[str], problem: str) -> ValueError:
         """An error about the first cell that holds one of `keys`."""
         for column in self.columns:
             for row, cell in enumerate(column.cells):
                 if self.keys[cell] in keys:
-                    if cell == NO_SAVED_VALUE:
-                        return column.error(row, UNSAVED_FORMULA)
                     if not self.keys[cell]:
                         return column.empty_error()
                     return column.error(row, f"{quoted(cell)} {problem}")
@@ -61,9 +75,9 @@ class Labels:
         of_cell = {cell: meaning[key] for cell, key in self.keys.items()}
         return [np.fromiter(map(of_cell.get, c.cells), dtype, len(c.cells)) for c in self.columns]
 
-    def refuse_missing(self, two_classes: bool, notes: list[str]) -> None:
+    def refuse_missing(self, two_classes: bool) -> None:
         """NA or None is a class only where it can hardly be anything else, and then is noted."""
-        missing = {key for key in self.counts if not key or SPREADSHEET_ERROR.fullmatch(key)}
+        missing = {key for key in self.counts if ALWAYS_MISSING.fullmatch(key)}
         doubtful = MAY_MEAN_MISSING & set(self.counts)
         others = set(self.counts) - missing - doubtful
         if "+" in others:
@@ -74,16 +88,14 @@ class Labels:
         if missing:
             raise self.error(missing, "stands for a missing label. Fill it in, or delete its row.")
         for key in sorted(doubtful):
-            notes.append(f"{quoted(self.names[key])} was read as a class, not as a missing label.")
+            name = quoted(self.names[key])
+            self.notes.append(f"{name} was read as a class, not as a missing label.")
 
 
-def read_two_classes(
-    columns: list[Column], positive: Any, notes: list[str]
-) -> tuple[list[Array], tuple[str, str]]:
+def read_two_classes(labels: Labels, positive: Any) -> tuple[list[Array], tuple[str, str]]:
     """Each column as 1 for positive and 0 for negative, and the names of those two classes."""
-    labels = Labels(columns)
-    labels.refuse_missing(True, notes)
-    class_of = _merge_yes_and_no(set(labels.counts))
+    labels.refuse_missing(two_classes=True)
+    class_of = merge_yes_and_no(set(labels.counts))
     names: dict[str, str] = {}
     for key, _ in labels.counts.most_common():
         names.setdefault(class_of[key], labels.names[key])
@@ -97,8 +109,8 @@ def read_two_classes(
             )
         chosen = "yes"
     else:
-        key = key_of(str(positive))
-        chosen = class_of.get(key) or _merge_yes_and_no({key})[key]
+        key = str(positive) if str(positive) in class_of else key_of(str(positive))
+        chosen = class_of.get(key) or merge_yes_and_no({key})[key]
         if chosen not in names:
             raise ValueError(
                 f"no label is {quoted(str(positive))}: the labels are {seen}. "
@@ -109,9 +121,9 @@ def read_two_classes(
     return labels.translated(is_positive, np.int64), (names.get(chosen, "positive"), negative)
 
 
-def _merge_yes_and_no(keys: set[str]) -> dict[str, str]:
+def merge_yes_and_no(keys: set[str]) -> dict[str, str]:
     """The class of each key: "yes" or "no" if all are ways to say those, or else itself."""
-    spelled = {key: key for key in keys}
+    spelled = {key: SIDES.get(key, key) for key in keys}
     for words in INITIALS:
         if keys <= {*words, *words.values()}:
             spelled = {key: words.get(key, key) for key in keys}
@@ -133,24 +145,34 @@ def _too_many_classes(labels: Labels) -> ValueError:
     return labels.error(set(ranked[2:]), f"is a third label, after {two}.\n{fix}")
 
 
-def read_many_classes(columns: list[Column], notes: list[str]) -> list[Array]:
+def read_many_classes(labels: Labels) -> list[Array]:
     """Each column's labels in one spelling: as integers if all are, and otherwise as text."""
-    labels = Labels(columns)
-    labels.refuse_missing(False, notes)
-    in_truth = {labels.keys[cell] for cell in set(columns[0].cells)}
+    labels.refuse_missing(two_classes=False)
+    in_truth = {labels.keys[cell] for cell in set(labels.columns[0].cells)}
     fractions = {key for key in labels.counts if NUMERAL.fullmatch(key) and re.search("[.,]", key)}
     if fractions - in_truth:
         raise labels.error(
-            fractions - in_truth, "looks like a score. Many classes need the predicted label."
+            fractions - in_truth,
+            "looks like a score. Many classes need the predicted label.\nFor a column for each "
+            f"class, give {flag('probability')}. For the confidence in a predicted label, give "
+            f"{flag('confidence_in')}.",
         )
     if all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", key) for key in labels.counts):
         return labels.translated({key: int(key) for key in labels.counts}, np.int64)
     return labels.translated(labels.names, object)
 
 
-def read_groups(column: Column) -> Array:
+def read_groups(labels: Labels) -> Array:
     """Each row's subgroup in one spelling, or None where the cell is empty."""
-    labels = Labels([column])
-    if NO_SAVED_VALUE in labels.keys:
-        raise labels.error({key_of(NO_SAVED_VALUE)}, "")
     return labels.translated({**labels.names, "": None}, object)[0]
+
+
+def read_ids(column: Column) -> list[str]:
+    """Ids keep their letter case and their leading zeros, but 7.0 is 7."""
+    ids = [
+        cell if cell.isalnum() else re.sub(r"^(\d+)\.0+$", r"\1", tidy(cell))
+        for cell in column.cells
+    ]
+    if "" in ids:
+        raise column.empty_error()
+    return ids

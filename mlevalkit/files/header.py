@@ -1,10 +1,11 @@
-"""Finding the header among a file's first rows, and the wanted columns in it."""
+"""Finding the header among a file's first rows, and a column in it by its name."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from mlevalkit.files.cells import Row, all_blank, flag, listed, quoted, tidy
+from mlevalkit.files.cells import Row, all_blank, tidy
 
 HEAD_ROWS = 200  # the header must lie among this many rows
 TRUTH_NAMES = (
@@ -18,29 +19,77 @@ SCORE_NAMES = (
 PREDICTION_NAMES = (
     "prediction predictions predicted pred y_pred y_hat pred_label predicted_label predicted_class"
 )
+CONFIDENCE_NAMES = "prediction_score confidence conf prediction"
+NUMERIC = re.compile(r"[-+]?[.,]?\d[-+\d.,e%]*")
+
+
+class Names:
+    """A row's cells, read as the names of columns."""
+
+    def __init__(self, cells: list[str]) -> None:
+        self.cells = cells
+        self.plain = squeezed("\0".join(cells)).split("\0")  # at one go, as a row may be very wide
+
+    def usual(self, usual_names: str) -> list[int]:
+        usual = set(usual_names.replace("_", "").split())
+        return [place for place, name in enumerate(self.plain) if name in usual]
+
+    def called(self, given: str) -> list[int]:
+        """An exact match if there is one, so that `Score` and `score` can be told apart."""
+        loose = squeezed(given)
+        near = [at for at, name in enumerate(self.plain) if name == loose and self.cells[at]]
+        for form in (tidy, lambda name: tidy(name).casefold()):
+            if places := [at for at in near if form(self.cells[at]) == form(given)]:
+                return places
+        return near
+
+    def matching(self, given: str) -> list[int]:
+        """As `called`, but a * stands for any text."""
+        start, star, end = given.casefold().partition("*")
+        return self.called(given) or [
+            at
+            for at, name in enumerate(map(str.casefold, self.cells))
+            if star and name.startswith(start) and name.endswith(end)
+        ]
+
+
+def squeezed(name: str) -> str:
+    return re.sub(r"[\s_.\-]", "", tidy(name).casefold())
 
 
 @dataclass(frozen=True)
 class Wanted:
-    """The columns that the user named. The others are looked for under their usual names."""
+    """The columns that the user named. The others are looked for under their usual names.
 
+    `others` holds the further columns, by option. `needs` is what this file must hold.
+    """
+
+    task: str
     truth: str | None
     scores: tuple[str, ...]
-    by: str | None
-    task: str
+    probabilities: tuple[str, ...] = ()
+    others: Mapping[str, str] = field(default_factory=dict)
+    needs: tuple[str, ...] = ("truth", "score")
 
-    def truth_among(self, names: list[str]) -> list[int]:
-        return _usual(TRUTH_NAMES, names) if self.truth is None else _named(self.truth, names)
+    def truth_among(self, names: Names) -> list[int]:
+        return names.usual(TRUTH_NAMES) if self.truth is None else names.called(self.truth)
 
-    def scores_among(self, names: list[str]) -> list[int]:
-        if self.scores:
-            return [place for name in self.scores for place in _named(name, names)]
-        scores, predictions = _usual(SCORE_NAMES, names), _usual(PREDICTION_NAMES, names)
+    def scores_among(self, names: Names) -> list[int]:
+        if given := self.scores or self.probabilities:
+            return names.matching(given[0]) or names.matching(given[-1])
+        scores, predictions = names.usual(SCORE_NAMES), names.usual(PREDICTION_NAMES)
+        if "confidence_in" in self.others:
+            return scores or names.usual(CONFIDENCE_NAMES)
         return (scores or predictions) if self.task == "binary" else (predictions or scores)
 
     def known_names(self, cells: list[str]) -> int:
-        """2 if these cells name both a truth and a score column, 1 if one of them, else 0."""
-        return bool(self.truth_among(cells)) + bool(self.scores_among(cells))
+        """How many these cells name, of the truth, the scores and the id to join on."""
+        names = Names(cells)
+        return (
+            ("truth" in self.needs and bool(self.truth_among(names)))
+            + ("score" in self.needs and bool(self.scores_among(names)))
+            + ("on" in self.others and bool(names.called(self.others["on"])))
+        )
 
 
 class Fit(NamedTuple):
@@ -56,70 +105,22 @@ def fit_of(rows: list[Row], wanted: Wanted) -> Fit:
         return Fit(0, 0)
     at = header_position(rows, wanted)
     header = rows[at][1]
-    if len(header) < 2:
+    is_one_column = at and len(rows[at - 1][1]) == 1 and NUMERIC.fullmatch("".join(header))
+    if len(header) < 2 or is_one_column:  # whose decimal commas are no separators
         return Fit(0, 0)
     even = sum(len(cells) - len(header) in (0, 1) for _, cells in rows[at:])
     return Fit(wanted.known_names(header), even)
 
 
 def header_position(rows: list[Row], wanted: Wanted) -> int:
-    """The first row that names both columns. Failing that, the first that is as full as most."""
+    """The first row that names two columns. Failing that, the first that is as full as most."""
     for at, (_, cells) in enumerate(rows):
-        if wanted.known_names(cells) == 2:
+        if wanted.known_names(cells) >= 2:
             return at
     filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in rows]
     usual = max(set(filled), key=lambda count: (filled.count(count), count))
-    return next(at for at, count in enumerate(filled) if count >= max(usual - 1, min(usual, 2)))
-
-
-def choose_columns(names: list[str], wanted: Wanted) -> tuple[int, list[int], int | None]:
-    """The places of the truth, the scores and the subgroup."""
-    if all(re.fullmatch(r"[-+\d.,e%]*", name) for name in names) and not wanted.truth:
-        raise ValueError("there is no header. Add a first row of names, such as: label,score")
-    truth = _only(wanted.truth_among(names), names, "truth", wanted.truth)
-    if wanted.scores:
-        scores = [_only(_named(name, names), names, "score", name) for name in wanted.scores]
-    else:
-        others = [place for place in wanted.scores_among(names) if place != truth]
-        scores = [_only(others, names, "score", None)]
-    if truth in scores:
-        raise ValueError(f"{quoted(names[truth])} cannot be both the truth and a score.")
-    if len(set(scores)) < len(scores):
-        raise ValueError("the same score column is named twice. Name each one once.")
-    by = None if wanted.by is None else _only(_named(wanted.by, names), names, "by", wanted.by)
-    return truth, scores, by
-
-
-def _only(places: list[int], names: list[str], option: str, given: str | None) -> int:
-    if len(places) == 1:
-        return places[0]
-    found = [names[place] for place in places]
-    if len(set(found)) < len(found):
-        numbers = " and ".join(str(place + 1) for place in places)
-        raise ValueError(f"columns {numbers} have the same name: {listed(found)}. Rename one.")
-    what = "the truth" if option == "truth" else "the predictions"
-    if found:
-        problem = f"any of {listed(found)} could hold {what}"
-    elif given is None:
-        problem = f"no column's name says that it holds {what}"
-    else:
-        problem = f"there is no column {quoted(given)}"
-    columns = listed(filter(None, names), most=30)
-    raise ValueError(f"{problem}. The columns are {columns}. Choose with {flag(option)}.")
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[\s_.\-]", "", tidy(name).casefold())
-
-
-def _usual(usual_names: str, names: list[str]) -> list[int]:
-    usual = usual_names.replace("_", "").split()
-    return [place for place, name in enumerate(names) if _plain(name) in usual]
-
-
-def _named(given: str, names: list[str]) -> list[int]:
-    """An exact match if there is one, so that `Score` and `score` can be told apart."""
-    for form in (tidy, lambda name: tidy(name).casefold(), _plain):
-        if places := [at for at, name in enumerate(names) if name and form(name) == form(given)]:
-            return places
-    return []
+    at = next(at for at, count in enumerate(filled) if count >= max(usual - 1, min(usual, 2)))
+    is_a_case = any(NUMERIC.fullmatch(cell.strip()) for cell in rows[at][1])
+    if at and is_a_case and (filled[at - 1] > 1 or wanted.known_names(rows[at - 1][1])):
+        return at - 1  # a header with blank names, or over numbers with decimal commas
+    return at

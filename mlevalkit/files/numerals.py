@@ -7,17 +7,12 @@ from decimal import Decimal
 import numpy as np
 
 from mlevalkit.files.cells import Column, flag, quoted, tidy
-from mlevalkit.files.excel import NO_SAVED_VALUE
 from mlevalkit.support.inputs import Array
 
 OTHER_MARK = {".": ",", ",": "."}
 # The typeset minus, and the wide digits and signs of East Asian keyboards.
 PLAIN_SIGNS = {0x2212: "-"} | {wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF1A)}
 COULD_BE_THOUSANDS = r"(?m)^[-+]?[1-9]\d{0,2}[MARK]\d{3}%?$"
-UNSAVED_FORMULA = (
-    "the formula has no saved value. Open the workbook in a spreadsheet program and save it, "
-    "or paste the values in."
-)
 
 
 def _number_pattern(mark: str) -> str:
@@ -29,18 +24,28 @@ def _number_pattern(mark: str) -> str:
 NUMBER = {mark: _number_pattern(mark) for mark in OTHER_MARK}
 
 
-def read_numerals(column: Column, separator: str | None, decimal: str | None, hint: str) -> Array:
-    """A column as floats. `hint` is for a user whose column holds no numbers at all."""
+def shows_decimal_commas(cells: list[str]) -> bool:
+    """Whether these are numbers that can only be read with a decimal comma."""
+    text = "\n".join(filter(None, cells))
+    fits = {mark: "," in text and _first_that_is_not(NUMBER[mark], text) is None for mark in NUMBER}
+    return fits[","] and not fits["."]
+
+
+def read_numerals(column: Column, european: bool, decimal: str | None, hint: str) -> Array:
+    """A column as floats. `hint` is for a user whose column holds no numbers at all.
+
+    A `european` file has semicolons, or decimal commas somewhere: its 1.234 may be thousands.
+    """
     # The cells are searched as one text with a line for each, which is several times quicker.
     text = "\n".join(column.cells)
-    if separator != ";" and decimal != "," and _has_only(b"", text):
+    if not european and decimal != "," and _has_only(b"", text):
         with suppress(ValueError):  # plain numbers, the usual case, leave nothing to work out
             return _floats(column.cells)
     if not _has_only(b",%", text) or text.count("\n") >= len(column.cells):
         tidied = (cell.strip() if cell.isascii() else tidy(cell) for cell in column.cells)
         text = "\n".join(cell.replace("\n", "?") for cell in tidied)
         text = text.translate(PLAIN_SIGNS).lower().replace(" %", "%")
-    mark = _decimal_mark(column, text, separator, decimal, hint)
+    mark = _decimal_mark(column, text, european, decimal, hint)
     _refuse_some_percentages(column, text)
     for grouping in f"{OTHER_MARK[mark]} '’":
         text = text.replace(grouping, "")
@@ -69,9 +74,7 @@ def _first_that_is_not(pattern: str, text: str) -> int | None:
     return _first(rf"\n(?!(?:{pattern})\n|\Z)", f"\n{text}\n")
 
 
-def _decimal_mark(
-    column: Column, text: str, separator: str | None, decimal: str | None, hint: str
-) -> str:
+def _decimal_mark(column: Column, text: str, european: bool, decimal: str | None, hint: str) -> str:
     marks = [decimal] if decimal else [".", ","] if "," in text or "." in text else ["."]
     misfits = {mark: _first_that_is_not(NUMBER[mark], text) for mark in marks}
     fitting = [mark for mark in marks if misfits[mark] is None]
@@ -81,8 +84,8 @@ def _decimal_mark(
         return decimal
     mark = fitting[0]
     doubtful = OTHER_MARK[mark]
-    if len(fitting) == 2 and "," not in text and separator == ";":
-        doubtful = "."  # a file with semicolons often has points between its thousands
+    if len(fitting) == 2 and "," not in text and european:
+        doubtful = "."
     if doubtful in text:
         row = _first(COULD_BE_THOUSANDS.replace("MARK", doubtful), text)
         shows_grouping = re.search(rf"[{doubtful}]\d{{3}}[.,]", text)
@@ -109,8 +112,6 @@ def _not_numbers(
     cell = column.cells[row]
     if not tidy(cell):
         return column.empty_error()
-    if cell == NO_SAVED_VALUE:
-        return column.error(row, UNSAVED_FORMULA)
     fix = "Correct it, or delete its row." if re.search(r"\d", text) else hint
     return column.error(row, f"{quoted(cell)} is not a number. {fix}")
 

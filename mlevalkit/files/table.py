@@ -1,11 +1,11 @@
-"""From rows to the wanted columns. Each row is kept, refused by its line, or noted as skipped."""
+"""From rows to columns. Each row is kept, refused by its line, or noted as skipped."""
 
 import re
 from array import array
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from itertools import chain, islice
-from typing import NamedTuple
+from operator import itemgetter
 
 from mlevalkit.files.cells import (
     Column,
@@ -14,70 +14,124 @@ from mlevalkit.files.cells import (
     all_blank,
     counted,
     quoted,
+    refuse_too_many_columns,
     refuse_too_many_rows,
     tidy,
 )
-from mlevalkit.files.header import HEAD_ROWS, Wanted, choose_columns, header_position
+from mlevalkit.files.header import HEAD_ROWS, Names, Wanted, header_position
+from mlevalkit.files.numerals import shows_decimal_commas
 
 BATCH_ROWS = 100  # with many more alive at once, Python's garbage collector keeps waking
 ROWS_PER_UPDATE = 50_000
-SUMMARY_WORD = re.compile(r"(grand |sub)?(totals?|sum|mean|average|avg|median|count|overall):?")
+SAMPLE_ROWS = 1000
 
 
-class Table(NamedTuple):
-    truth: Column
-    scores: list[Column]
-    groups: Column | None
+class Table:
+    """A sheet's header and first rows. `read` goes through the rest, and keeps some columns.
 
+    `sample` holds whole rows: the first ones, and after `read` some from all over the file.
+    """
 
-def read_columns(
-    sheet: Sheet, wanted: Wanted, notes: list[str], progress: Callable[[str], None]
-) -> Table:
-    """The wanted columns, as text. What was skipped is added to `notes`."""
-    empty_lines: list[int] = []
-    rows = _filled(sheet.rows, empty_lines)
-    head = list(islice(rows, HEAD_ROWS))
-    if not head:
-        raise ValueError("the file is empty. It needs a header, then one row for each case.")
-    at = header_position(head, wanted)
-    titles, (_, header), body = head[:at], head[at], head[at + 1 :]
-    names = [tidy(name) for name in header]
-    while not names[-1]:
-        names.pop()
-    if has_row_names := _has_row_names(body, len(header), sheet.separator):
-        names.insert(0, "")
-        notes.append("The header is one name short, so the first column was taken as row names.")
-    truth, scores, by = choose_columns(names, wanted)
-    if not body:
-        raise ValueError("there is a header, but no rows under it. Add one row for each case.")
-    _refuse_cases_above_header(titles, body, truth, scores[0])
+    def __init__(self, sheet: Sheet, wanted: Wanted, file: str, notes: list[str]) -> None:
+        self.sheet, self.file, self.notes = sheet, file, notes
+        self.lines, self._empty_lines = array("q"), list[int]()
+        self._kept: dict[int, list[str]] = {}
+        self._rest = self._filled(sheet.rows)
+        if not (head := list(islice(self._rest, 1))):
+            raise ValueError("the file is empty. It needs a header, then one row for each case.")
+        refuse_too_many_columns(len(head[0][1]))
+        head += islice(self._rest, HEAD_ROWS - 1)
+        at = header_position(head, wanted)
+        self.titles, (_, header), self.head = head[:at], head[at], head[at + 1 :]
+        refuse_too_many_columns(len(header))
+        names = [tidy(name) for name in header]
+        self.has_row_names = _has_row_names(self.head, len(header), sheet.separator)
+        if self.has_row_names:
+            names.insert(0, "")
+            notes.append(
+                "The header is one name short, so the first column was taken as row names."
+            )
+        self.names = Names(names)
+        self._named_width = max(at for at, name in enumerate(names, 1) if name)
+        self.sample = [cells for _, cells in self.head]
+        self.tail: list[Row] = []
 
-    places = (
-        {truth, *scores} | ({0} if has_row_names else set()) | ({by} if by is not None else set())
-    )
-    columns, tail = _collect(chain(body, rows), names, places, sheet.separator, progress)
-    if has_row_names and len(set(columns[0].cells)) < len(columns[0].cells):
-        raise _ragged(body[0], len(header), sheet.separator)
-    _refuse_second_header(columns[truth], columns[scores[0]])
-    _refuse_summary_rows(tail, body, list(columns.values()))
+    def read(self, places: Iterable[int], progress: Callable[[str], None]) -> None:
+        if not self.head:
+            raise ValueError("there is a header, but no rows under it. Add one row for each case.")
+        self._kept = {place: [] for place in {*places, *[0] * self.has_row_names}}
+        rows, width, spread, step = chain(self.head, self._rest), len(self.names.cells), [], 1
+        while batch := list(islice(rows, BATCH_ROWS)):
+            for row in [row for row in batch if len(row[1]) != width]:
+                self._even_out(row)
+            lines, cells = zip(*batch, strict=True)
+            self.lines.extend(lines)
+            for place, parts in self._kept.items():  # joined, they take a quarter of the memory
+                parts.append("\0".join(map(itemgetter(place), cells)))
+            self.tail = [*self.tail, *batch[-5:]][-5:]
+            if len(self.lines) // BATCH_ROWS % step == 0:
+                spread.append(cells[-1])
+                if len(spread) > SAMPLE_ROWS:
+                    spread, step = spread[::2], 2 * step
+            refuse_too_many_rows(len(self.lines))
+            if len(self.lines) % ROWS_PER_UPDATE == 0:
+                progress(f"Reading: {len(self.lines):,} rows")
+        self.sample += spread
+        if self.has_row_names and len(set(self.column(0).cells)) < len(self.lines):
+            raise self._ragged(self.head[0], width - 1)
+        self._note_what_was_skipped()
 
-    if titles:
-        start = quoted(tidy(" ".join(titles[0][1])))
-        notes.append(f"Skipped {counted(len(titles), 'line')} above the header, from {start}.")
-    if empty_lines:
-        skipped = counted(len(empty_lines), "empty row")
-        notes.append(f"Skipped {skipped}, starting at line {empty_lines[0]}.")
-    groups = None if by is None else columns[by]
-    return Table(columns[truth], [columns[place] for place in scores], groups)
+    def column(self, place: int) -> Column:
+        cells = "\0".join(self._kept[place]).split("\0")
+        return Column(self.names.cells[place], cells, self.lines, self.file, self.sheet.empty)
 
+    def sampled(self, place: int) -> list[str]:
+        return [cells[place].strip() if place < len(cells) else "" for cells in self.sample]
 
-def _filled(rows: Iterator[Row], empty_lines: list[int]) -> Iterator[Row]:
-    for row in rows:
-        cells = row[1]
-        if (cells and cells[-1][-1:].isalnum()) or not all_blank(cells):  # the first test is quick
-            yield row
+    @cached_property
+    def is_european(self) -> bool:
+        """Whether it has semicolons, or decimal commas in a column read or among the first."""
+        places = {*self._kept, *range(min(50, len(self.names.cells)))}
+        has_commas = any(shows_decimal_commas(self.sampled(place)) for place in places)
+        return self.sheet.separator == ";" or bool(self.sheet.separator and has_commas)
+
+    def _filled(self, rows: Iterator[Row]) -> Iterator[Row]:
+        for row in rows:
+            cells = row[1]
+            if (cells and cells[-1][-1:].isalnum()) or not all_blank(cells):  # the first is quick
+                yield row
+            else:
+                self._empty_lines.append(row[0])
+
+    def _even_out(self, row: Row) -> None:
+        """Only blank cells at a row's end may be too many, and only unnamed ones too few."""
+        cells, named = row[1], self._named_width
+        if len(cells) < named or not all_blank(cells[named:]):
+            raise self._ragged(row, named if len(cells) < named else len(self.names.cells))
+        cells.extend([""] * (len(self.names.cells) - len(cells)))
+
+    def _ragged(self, row: Row, width: int) -> ValueError:
+        (line, cells), separator = row, self.sheet.separator or ""
+        if len(cells) < width:
+            name = quoted(self.names.cells[len(cells)])
+            fix = f"Nothing is under column {name}: complete the row, or delete it."
+        elif separator == ",":
+            fix = "Put quotes round any cell that holds a comma, such as a decimal comma."
         else:
-            empty_lines.append(row[0])
+            fix = "Give every column a name, and quote any cell that holds the separator."
+        return ValueError(
+            f"line {line} has {counted(len(cells), 'cell')}, but the header has {width}: "
+            f"{quoted(separator.join(cells))}. {fix}"
+        )
+
+    def _note_what_was_skipped(self) -> None:
+        if self.titles:
+            lines, start = counted(len(self.titles), "line"), tidy(" ".join(self.titles[0][1]))
+            self.notes.append(f"Skipped {lines} above the header, from {quoted(start)}.")
+        if empty := self._empty_lines:
+            rows = counted(len(empty), "empty row")
+            cells = "" if self.sheet.separator else f" Each cell there is {self.sheet.empty}."
+            self.notes.append(f"Skipped {rows}, starting at line {empty[0]}.{cells}")
 
 
 def _has_row_names(body: list[Row], width: int, separator: str | None) -> bool:
@@ -90,80 +144,3 @@ def _has_row_names(body: list[Row], width: int, separator: str | None) -> bool:
     numbered = [cells[0] for _, cells in body] == [str(row + 1) for row in range(len(body))]
     has_points = any(re.fullmatch(r"-?\d*\.\d+", cell) for _, cells in body for cell in cells)
     return separator != "," or numbered or has_points
-
-
-def _collect(
-    rows: Iterator[Row],
-    names: list[str],
-    places: set[int],
-    separator: str | None,
-    progress: Callable[[str], None],
-) -> tuple[dict[int, Column], list[Row]]:
-    """The columns at `places`, and the last few rows whole."""
-    width, lines = len(names), array("q")
-    columns = {place: Column(names[place], [], lines) for place in places}
-    tail: deque[Row] = deque(maxlen=5)
-    while batch := list(islice(rows, BATCH_ROWS)):
-        for row in [row for row in batch if len(row[1]) != width]:
-            cells = row[1]
-            if separator is None:  # a workbook's cells cannot slip into the next column
-                cells.extend([""] * (width - len(cells)))
-            elif len(cells) < width or not all_blank(cells[width:]):
-                raise _ragged(row, width, separator, names)
-        lines.extend([line for line, _ in batch])
-        for place, column in columns.items():
-            column.cells.extend([cells[place] for _, cells in batch])
-        tail.extend(batch[-5:])
-        refuse_too_many_rows(len(lines))
-        if len(lines) % ROWS_PER_UPDATE == 0:
-            progress(f"Reading: {len(lines):,} rows")
-    return columns, list(tail)
-
-
-def _ragged(
-    row: Row, width: int, separator: str | None, names: list[str] | None = None
-) -> ValueError:
-    line, cells = row
-    if names and len(cells) < width:
-        fix = (
-            f"Nothing is under column {quoted(names[len(cells)])}: complete the row, or delete it."
-        )
-    elif separator == ",":
-        fix = "Put quotes round any cell that holds a comma, such as a decimal comma."
-    else:
-        fix = "Give every column a name, and quote any cell that holds the separator."
-    return ValueError(
-        f"line {line} has {counted(len(cells), 'cell')}, but the header has {width}: "
-        f"{quoted((separator or '').join(cells))}. {fix}"
-    )
-
-
-def _refuse_cases_above_header(titles: list[Row], body: list[Row], truth: int, score: int) -> None:
-    def looks_like_data(cells: list[str], place: int) -> bool:
-        cell = "".join(cells[place : place + 1]).strip()
-        occurs_below = any([cell] == other[place : place + 1] for _, other in body)
-        return bool(cell and (occurs_below or re.fullmatch(r"-?[\d.,]+%?", cell)))
-
-    for line, cells in titles:
-        if looks_like_data(cells, truth) and looks_like_data(cells, score):
-            raise ValueError(f"line {line} looks like a case, but is above the header. Move it.")
-
-
-def _refuse_second_header(truth: Column, score: Column) -> None:
-    if truth.name in truth.cells:
-        row = truth.cells.index(truth.name)
-        if tidy(score.cells[row]) == score.name:
-            raise truth.error(row, "the header is repeated here. Delete that line.")
-
-
-def _refuse_summary_rows(tail: list[Row], head: list[Row], columns: list[Column]) -> None:
-    """A row of totals can pass for a case, if its name is in a column that is not read."""
-    for line, cells in tail:
-        first = next(cell for cell in cells if tidy(cell))
-        if SUMMARY_WORD.fullmatch(tidy(first).casefold()):
-            elsewhere = any(first in other for at, other in head + tail if at != line)
-            if not elsewhere and sum(column.cells.count(first) for column in columns) < 2:
-                raise ValueError(
-                    f"line {line} starts with {quoted(first)}, so it looks like a summary and "
-                    "not a case. Delete that row, or rename it if it is a case."
-                )

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-
 import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
@@ -19,6 +17,7 @@ from mlevalkit.support.inputs import Array
 FLOOR, TALLEST = -0.27, 0.15  # where the strip of counts starts, and its highest bar
 MOST_LABELS = 12
 BAR_WIDTH = 0.02
+LABEL_REACH = 0.017  # half a digit's width, on the narrowest axes that the course draws
 
 
 class ReliabilityDiagram:
@@ -47,13 +46,19 @@ class ReliabilityDiagram:
         self.counts.set_data(*upright_bars(places, FLOOR, tops))
         for label in self.labels:
             label.set_text("")
-        unused, taken_up_to = iter(self.labels), -math.inf
-        for x, top, count in zip(places, tops, counts, strict=True):
-            text = f"{count:,}"
-            half_width = max(0.042, 0.015 * len(text))
-            if x - half_width >= taken_up_to:  # crowded bins keep their bar, and lose the number
-                next(unused).set(x=x, y=top + 0.02, text=text)
-                taken_up_to = x + half_width
+        taken: dict[float, tuple[float, str]] = {}
+        for bar in (-counts).argsort(kind="stable"):  # crowded bins keep a bar, and lose the number
+            x, text = places[bar], _briefly(counts[bar])
+            reach = max(0.047, LABEL_REACH * (len(text) + 0.6))
+            if all(abs(x - other) >= reach + its_reach for other, (its_reach, _) in taken.items()):
+                taken[x] = reach, text
+        for label, (x, (reach, text)) in zip(self.labels, sorted(taken.items()), strict=False):
+            top = tops[abs(places - x) < reach].max()  # clear of every bar beneath it
+            label.set(x=x, y=top + 0.02, text=text)
+
+
+def _briefly(count: int) -> str:
+    return f"{count:,}" if count < 10_000 else f"{round(count / 1000):,}k"
 
 
 def _stacked(bins: Reliability) -> tuple[Array, Array]:

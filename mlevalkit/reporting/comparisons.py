@@ -15,6 +15,7 @@ from mlevalkit.measures.significance import bonferroni
 from mlevalkit.reporting.findings import Finding
 from mlevalkit.reporting.layout import Entry, PageTable, Section
 from mlevalkit.reporting.storing import INLINE, UNSTORED
+from mlevalkit.reporting.subjects import Linear, Subjects, linear_mean
 from mlevalkit.reporting.wording import from_to, short, written
 from mlevalkit.support.formats import p_equals
 from mlevalkit.support.inputs import Array
@@ -40,11 +41,25 @@ class Gap:
 
 @dataclass(frozen=True)
 class PairedTest:
-    """`run` takes the truth, two models' predictions and the interval's level."""
+    """`run` takes the truth, two models' predictions and the interval's level.
+
+    Where subjects repeat, `linear` serves instead. It takes the truth and one model's predictions.
+    """
 
     measure: Measure
     method: str
     run: Callable[[Array, Array, Array, float], Gap | McNemarTest]
+    linear: Callable[[Array, Array], Linear]
+
+    def gap(
+        self, truth: Array, a: Array, b: Any, level: float, subjects: Subjects | None
+    ) -> Gap | McNemarTest:
+        if not subjects:
+            return self.run(truth, a, b, level)
+        of_a, of_b = self.linear(truth, a), self.linear(truth, b)
+        difference = of_a[0] - of_b[0], of_a[1] - of_b[1]
+        found = subjects.around(difference, level)
+        return Gap(found.estimate, found.low, found.high, subjects.p_value(difference))
 
 
 @dataclass(frozen=True)
@@ -74,22 +89,24 @@ def who_was_right(truth: Array, a: Array, b: Any) -> McNemarTest:
 
 
 MCNEMAR = PairedTest(
-    Confusion.MEASURES["accuracy"], "McNemar", lambda truth, a, b, _: who_was_right(truth, a, b)
+    Confusion.MEASURES["accuracy"],
+    "McNemar",
+    lambda truth, a, b, _: who_was_right(truth, a, b),
+    lambda truth, labels: linear_mean(labels == truth),
 )
 
 
 def compare_with_first(
-    data: Predictions, test: PairedTest, progress: Callable[[str], None]
+    data: Predictions, test: PairedTest, subjects: Subjects | None, progress: Callable[[str], None]
 ) -> Iterator[PairedModels]:
     first, *others = data.scores
     for other in others:
         progress(f"Comparing {first!r} with {other!r}")
         level = 1 - bonferroni(SIGNIFICANCE, len(others))
-        gap = test.run(data.y_true, data.y_score, data.scores[other], level)
+        gap = test.gap(data.y_true, data.y_score, data.scores[other], level, subjects)
+        method = "by-subject t" if subjects else test.method
         measure, is_real = test.measure, bool(gap.p_value < 1 - level)
-        yield PairedModels(
-            measure, first, other, measure.attribute, test.method, gap, level, is_real
-        )
+        yield PairedModels(measure, first, other, measure.attribute, method, gap, level, is_real)
 
 
 def comparison_findings(pairs: Sequence[PairedModels]) -> Iterator[Finding]:

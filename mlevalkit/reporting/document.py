@@ -23,11 +23,23 @@ from mlevalkit.reporting.gathering import checked_predictions
 from mlevalkit.reporting.saving import check_destination
 from mlevalkit.reporting.settings import Settings, checked_settings
 from mlevalkit.reporting.storing import as_dicts, strict
-from mlevalkit.support.formats import percent
 from mlevalkit.support.progress_bar import OnStep
 from mlevalkit.support.writing import write_whole
 
 Setting = float | None  # None where the user gives none
+ROLES = {
+    "truth": "Truth",
+    "predictions": "Predictions",
+    "probability": "Probabilities",
+    "confidence": "Confidence",
+    "confidence_in": "Predicted label",
+    "labels": "File of labels",
+    "on": "Joined on",
+    "by": "Subgroups",
+    "time": "Time",
+    "subject": "Subjects",
+    "second_truth": "Second truth",
+}
 
 
 def report(
@@ -41,18 +53,25 @@ def report(
     cost_fn: Setting = None,
     prevalence: Setting = None,
     by: Any = None,
+    time: Any = None,
+    subject: Any = None,
+    second_truth: Any = None,
+    classes: Any = None,
     progress: OnStep = lambda step: None,
 ) -> Report:
     """Evaluate predictions, and warn of the course's traps.
 
-    `y_score` is one model's scores, or a dict or DataFrame of several. In place of both columns,
-    give what `read_predictions` returns. `task` is "binary" (scores for two classes, the default),
-    "labels", "multiclass" or "regression". `by` holds each case's subgroup.
+    y_true: the truth. In place of both columns, what `read_predictions` or `cross_validate` gives.
+    y_score: a model's predictions or its `predict_proba` table; or a dict or DataFrame of models.
+    task: "binary" (scores for two classes), "labels", "multiclass" or "regression".
+    by, time, subject, second_truth: each case's subgroup, time, subject and second label.
+    classes: the class of each column of `predict_proba`. By default, the sorted labels.
 
     >>> [finding.id for finding in report([1, 1, 0, 0], [1, 1, 1, 0]).findings][:2]
     ['few_positives', 'labels_as_scores']
     """
-    data = checked_predictions(y_true, y_score, positive, task, by)
+    further = {"by": by, "time": time, "subject": subject, "second_truth": second_truth}
+    data = checked_predictions(y_true, y_score, positive, task, classes, **further)
     settings = checked_settings(
         data.task, threshold=threshold, cost_fp=cost_fp, cost_fn=cost_fn, prevalence=prevalence
     )
@@ -76,14 +95,17 @@ class Report:
     def to_json(self) -> str:
         return json.dumps(self.to_dict(), indent=2, allow_nan=False) + "\n"
 
-    def to_html(self) -> str:
-        """One page that needs no other file, no script and no network."""
-        return self._render("page.html", pictures=self.pictures, version=__version__)
+    def to_html(self, reword: Callable[[str], str] = str) -> str:
+        """One page that needs no other file, no script and no network.
+
+        reword: applied to each sentence that may name a flag.
+        """
+        return self._render("page.html", pictures=self.pictures, version=__version__, reword=reword)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the page, or the JSON if `path` ends in .json."""
         path = Path(path).expanduser()
-        check_destination(path, self._data.path)
+        check_destination(path, self._data.path, self._data.labels_path)
         write_whole(path, self.to_json() if path.suffix.lower() == ".json" else self.to_html())
 
     @property
@@ -91,15 +113,34 @@ class Report:
         """What was evaluated, in a line."""
         text, positives = counted(self._evaluation.n, "case"), self._evaluation.positives
         if positives is not None:
-            share = percent(positives / self._evaluation.n)
+            share = wording.share(positives / self._evaluation.n)
             text += f", of which {positives:,} ({share}) positive"
         return text
 
+    @property
+    def columns_used(self) -> str:
+        """Which column was read as what."""
+        data, sentences = self._data, []
+        for option, names in self._evaluation.columns.items():
+            listed = [names] if isinstance(names, str) else names or []
+            text = ", ".join(f"“{wording.short(name)}”" for name in listed[:12])
+            text += f" and {len(listed) - 12:,} more" * (len(listed) > 12)
+            if option == "truth" and data.classes:
+                text += f", where “{wording.short(data.classes[0])}” is positive"
+            sentences.append(f"{ROLES[option]}: {text}." if text else "Joined line by line.")
+        return " ".join(sentences)
+
     def __repr__(self) -> str:
+        return self.as_text(in_full=False)
+
+    def as_text(self, in_full: bool = True) -> str:
+        """The findings. `in_full` adds the columns used, and each finding's evidence."""
         lines = [f"Report on {self.headline}: {counted(len(self.findings), 'finding')}"]
+        lines += [self.columns_used] * in_full
         for finding in self.findings:
             model = self._model_of(finding)
             lines.append(f"- {finding.title}{f' ({model})' if model else ''}")
+            lines += [f"  {finding.evidence}"] * in_full
         return "\n".join(lines)
 
     def _model_of(self, finding: Finding) -> str:
@@ -108,7 +149,7 @@ class Report:
         return "" if is_plain or finding.model is None else wording.short(finding.model)
 
     def _repr_html_(self) -> str:
-        return self._render("body.html", pictures=[])
+        return self._render("body.html", pictures=[], reword=str)
 
     def _ipython_display_(self) -> None:
         # The figures follow as one picture, so that the saved text is short and never varies.
@@ -130,7 +171,10 @@ class Report:
             .get_template(template)
             .render(
                 data=self._data,
+                class_names=wording.told_apart(self._data.classes or (), 24),
                 headline=self.headline,
+                columns_used=self.columns_used,
+                subjects=self._evaluation.subjects,
                 findings=[(finding, self._model_of(finding)) for finding in self.findings],
                 sections=self._evaluation.sections,
                 left_out=self._evaluation.left_out,

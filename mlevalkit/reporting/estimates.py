@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -13,7 +13,9 @@ from mlevalkit.measures.f1_interval import f1_interval
 from mlevalkit.measures.intervals import Interval, bootstrap_interval, wilson_interval
 from mlevalkit.measures.multiclass import MulticlassConfusion
 from mlevalkit.measures.regression import RegressionErrors
+from mlevalkit.measures.significance import mean_interval
 from mlevalkit.reporting.storing import UNSTORED
+from mlevalkit.reporting.subjects import Subjects, linear_mean
 from mlevalkit.reporting.wording import from_to, written
 from mlevalkit.support.inputs import Array
 
@@ -37,6 +39,10 @@ class Estimate:
         if not interval.low < interval.high:
             return cls(measure, interval.estimate)
         return cls(measure, interval.estimate, interval.low, interval.high, interval.method)
+
+    @property
+    def interval(self) -> Interval:
+        return Interval(self.estimate, self.low, self.high, 0.95, self.method or "")
 
     @property
     def text(self) -> str:
@@ -87,10 +93,58 @@ def estimates_of(
     return Estimates(*found.values())
 
 
-def confusion_estimates(cm: Confusion) -> Estimates:
-    return estimates_of(cm, f1=f1_interval(cm))
+def mean_of(
+    values: Array, subjects: Subjects | None, low: float = -math.inf, high: float = math.inf
+) -> Interval:
+    found = subjects.around(linear_mean(values)) if subjects else mean_interval(values)
+    return replace(found, low=max(found.low, low), high=min(found.high, high))
 
 
-def bootstrapped(measure: Callable[..., float], truth: Array, predicted: Array) -> Interval:
+def share_of(hits: Array, subjects: Subjects | None) -> Interval:
+    """Each of `hits` is 0 or 1, or a part of 1 for a tie."""
+    if subjects:
+        return subjects.share(hits)
+    return replace(wilson_interval(round(hits.sum()), len(hits)), estimate=float(hits.mean()))
+
+
+@dataclass(frozen=True)
+class CellsBySubject:
+    """Each row's truth, decision and subject, for the intervals of a confusion matrix."""
+
+    truth: Array
+    flagged: Array
+    subjects: Subjects
+
+    @classmethod
+    def of(cls, truth: Array, flagged: Array, subjects: Subjects | None) -> Self | None:
+        return cls(truth, flagged, subjects) if subjects else None
+
+    def share(self, part: str, whole: str, level: float = 0.95) -> Interval:
+        """`part` and `whole` are sums of cells, such as "TP + FN"."""
+        cell = 2 * self.truth.astype(np.int8) + self.flagged.astype(np.int8)
+        hits, rows = (
+            np.array([name in cells for name in ("TN", "FP", "FN", "TP")])[cell]
+            for cells in (part, whole)
+        )
+        return self.subjects[rows].share(hits[rows], level)
+
+
+def confusion_estimates(cm: Confusion, cells: CellsBySubject | None = None) -> Estimates:
+    if not cells:
+        return estimates_of(cm, f1=f1_interval(cm))
+    shares = [measure for measure in cm.MEASURES.headlines() if measure.denominator]
+    intervals = {m.attribute: cells.share(m.numerator, m.denominator) for m in shares}
+    j = cells.share("TP", "TP + FP + FN")  # as in f1_interval
+    f1 = replace(j, estimate=cm.f1, low=2 * j.low / (1 + j.low), high=2 * j.high / (1 + j.high))
+    return estimates_of(cm, **intervals, f1=f1)
+
+
+def bootstrapped(
+    measure: Callable[..., float], truth: Array, predicted: Array, subjects: Subjects | None = None
+) -> Interval:
     order = np.lexsort((truth, predicted))  # so that the order of the rows cannot matter
-    return bootstrap_interval(truth[order], predicted[order], measure=measure, resamples=RESAMPLES)
+    groups = subjects.codes[order] if subjects else None
+    found = bootstrap_interval(
+        truth[order], predicted[order], measure=measure, groups=groups, resamples=RESAMPLES
+    )
+    return replace(found, method="bootstrap, by subject") if subjects else found

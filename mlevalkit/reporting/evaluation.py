@@ -1,9 +1,11 @@
 """Everything that a report says, worked out once: the task's part, and what all tasks share."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
+from mlevalkit.files.cells import counted
 from mlevalkit.files.predictions import Predictions
 from mlevalkit.reporting.comparisons import (
     PairedModels,
@@ -12,11 +14,20 @@ from mlevalkit.reporting.comparisons import (
     comparison_section,
 )
 from mlevalkit.reporting.figures import Picture
-from mlevalkit.reporting.findings import Finding
+from mlevalkit.reporting.findings import FEWEST_CASES, Finding, too_few
+from mlevalkit.reporting.labellers import Labellers, labellers_section, measure_labellers
 from mlevalkit.reporting.layout import Section
+from mlevalkit.reporting.periods import measure_periods, period_pictures, period_section
 from mlevalkit.reporting.settings import Settings
+from mlevalkit.reporting.slices import Slice, weak_slices
 from mlevalkit.reporting.storing import FORMAT_VERSION, UNSTORED
-from mlevalkit.reporting.subgroups import Subgroup, measure_subgroups, subgroup_section
+from mlevalkit.reporting.subgroups import (
+    SubgroupGap,
+    gaps_from_largest,
+    measure_subgroups,
+    subgroup_pictures,
+    subgroup_sections,
+)
 from mlevalkit.reporting.tasks import TASK_NAMED
 from mlevalkit.reporting.tasks.base import MeasuredModel, ModelT, NoModel, Task
 
@@ -34,11 +45,17 @@ class Evaluation:
     auroc: float | None
     average_precision: float | None
     positive_label: str | None
+    columns: dict[str, Any]
+    notes: tuple[str, ...]
+    subjects: int | None
     settings: Settings
     baseline: NoModel
     models: tuple[MeasuredModel, ...]
     comparisons: tuple[PairedModels, ...]
-    subgroups: tuple[Subgroup, ...]
+    subgroups: tuple[Slice, ...]
+    subgroup_differences: tuple[SubgroupGap, ...]
+    periods: tuple[Slice, ...]
+    labellers: Labellers | None
     left_out: tuple[str, ...]
     findings: tuple[Finding, ...] = field(metadata=UNSTORED)
     sections: tuple[Section, ...] = field(metadata=UNSTORED)
@@ -54,18 +71,34 @@ def evaluate_predictions(
         return _evaluation(TASK_NAMED[data.task](data, settings), progress)
 
 
+def _few_subjects(task: Task[ModelT]) -> Iterator[Finding]:
+    if task.subjects and (count := task.subjects.count) < FEWEST_CASES:
+        evidence = (
+            f"The {len(task.truth):,} rows come from {counted(count, 'subject')}. With so few, "
+            "even intervals that allow for subjects can be too narrow."
+        )
+        yield too_few("subject", "Too few subjects to trust", evidence)
+
+
 def _evaluation(task: Task[ModelT], progress: Callable[[str], None]) -> Evaluation:
     data, models = task.data, []
     for name, predicted in data.scores.items():
         progress(f"Measuring {name!r}")
         models.append(task.measure(name, predicted))
-    pairs = tuple(compare_with_first(data, task.paired_test, progress))
-    subgroups: tuple[Subgroup, ...] = ()
+    pairs = tuple(compare_with_first(data, task.paired_test, task.subjects, progress))
+    subgroups: tuple[Slice, ...] = ()
+    periods: tuple[Slice, ...] = ()
     if data.groups is not None:
         progress("Measuring the subgroups")
         subgroups = tuple(measure_subgroups(task, models, data.groups))
+    if data.times is not None:
+        progress("Measuring the periods")
+        periods = tuple(measure_periods(task, models, data.times))
+    second, gaps = data.second_truth, tuple(gaps_from_largest(subgroups))
+    labellers = None if second is None else measure_labellers(task, models, second)
     drawn = models[:MOST_DRAWN]
     pictures, not_drawn = tuple(task.pictures(drawn)), list(task.not_drawn(drawn))
+    pictures += (*subgroup_pictures(task, models[0], subgroups), *period_pictures(drawn, periods))
 
     left_out = [sentence for model in models for sentence in model.left_out]
     left_out += [sentence for group in subgroups for sentence in group.left_out]
@@ -75,6 +108,7 @@ def _evaluation(task: Task[ModelT], progress: Callable[[str], None]) -> Evaluati
     left_out += not_drawn
 
     auroc, average_precision = task.areas(models[0])
+    by = {"by": data.group_name} if data.group_name else {}
     return Evaluation(
         task=data.task,
         n=len(data.y_true),
@@ -82,18 +116,32 @@ def _evaluation(task: Task[ModelT], progress: Callable[[str], None]) -> Evaluati
         auroc=auroc,
         average_precision=average_precision,
         positive_label=data.classes[0] if data.classes else None,
+        columns={"truth": data.truth_name, "predictions": list(data.scores), **by, **data.columns},
+        notes=data.notes,
+        subjects=task.subjects.count if task.subjects else None,
         settings=task.settings,
         baseline=task.baseline,
         models=tuple(models),
         comparisons=pairs,
         subgroups=subgroups,
+        subgroup_differences=gaps,
+        periods=periods,
+        labellers=labellers,
         left_out=tuple(dict.fromkeys(left_out)),
-        findings=(*task.findings(models), *comparison_findings(pairs)),
+        findings=(
+            *_few_subjects(task),
+            *task.findings(models),
+            *weak_slices(task, models, subgroups, "subgroup"),
+            *weak_slices(task, models, periods, "period"),
+            *comparison_findings(pairs),
+        ),
         sections=(
             task.baseline.section(data),
             *task.sections(models),
             *comparison_section(pairs),
-            *subgroup_section(task, subgroups),
+            *subgroup_sections(task, subgroups, gaps),
+            *period_section(task, periods),
+            *labellers_section(labellers),
         ),
         pictures=pictures,
     )

@@ -3,6 +3,7 @@
 import base64
 import io
 import math
+import textwrap
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,7 +15,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from mlevalkit.plots.style import literal, styled
-from mlevalkit.reporting.wording import short
 
 SIZE = (4.7, 4.5)  # inches; at a phone's width the text is still 12 pixels high
 SVG_SETTINGS: dict[Any, Any] = {"svg.fonttype": "none", "svg.hashsalt": "report"}
@@ -54,5 +54,5 @@ def contact_sheet(pictures: list[Picture]) -> Figure:
     for place, each in enumerate(pictures, 1):
         ax = figure.add_subplot(down, across, place)
         each.draw(ax)
-        ax.set_title(literal(short(each.title, 34)))
+        ax.set_title(literal(textwrap.fill(each.title, 34, max_lines=4)))
     return figure

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mlevalkit.reporting.estimates import Estimate
-from mlevalkit.support.formats import decimals, percent
+from mlevalkit.reporting.wording import share
+from mlevalkit.support.formats import decimals
 
 FEWEST_CASES = 30
 FEWEST_TO_JUDGE = 5  # with fewer in a class, luck alone ranks all of them first or last too often
@@ -22,6 +23,10 @@ LESSONS = {
     "09": "Regression measures",
     "10": "Is the difference real?",
     "11": "Calibration",
+    "13": "Many classes",
+    "14": "Imperfect labels",
+    "16": "Fairness",
+    "17": "After deployment",
 }
 
 
@@ -61,9 +66,12 @@ def no_better_than_majority(
     majority: float,
     p_value: float,
     where: str = "",
-    unequal_costs: bool = False,
+    unequal_costs: str = "",
 ) -> Iterator[Finding]:
-    """`majority` is the accuracy of always giving the commonest label, and `p_value` McNemar's."""
+    """`majority` is the accuracy of always giving the commonest label, and `p_value` McNemar's.
+
+    `unequal_costs` names the prices, if they differ.
+    """
     if accuracy.estimate <= majority:
         how = "no better"
     elif accuracy.estimate - majority < LEAST_GAIN * (1 - majority):
@@ -74,10 +82,10 @@ def no_better_than_majority(
         return
     evidence = (
         f"Accuracy{where} is {accuracy.with_limits}. Always answering with "
-        f"the commonest class gives {percent(majority)}."
+        f"the commonest class gives {share(majority)}."
     )
     advice = "Do not quote accuracy as a success. Judge by the recall and precision of each class."
     if unequal_costs:
-        advice = "With unequal costs that can be the right trade. Quote the cost, not accuracy."
+        advice = f"With {unequal_costs}, that can be the right trade. Quote the cost, not accuracy."
     title = f"Accuracy is {how} than the majority class"
     yield Finding("no_better_than_majority", model, title, evidence, advice, "06")

@@ -5,11 +5,29 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from mlevalkit.files.cells import flag, refuse_too_many_rows
+from mlevalkit.files.cells import Column, flag, refuse_too_many_rows
+from mlevalkit.files.classes import key_of, merge_yes_and_no
+from mlevalkit.files.numerals import read_numerals
 from mlevalkit.files.predictions import Predictions, check_task
+from mlevalkit.files.times import read_times
 from mlevalkit.measures.labels import choose_classes, distinct, is_label, listing, refuse_scores
-from mlevalkit.support.inputs import Array, check_same_order, columns, finite, numeric
+from mlevalkit.reporting.models import (
+    folds_by_model,
+    from_probabilities,
+    out_of_fold,
+    tables_of_probabilities,
+)
+from mlevalkit.support.inputs import (
+    Array,
+    check_same_order,
+    column,
+    columns,
+    finite,
+    numeric,
+    refuse,
+)
 
 MOST_MODELS = 12
 MOST_CLASSES = 1000
@@ -17,18 +35,39 @@ LARGEST_VALUE = 1e70  # beyond this, the variance of squared errors overflows
 
 
 def checked_predictions(
-    y_true: Any, y_score: Any, positive: Any, task: str | None, by: Any
+    y_true: Any, y_score: Any, positive: Any, task: str | None, classes: Any, **further: Any
 ) -> Predictions:
-    if not isinstance(y_true, Predictions):
-        data = _from_columns(y_true, y_score, positive, task or "binary")
-    elif y_score is not None or positive is not None or task not in (None, y_true.task):
-        raise ValueError("Give the columns, the positive label and the task to read_predictions.")
-    else:
+    """`further` holds `by`, `time`, `subject` and `second_truth`: a value for each row, or None."""
+    rows, total = None, None
+    if isinstance(y_true, Predictions):
+        if any(each is not None for each in (y_score, positive, classes)) or task not in (
+            None,
+            y_true.task,
+        ):
+            raise ValueError(
+                "Give the columns, the positive label and the task to read_predictions."
+            )
         data = y_true
-    if by is not None:
-        check_same_order(y_true=y_true, by=by)
-        name = getattr(by, "name", None)
-        data = replace(data, groups=_groups(by, data), group_name=str(name or "subgroup"))
+    elif results := folds_by_model(y_true):
+        if y_score is not None:
+            raise ValueError("To compare results, give a dict of them: {'a': first, 'b': second}.")
+        first = next(iter(results.values()))
+        (rows, predicted, task, notes), total = out_of_fold(results, task), len(first.y_true)
+        if positive not in (None, first.folds[0].positive):
+            raise ValueError("Give the positive label to cross_validate, which made the scores.")
+        positive = first.folds[0].positive if task in ("binary", "labels") else None
+        data = replace(_from_columns(first.y_true[rows], predicted, positive, task), notes=notes)
+    elif tables := tables_of_probabilities(y_true, y_score, classes, task):
+        data = from_probabilities(y_true, tables, classes, positive, task)
+    else:
+        data = _from_columns(y_true, y_score, positive, task or "binary")
+    data = replace(data, truth_name=str(getattr(y_true, "name", None) or data.truth_name))
+    for option, given in further.items():
+        if given is not None:
+            check_same_order(y_true=y_true, **{option: given})
+            values = _one_for_each(option, given, total or len(data.y_true))
+            name = str(getattr(given, "name", None) or {"by": "subgroup"}.get(option, option))
+            data = _with(data, option, values if rows is None else values.iloc[rows], name)
     _refuse_what_cannot_be_evaluated(data)
     return data
 
@@ -68,21 +107,64 @@ def _from_columns(y_true: Any, y_score: Any, positive: Any, task: str) -> Predic
             arrays = [is_label(array, positive).astype(np.int64) for array in arrays]
         else:
             arrays = [numeric(array, name) for name, array in named.items()]
-    truth_name = str(getattr(y_true, "name", None) or "y_true")
     scores = dict(zip(names, arrays, strict=True))
-    return Predictions(truth, scores, task, classes, truth_name=truth_name)
+    return Predictions(truth, scores, task, classes)
 
 
-def _groups(by: Any, data: Predictions) -> Array:
-    if isinstance(by, str):
-        raise ValueError(f"by must hold each case's subgroup, as in by=table[{by!r}].")
-    groups = np.asarray(by, dtype=object)
-    if groups.shape != data.y_true.shape:
+def _one_for_each(option: str, given: Any, cases: int) -> "pd.Series[Any]":
+    what = {"by": "subgroup", "second_truth": "second label"}.get(option, option)
+    if isinstance(given, str):
         raise ValueError(
-            f"by has the shape {groups.shape}, and y_true has {len(data.y_true)} rows. "
-            "Give one subgroup for each case."
+            f"{option} must hold each case's {what}, as in {option}=table[{given!r}]. "
+            "For a file, give the column's name to read_predictions."
         )
-    return groups
+    if np.shape(given) != (cases,):
+        raise ValueError(
+            f"{option} has the shape {np.shape(given)}, and y_true has {cases} rows. "
+            f"Give one {what} for each case."
+        )
+    return pd.Series(given, dtype=object if option == "by" else None)
+
+
+def _with(data: Predictions, option: str, values: "pd.Series[Any]", name: str) -> Predictions:
+    if option == "by":
+        return replace(data, groups=values.to_numpy(dtype=object), group_name=name)
+    data = replace(data, columns={**data.columns, option: name})
+    if option == "second_truth":
+        return replace(data, second_truth=_second_truth(data, values))
+    refuse(values.isna().to_numpy(), option, "missing", "Fill or drop those rows.")
+    if option == "subject":
+        return replace(data, subjects=values.to_numpy())
+    if values.dtype.kind in "iuf":
+        return replace(data, times=finite(values.to_numpy(), option))
+    if values.dtype.kind == "M":
+        return replace(data, times=pd.DatetimeIndex(values).tz_localize(None).to_numpy())
+    text = Column(name, list(map(str, values)), range(1, len(values) + 1), option)
+    return replace(data, times=read_times(text, lambda c: read_numerals(c, False, None, "")))
+
+
+def _second_truth(data: Predictions, values: "pd.Series[Any]") -> Array:
+    """In the truth's own terms, and masked where a case has none."""
+    given = column(values.dropna().tolist(), "second_truth")
+    if data.task == "regression":
+        given = finite(given, "second_truth")
+    elif data.classes:
+        labels = distinct(given)
+        class_of = merge_yes_and_no({key_of(str(each)) for each in (*labels, *data.classes)})
+        codes = {class_of[key_of(name)]: 1 - at for at, name in enumerate(data.classes)}
+        if len(class_of.values() - codes.keys()):
+            raise ValueError(
+                f"second_truth holds {listing(labels)}. Write it as y_true is written."
+            )
+        code_of = {label: codes[class_of[key_of(str(label))]] for label in labels}
+        given = np.array([code_of[label] for label in given.tolist()])
+    elif not set(distinct(given)) & set(distinct(data.y_true)):
+        raise ValueError("second_truth shares no label with y_true. Write both in the same way.")
+    second = np.ma.masked_array(
+        data.y_true.astype(given.dtype if data.classes else object), mask=True
+    )
+    second[values.notna().to_numpy()] = given
+    return second.astype(float) if data.task == "regression" else second
 
 
 def _refuse_what_cannot_be_evaluated(data: Predictions) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 from mlevalkit.measures.binary import Confusion
 from mlevalkit.reporting.estimates import Estimate, Estimates
-from mlevalkit.reporting.wording import short
+from mlevalkit.reporting.wording import told_apart
 
 # A few words under a measure's name. One that has none here shows its formula.
 GLOSSES = {
@@ -76,4 +76,4 @@ def measures_table(models: Mapping[str, Estimates]) -> PageTable:
         ]
         for name, first in next(iter(models.values())).items()
     ]
-    return PageTable(["Measure", *map(short, models)], rows)
+    return PageTable(["Measure", *told_apart(list(models), 60)], rows)

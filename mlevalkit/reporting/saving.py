@@ -6,8 +6,8 @@ from pathlib import Path
 SUFFIXES = (".html", ".htm", ".json")
 
 
-def check_destination(path: Path, source: Path | None) -> None:
-    if source and source.exists() and path.exists() and path.samefile(source):
+def check_destination(path: Path, *sources: Path | None) -> None:
+    if path.exists() and any(each and each.exists() and path.samefile(each) for each in sources):
         raise ValueError(f"{path} is the file of predictions itself. Give the report another name.")
     if path.is_dir():
         raise ValueError(f"{path} is a folder. Give a file's name, such as {path / 'report.html'}.")

@@ -1,50 +1,41 @@
-"""The same measures for each subgroup of the cases."""
+"""The measures for each subgroup of the cases, and how far each lies from the largest."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from matplotlib.axes import Axes
 
-from mlevalkit.reporting.findings import FEWEST_CASES
+from mlevalkit.measures.differences import compare_groups
+from mlevalkit.plots.uncertainty import intervals
+from mlevalkit.reporting.estimates import Estimate, Estimates
+from mlevalkit.reporting.figures import Picture
 from mlevalkit.reporting.layout import Entry, PageTable, Section
-from mlevalkit.reporting.storing import UNSTORED
-from mlevalkit.reporting.tasks.base import ModelT, OnRows, Task
-from mlevalkit.reporting.wording import short
+from mlevalkit.reporting.slices import Slice, measure_slice, slice_tables
+from mlevalkit.reporting.storing import INLINE
+from mlevalkit.reporting.tasks.base import ModelT, Task
+from mlevalkit.reporting.wording import points, short, told_apart
 from mlevalkit.support.inputs import Array
 
 MOST_SUBGROUPS = 20
+NO_INTERVAL = ("average_precision", "macro_recall", "r2")
 
 
 @dataclass(frozen=True)
-class Subgroup:
-    """`kind` is "value", "pooled" (all the smaller ones together) or "missing"."""
+class SubgroupGap:
+    """One model's measures in the subgroup `a`, minus those in `b`."""
 
-    name: str
-    kind: str
-    n: int
-    positives: int | None
-    models: tuple[OnRows, ...]
-    left_out: tuple[str, ...] = field(metadata=UNSTORED)
-
-    @property
-    def size(self) -> str:
-        size, fewest = f"n = {self.n:,}", self.n
-        if self.positives is not None:
-            size += f", {self.positives:,} positive"
-            fewest = min(self.positives, self.n - self.positives)
-        return f"{size} (few)" if fewest < FEWEST_CASES else size
+    model: str
+    a: str
+    b: str
+    measures: Estimates = field(metadata=INLINE)
 
 
 def measure_subgroups(
     task: Task[ModelT], models: Sequence[ModelT], groups: Array
-) -> Iterator[Subgroup]:
+) -> Iterator[Slice]:
     """Every row is in exactly one."""
     import pandas as pd
-
-    def subgroup(name: str, kind: str, rows: Array, *left_out: str) -> Subgroup:
-        truth = task.data.y_true[rows]
-        measured = (task.on_rows(m, truth, task.data.scores[m.name][rows]) for m in models)
-        return Subgroup(name, kind, len(truth), task.positives(truth), tuple(measured), left_out)
 
     codes, values = pd.factorize(groups)  # a missing value gets -1
     sizes = np.bincount(codes[codes >= 0]).tolist()
@@ -52,34 +43,89 @@ def measure_subgroups(
     by_size = sorted(range(len(names)), key=lambda code: (-sizes[code], names[code]))
     shown = sorted(by_size[:MOST_SUBGROUPS], key=lambda code: _in_reading_order(names[code]))
     for code in shown:
-        yield subgroup(names[code], "value", codes == code)
+        yield measure_slice(task, models, names[code], "value", codes == code)
     if pooled := len(names) - len(shown):
         why = (
             f"Of {len(names):,} subgroups, the {MOST_SUBGROUPS} largest are shown and the rest "
             "are pooled. Group the values yourself, as ages into bands, to see them all."
         )
-        yield subgroup(f"({pooled:,} smaller)", "pooled", ~np.isin(codes, [-1, *shown]), why)
+        rows = ~np.isin(codes, [-1, *shown])
+        yield measure_slice(task, models, f"({pooled:,} smaller)", "pooled", rows, why)
     if (codes < 0).any():
-        yield subgroup("(missing)", "missing", codes < 0)
+        yield measure_slice(task, models, "(missing)", "missing", codes < 0)
 
 
 def _in_reading_order(name: str) -> tuple[int, str]:
     return len(name) if name.isdigit() else 0, name.casefold()  # 9 before 10
 
 
-def subgroup_section(task: Task[ModelT], subgroups: Sequence[Subgroup]) -> Iterator[Section]:
+def gaps_from_largest(subgroups: Sequence[Slice]) -> Iterator[SubgroupGap]:
     if not subgroups:
         return
-    by, tables = short(task.data.group_name), []
-    for at, first in enumerate(subgroups[0].models):
-        header = [each.measure.name.replace("Average", "Avg.") for each in first.columns]
-        rows = [
-            [Entry(short(group.name), group.size), *map(Entry.of, group.models[at].columns)]
-            for group in subgroups
-        ]
-        tables.append(PageTable([by, *header], rows, short(first.name)))
+    largest = max(subgroups, key=lambda group: (group.kind == "value", group.n))
+    for at, theirs in enumerate(largest.models):
+        for group in subgroups:
+            if group is not largest:
+                pairs = zip(group.models[at].columns, theirs.columns, strict=True)
+                gaps = [_gap(a, b) for a, b in pairs if a.measure.attribute not in NO_INTERVAL]
+                yield SubgroupGap(theirs.name, group.name, largest.name, Estimates(*gaps))
+
+
+def _gap(a: Estimate, b: Estimate) -> Estimate:
+    if not (a.method and b.method):
+        return Estimate(a.measure, a.estimate - b.estimate)
+    gap = compare_groups(a.interval, b.interval)
+    return Estimate(a.measure, gap.difference, gap.low, gap.high, f"from both: {a.method}")
+
+
+def subgroup_sections(
+    task: Task[ModelT], subgroups: Sequence[Slice], gaps: Sequence[SubgroupGap]
+) -> Iterator[Section]:
+    if not subgroups:
+        return
+    by = short(task.data.group_name)
     text = (
-        "Small subgroups differ by luck alone, so compare the intervals. A measure is undefined "
-        "where a subgroup lacks the cases that it needs, such as any positive."
+        "Small subgroups differ by luck alone. A measure is undefined where a subgroup lacks the "
+        f"cases that it needs, such as any positive.{task.about_subgroups}"
     )
-    yield Section("subgroups", f"By {by}", "10", text + task.about_subgroups, tables)
+    yield Section("subgroups", f"By {by}", "16", text, list(slice_tables(by, subgroups)))
+    if not gaps:
+        return
+    header = [by, *(each.measure.name for each in gaps[0].measures.values())]
+    tables = [
+        PageTable(header, [_row(gap) for gap in gaps if gap.model == model], short(model))
+        for model in task.data.scores
+    ]
+    text = (
+        f"Each subgroup minus the largest, “{short(gaps[0].b)}”. Judge a gap by its own interval. "
+        "Where nothing differs, one interval in twenty still leaves out 0."
+    )
+    if task.subjects:
+        text += " These take the subgroups to share no subject."
+    yield Section("gaps", "Differences between the subgroups", "16", text, tables)
+
+
+def _row(gap: SubgroupGap) -> list[Entry]:
+    return [Entry(short(gap.a)), *(Entry(*points(e)) for e in gap.measures.values())]
+
+
+def subgroup_pictures(
+    task: Task[ModelT], model: ModelT, subgroups: Sequence[Slice]
+) -> Iterator[Picture]:
+    found = [(group.name, group.models[0].headline) for group in subgroups]
+    if len(found) < 2:
+        return
+    names, measure = told_apart([name for name, _ in found], 16), found[0][1].measure
+
+    def draw(ax: Axes) -> None:
+        rows = {name: each.interval for name, (_, each) in zip(names, found, strict=True)}
+        intervals(rows, ax, baseline=task.headline(model).estimate)
+        ax.set_xlabel(f"{measure.name} (dotted: all cases)", size=12)
+        ax.locator_params(axis="x", nbins=4)
+        if measure.unit == "share":
+            ax.xaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
+
+    values = ", ".join(f"{short(name)} {each.text}" for name, each in found)
+    alt = f"{measure.name} of each subgroup, with its interval: {values}."
+    title = f"{measure.name} by subgroup: {short(model.name)}"
+    yield Picture("subgroups", title, alt, draw, (4.7, 1.3 + 0.4 * len(found)))

@@ -1,13 +1,31 @@
 """Values, intervals and users' names as the report writes them."""
 
 import math
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
+from mlevalkit.files.cells import shared_start
 from mlevalkit.measures.definitions import Measure
 from mlevalkit.support.formats import amount, decimals, percent
 
+if TYPE_CHECKING:
+    from mlevalkit.reporting.estimates import Estimate
+
+
+def share(value: float) -> str:
+    """A percentage, which keeps two digits however small it is.
+
+    >>> share(0.0005), share(0.00123), share(0.25)
+    ('0.05%', '0.12%', '25.0%')
+    """
+    if not 0 < abs(value) < 0.0095:
+        return percent(value)
+    return percent(value, places=-1 - math.floor(math.log10(abs(value))))[:-1].rstrip("0") + "%"
+
+
 FORMAT_OF_UNIT: dict[str, Callable[[float], str]] = {
-    "share": percent,
+    "share": share,
     "number": decimals,
     "target": amount,
 }
@@ -22,7 +40,37 @@ def from_to(measure: Measure, low: float, high: float) -> str:
     return "" if math.isnan(low) else f"{written(measure, low)} to {written(measure, high)}"
 
 
-def short(name: object, most: int = 60) -> str:
+def points(gap: "Estimate") -> tuple[str, str]:
+    """A difference and its interval. One between shares is in points, not in per cent."""
+    if gap.measure.unit != "share":
+        return gap.text, gap.limits
+    return gap.text.replace("%", " points"), gap.limits.replace("%", "")
+
+
+def told_apart(names: Sequence[object], most: int) -> list[str]:
+    """Short forms of `names`, no two of them alike.
+
+    >>> told_apart(["forest_of_100_trees_tuned", "forest_of_500_trees_tuned"], 12)
+    ['…100…', '…500…']
+    """
+    texts = [str(name) for name in names]
+    forms = [short(text, most) for text in texts]
+    for form in {form for form in forms if forms.count(form) > 1}:
+        alike = [at for at, each in enumerate(forms) if each == form]
+        same = [texts[at] for at in alike]
+        start, end = (
+            len(re.sub(r"[^\W_]+$", "", shared_start(side)))
+            for side in (same, [t[::-1] for t in same])
+        )
+        for at in alike:
+            middle = texts[at][start : len(texts[at]) - end]
+            forms[at] = short("…" * bool(start) + middle + "…" * bool(end), most)
+    if len(set(forms)) < len(forms):
+        return [f"{number}. {form}" for number, form in enumerate(forms, 1)]
+    return forms
+
+
+def short(name: object, most: int = 120) -> str:
     """A user's text, on one line and of a length that fits."""
     text = str(name)
     if len(text) > most:  # both ends are kept, since names often differ only at the end
@@ -33,5 +81,5 @@ def short(name: object, most: int = 60) -> str:
 def majority_sentence(label: object, accuracy: float) -> str:
     return (
         f"With no model, always answering “{short(label)}” is right in "
-        f"{percent(accuracy)} of these cases."
+        f"{share(accuracy)} of these cases."
     )

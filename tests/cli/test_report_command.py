@@ -81,3 +81,15 @@ def test_a_full_disk_leaves_the_older_report_whole(monkeypatch, capsys):
     assert main(["report", "in.csv", "-o", "old.html"]) == 1
     assert capsys.readouterr().err == "mlevalkit report: old.html: No space left on device.\n"
     assert contents() == before
+
+
+def test_the_terminal_and_the_json_name_the_columns_and_the_labels_are_safe(capsys):
+    Path("mine.csv").write_text("id,risk\n2,0.2\n1,0.9\n", encoding="utf-8")
+    Path("truth.json").write_text('[{"id": 1, "y": 1}, {"id": 2, "y": 0}]', encoding="utf-8")
+    arguments = ["report", "mine.csv", "--labels", "truth.json", "--on", "id"]
+    assert main(arguments) == 0
+    assert "Truth: “y”, where “1” is positive. Predictions: “risk”." in capsys.readouterr().out
+    assert main([*arguments, "--json"]) == 0
+    columns = {"truth": "y", "predictions": ["risk"], "labels": "truth.json", "on": "id"}
+    assert json.loads(capsys.readouterr().out)["columns"] == columns
+    assert main([*arguments, "-o", "truth.json"]) == 1

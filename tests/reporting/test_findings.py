@@ -8,6 +8,7 @@ import pytest
 from scipy import stats
 
 import mlevalkit as mk
+from benchmarks.report_findings import sliced_false_alarms
 from mlevalkit.reporting import estimates
 from tools.simulate_findings import false_alarms, sound_model
 
@@ -103,3 +104,59 @@ def test_a_million_rows_do_not_make_a_trifle_a_finding():
     result = mk.report(labels, probabilities * 0.98)
     assert result.numbers["models"][0]["calibration"]["p_value"] < 1e-6
     assert result.findings == []
+
+
+def finding(name, *columns, **options):
+    (found,) = (each for each in mk.report(*columns, **options).findings if each.id == name)
+    return found
+
+
+WEST = np.arange(2000) >= 1500
+
+
+@pytest.mark.parametrize(
+    ("truth", "sound", "task"),
+    [
+        (Y, P, "binary"),
+        (Y, P > 0.5, "labels"),
+        (CLASSES, GUESSES, "multiclass"),
+        (AMOUNTS, AMOUNTS + NOISE, "regression"),
+    ],
+)
+def test_a_subgroup_or_a_period_at_chance_is_named(truth, sound, task):
+    options = {"task": task, "by": np.where(WEST, "west", "east"), "time": np.arange(2000) // 500}
+    assert fired(truth, sound, **options) == set()
+    found = mk.report(truth, np.where(WEST, np.roll(sound, 1), sound), **options).findings
+    titles = {each.id: each.title for each in found}
+    assert ("“west”" in titles["weak_subgroup"], "“3”" in titles["weak_period"]) == (True, True)
+
+
+def test_a_model_that_only_tells_the_subgroups_apart_is_found_out():
+    truth = np.where(WEST, NOISE > -1, NOISE > 1)
+    assert "Also weak" in finding("weak_subgroup", truth, WEST + P / 10, by=WEST).evidence
+
+
+def test_luck_among_twenty_subgroups_is_seldom_a_finding():
+    assert sliced_false_alarms(0.7, groups=20, repeats=40)["weak_subgroup"] <= 3
+
+
+def test_a_fall_in_precision_is_found_with_the_prevalence_as_given():
+    found = finding("precision_falls_in_use", Y, P, prevalence=0.0005)
+    assert "Where 0.05% are, precision at threshold 0.5" in found.evidence
+    assert fired(Y, P, prevalence=0.25) == set()
+
+
+def test_a_finding_on_costs_names_the_threshold_and_prices_and_whether_any_pays():
+    dear = finding("no_cheaper_than_no_model", Y, P, cost_fn=50)
+    assert "threshold 0.5" in dear.title
+    assert "false positive at 1 and a false negative at 50" in dear.evidence
+    useless = finding("no_cheaper_than_no_model", Y, NOISE - 2 * Y, cost_fn=50)
+    assert useless.title == "No threshold beats having no model"
+
+
+def test_swapping_the_classes_keeps_the_calibration_of_a_large_tie():
+    scores = np.repeat([0.65, 0.75, 0.9], [40, 40, 920])
+    truth = np.arange(1000) >= 116
+    for y, p in [(truth, scores), (~truth, 1 - scores)]:
+        error = mk.report(y, p).numbers["models"][0]["calibration"]["error"]
+        assert error == pytest.approx((40 * 0.65 + 40 * 0.75 + 884 - 920 * 0.9) / 1000)

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Generic, Protocol, TypeVar
 
+import pandas as pd
+
 from mlevalkit.files.predictions import Predictions
 from mlevalkit.reporting import estimates
 from mlevalkit.reporting.comparisons import PairedTest
@@ -14,6 +16,7 @@ from mlevalkit.reporting.findings import Finding
 from mlevalkit.reporting.layout import Section
 from mlevalkit.reporting.settings import Settings
 from mlevalkit.reporting.storing import INLINE, UNSTORED
+from mlevalkit.reporting.subjects import Subjects
 from mlevalkit.support.inputs import Array
 
 
@@ -35,6 +38,8 @@ class MeasuredModel:
 class OnRows:
     """One model on some of the cases, such as a subgroup."""
 
+    EXPECTED_SHARE: ClassVar[str] = ""  # what `expected_share` is, in a legend
+
     name: str
     measures: Estimates = field(default_factory=Estimates, metadata=INLINE)
 
@@ -42,6 +47,16 @@ class OnRows:
     def columns(self) -> list[Estimate]:
         """Its row in a table."""
         return list(self.measures.values())
+
+    @property
+    def headline(self) -> Estimate:
+        """The measure by which parts of the cases are drawn and judged."""
+        return self.columns[0]
+
+    @property
+    def expected_share(self) -> float | None:
+        """Of two classes, the share that the model takes to be positive."""
+        return None
 
 
 ModelT = TypeVar("ModelT", bound=MeasuredModel)
@@ -53,10 +68,12 @@ class Task(ABC, Generic[ModelT]):
     paired_test: ClassVar[PairedTest]
     no_intervals: ClassVar[str]  # the measures that have none, as a sentence's subject
     about_subgroups: ClassVar[str] = ""
+    chance: float | None = None  # the headline measure of guessing; None where it is an error
 
     def __init__(self, data: Predictions, settings: Settings) -> None:
         self.data, self.truth, self.settings = data, data.y_true, settings
         self.may_bootstrap = len(self.truth) * len(data.scores) <= estimates.BOOTSTRAP_ROWS
+        self.subjects = None if data.subjects is None else Subjects(pd.factorize(data.subjects)[0])
 
     @property
     @abstractmethod
@@ -66,7 +83,17 @@ class Task(ABC, Generic[ModelT]):
     def measure(self, name: str, predicted: Array) -> ModelT: ...
 
     @abstractmethod
-    def on_rows(self, model: ModelT, truth: Array, predicted: Array) -> OnRows: ...
+    def on_rows(
+        self, model: ModelT, truth: Array, predicted: Array, subjects: Subjects | None
+    ) -> OnRows: ...
+
+    @abstractmethod
+    def headline(self, model: ModelT) -> Estimate:
+        """The measure of `OnRows.headline`, on all the cases."""
+
+    def answers_of(self, model: ModelT) -> Array | None:
+        """Its predictions in the truth's own terms, if it has any."""
+        return self.data.scores[model.name]
 
     @abstractmethod
     def findings(self, models: Sequence[ModelT]) -> Iterable[Finding]:

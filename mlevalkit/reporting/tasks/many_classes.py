@@ -1,4 +1,4 @@
-"""The task "multiclass": predicted labels of many classes."""
+"""The task "multiclass": predicted labels of many classes, with any probabilities behind them."""
 
 import math
 from collections import Counter
@@ -13,8 +13,15 @@ from mlevalkit.files.predictions import Predictions
 from mlevalkit.measures.binary import Confusion
 from mlevalkit.measures.labels import in_order
 from mlevalkit.measures.multiclass import MulticlassConfusion, multiclass_confusion
-from mlevalkit.reporting.comparisons import MCNEMAR, who_was_right
-from mlevalkit.reporting.estimates import Estimates, confusion_estimates, estimates_of
+from mlevalkit.reporting.comparisons import MCNEMAR
+from mlevalkit.reporting.estimates import (
+    CellsBySubject,
+    Estimate,
+    Estimates,
+    confusion_estimates,
+    estimates_of,
+    share_of,
+)
 from mlevalkit.reporting.figures import SIZE, Picture
 from mlevalkit.reporting.findings import (
     FEWEST_CASES,
@@ -24,9 +31,13 @@ from mlevalkit.reporting.findings import (
     too_perfect,
 )
 from mlevalkit.reporting.layout import Entry, PageTable, Section, measures_table
+from mlevalkit.reporting.settings import Settings
 from mlevalkit.reporting.storing import INLINE, UNSTORED
+from mlevalkit.reporting.subjects import Subjects
 from mlevalkit.reporting.tasks.base import MeasuredModel, OnRows, Task, rule_by_rule
-from mlevalkit.reporting.wording import majority_sentence, short
+from mlevalkit.reporting.tasks.class_probabilities import ClassProbabilities, probabilities_section
+from mlevalkit.reporting.tasks.two_classes.probabilities import CalibrationCheck, confidence_section
+from mlevalkit.reporting.wording import majority_sentence, short, told_apart
 from mlevalkit.support.inputs import Array
 
 MOST_CLASSES_LISTED = 50
@@ -58,24 +69,42 @@ class ManyClassesModel(MeasuredModel):
     p_against_majority: float
     classes: tuple[OneClass, ...]
     counts: Array
+    probabilities: ClassProbabilities | None
+    calibration: CalibrationCheck | None
     matrix: MulticlassConfusion = field(metadata=UNSTORED)
 
 
 class ManyClassesTask(Task[ManyClassesModel]):
     paired_test = MCNEMAR
-    no_intervals = "Macro averages"
+    no_intervals = "Macro averages, Brier scores, calibration and average precision"
     about_subgroups = " Macro recall is over the classes that occur in the subgroup."
+
+    def __init__(self, data: Predictions, settings: Settings) -> None:
+        super().__init__(data, settings)
+        self.sizes = Counter(self.truth.tolist())
+        self.chance = 1 / len(self.sizes)
 
     @cached_property
     def baseline(self) -> AlwaysTheCommonest:
-        counts = Counter(self.truth.tolist())
+        counts = self.sizes
         majority = max(in_order(set(counts)), key=counts.__getitem__)
         return AlwaysTheCommonest(majority, counts[majority] / len(self.truth))
 
     def measure(self, name: str, predicted: Array) -> ManyClassesModel:
         cm = multiclass_confusion(self.truth, predicted)
-        measures = estimates_of(cm)
-        left_out = ["Curves, calibration and costs need scores for two classes."]
+        data, subjects, is_right = self.data, self.subjects, self.truth == predicted
+        measures = estimates_of(cm, accuracy=share_of(is_right, subjects))
+        left_out, probabilities, calibration = [], None, None
+        if name in data.probabilities:
+            table = data.probabilities[name]
+            probabilities = ClassProbabilities.of(self.truth, table, data.class_order, subjects)
+        else:
+            left_out.append(
+                "Top-k accuracy, log loss and curves need a probability for each class: give the "
+                "columns with --probability."
+            )
+        if name in data.confidence:
+            calibration = CalibrationCheck.of(is_right, data.confidence[name], subjects, "right")
         if any(math.isnan(each.estimate) for each in measures.values()):
             left_out.append(
                 f"A macro average of “{name}” is undefined, because some class is never predicted "
@@ -84,19 +113,37 @@ class ManyClassesTask(Task[ManyClassesModel]):
         return ManyClassesModel(
             name=name,
             measures=measures,
-            p_against_majority=who_was_right(self.truth, predicted, self.baseline.majority).p_value,
-            classes=tuple(_one_class(label, cm.one_vs_rest(label)) for label in cm.labels),
+            p_against_majority=MCNEMAR.gap(
+                self.truth, predicted, self.baseline.majority, 0.95, subjects
+            ).p_value,
+            classes=tuple(
+                self._one_class(label, cm.one_vs_rest(label), predicted) for label in cm.labels
+            ),
             counts=cm.counts,
+            probabilities=probabilities,
+            calibration=calibration,
             matrix=cm,
             left_out=tuple(left_out),
         )
 
-    def on_rows(self, model: ManyClassesModel, truth: Array, predicted: Array) -> OnRows:
+    def on_rows(
+        self, model: ManyClassesModel, truth: Array, predicted: Array, subjects: Subjects | None
+    ) -> OnRows:
         cm = multiclass_confusion(truth, predicted)
-        found = estimates_of(cm)
+        found = estimates_of(cm, accuracy=share_of(truth == predicted, subjects))
         of_those_present = float(np.nanmean(list(cm.per_class("recall").values())))
         recall = replace(found["macro_recall"], estimate=of_those_present)
         return OnRows(name=model.name, measures=Estimates(found["accuracy"], recall))
+
+    def _one_class(self, label: object, cm: Confusion, predicted: Array) -> OneClass:
+        cells = None
+        if self.subjects:
+            cells = CellsBySubject(self.truth == label, predicted == label, self.subjects)
+        measures = confusion_estimates(cm, cells).only("recall", "precision", "f1")
+        return OneClass(label, int(cm.tp + cm.fn), measures)
+
+    def headline(self, model: ManyClassesModel) -> Estimate:
+        return model.measures["accuracy"]
 
     def findings(self, models: Sequence[ManyClassesModel]) -> Iterator[Finding]:
         classes = [each for each in models[0].classes if each.n]
@@ -108,6 +155,9 @@ class ManyClassesTask(Task[ManyClassesModel]):
             )
             yield too_few("case", "Some classes have too few cases to trust", evidence)
         yield from rule_by_rule(models, self._too_perfect, self._no_better_than_majority)
+        for model in models:
+            if model.calibration:
+                yield from model.calibration.findings(model.name, rarer_share=1)
 
     def _too_perfect(self, model: ManyClassesModel) -> Iterator[Finding]:
         return too_perfect(model.name, model.measures["macro_recall"], len(self.truth) / 2)
@@ -123,6 +173,11 @@ class ManyClassesTask(Task[ManyClassesModel]):
         yield Section("overall", "Overall", "01", text, [overall])
         text, tables = "Each class against all the others.", [_class_table(m) for m in models]
         yield Section("classes", "Class by class", "01", text, tables)
+        if given := {model.name: model.probabilities for model in models if model.probabilities}:
+            shares = np.array(list(self.sizes.values())) / len(self.truth)
+            yield probabilities_section(given, shares)
+        if checks := {model.name: model.calibration for model in models if model.calibration}:
+            yield confidence_section(checks)
 
     def pictures(self, models: Sequence[ManyClassesModel]) -> Iterator[Picture]:
         for model in models:
@@ -134,6 +189,10 @@ class ManyClassesTask(Task[ManyClassesModel]):
                 )
                 side = max(SIZE[0], 1.6 + 0.42 * len(model.classes))
                 yield Picture("classes", title, alt, partial(_draw, model.matrix), (side, side))
+            if model.probabilities:
+                yield from model.probabilities.pictures(model.name)
+            if model.calibration:
+                yield model.calibration.picture(model.name)
 
     def not_drawn(self, models: Sequence[ManyClassesModel]) -> Iterator[str]:
         if any(len(model.classes) > MOST_CLASSES_DRAWN for model in models):
@@ -141,11 +200,6 @@ class ManyClassesTask(Task[ManyClassesModel]):
                 f"A confusion matrix of over {MOST_CLASSES_DRAWN} classes is too large to draw. "
                 "The JSON holds its counts."
             )
-
-
-def _one_class(label: object, cm: Confusion) -> OneClass:
-    measures = confusion_estimates(cm).only("recall", "precision", "f1")
-    return OneClass(label, int(cm.tp + cm.fn), measures)
 
 
 def _class_table(model: ManyClassesModel) -> PageTable:
@@ -162,6 +216,6 @@ def _class_table(model: ManyClassesModel) -> PageTable:
 
 
 def _draw(cm: MulticlassConfusion, ax: Axes) -> None:
-    replace(cm, labels=tuple(short(label, 14) for label in cm.labels)).plot(ax)
+    replace(cm, labels=tuple(told_apart(cm.labels, 14))).plot(ax)
     for text in ax.texts:
         text.set_fontsize(min(13, 48 / len(text.get_text())))

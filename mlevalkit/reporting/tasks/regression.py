@@ -12,16 +12,22 @@ from mlevalkit.measures.intervals import Interval
 from mlevalkit.measures.regression import RegressionErrors, regression_errors
 from mlevalkit.measures.significance import (
     mae_interval,
-    mean_interval,
     paired_t_test,
     rmse_interval,
 )
 from mlevalkit.reporting.comparisons import Gap, PairedTest
-from mlevalkit.reporting.estimates import Estimates, bootstrapped, estimates_of
+from mlevalkit.reporting.estimates import (
+    Estimate,
+    Estimates,
+    bootstrapped,
+    estimates_of,
+    mean_of,
+)
 from mlevalkit.reporting.figures import Picture
 from mlevalkit.reporting.findings import FEWEST_CASES, LEAST_GAIN, Finding, too_few, too_perfect
 from mlevalkit.reporting.layout import Section, measures_table
 from mlevalkit.reporting.storing import INLINE, UNSTORED
+from mlevalkit.reporting.subjects import Subjects, linear_mean
 from mlevalkit.reporting.tasks.base import MeasuredModel, OnRows, Task, rule_by_rule
 from mlevalkit.reporting.wording import short
 from mlevalkit.support.formats import amount
@@ -50,6 +56,12 @@ class RegressionModel(MeasuredModel):
     errors: RegressionErrors = field(metadata=UNSTORED)
 
 
+class RegressionOnRows(OnRows):
+    @property
+    def headline(self) -> Estimate:
+        return self.measures["mae"]
+
+
 def _mae_gap(truth: Array, a: Array, b: Array, level: float) -> Gap:
     of_a, of_b = (abs(regression_errors(truth, each).residuals) for each in (a, b))
     test = paired_t_test(of_a, of_b, level)
@@ -57,7 +69,9 @@ def _mae_gap(truth: Array, a: Array, b: Array, level: float) -> Gap:
 
 
 class RegressionTask(Task[RegressionModel]):
-    paired_test = PairedTest(RegressionErrors.MEASURES["mae"], "paired t", _mae_gap)
+    paired_test = PairedTest(
+        RegressionErrors.MEASURES["mae"], "paired t", _mae_gap, lambda y, x: linear_mean(abs(y - x))
+    )
     no_intervals = "R², relative error and correlation"
 
     @cached_property
@@ -68,17 +82,23 @@ class RegressionTask(Task[RegressionModel]):
 
     def measure(self, name: str, predicted: Array) -> RegressionModel:
         errors = regression_errors(self.truth, predicted)
-        intervals = _t_intervals(errors)
+        intervals = _t_intervals(errors, self.subjects)
         if self.may_bootstrap:
-            rows = self.truth, predicted
+            rows = self.truth, predicted, self.subjects
             intervals["rmse"] = bootstrapped(lambda *drawn: regression_errors(*drawn).rmse, *rows)
             intervals["mae"] = bootstrapped(lambda *drawn: regression_errors(*drawn).mae, *rows)
         return RegressionModel(name=name, measures=estimates_of(errors, **intervals), errors=errors)
 
-    def on_rows(self, model: RegressionModel, truth: Array, predicted: Array) -> OnRows:
+    def on_rows(
+        self, model: RegressionModel, truth: Array, predicted: Array, subjects: Subjects | None
+    ) -> OnRows:
         errors = regression_errors(truth, predicted)
-        found = estimates_of(errors, **_t_intervals(errors))
-        return OnRows(name=model.name, measures=found.only("rmse", "mae", "mean_residual", "r2"))
+        found = estimates_of(errors, **_t_intervals(errors, subjects))
+        found = found.only("rmse", "mae", "mean_residual", "r2")
+        return RegressionOnRows(name=model.name, measures=found)
+
+    def headline(self, model: RegressionModel) -> Estimate:
+        return model.measures["mae"]
 
     def findings(self, models: Sequence[RegressionModel]) -> Iterator[Finding]:
         if (cases := len(self.truth)) < FEWEST_CASES:
@@ -124,12 +144,13 @@ class RegressionTask(Task[RegressionModel]):
             )
 
 
-def _t_intervals(errors: RegressionErrors) -> dict[str, Interval]:
-    return {
-        "rmse": rmse_interval(errors),
-        "mae": mae_interval(errors),
-        "mean_residual": mean_interval(errors.residuals),
-    }
+def _t_intervals(errors: RegressionErrors, subjects: Subjects | None) -> dict[str, Interval]:
+    found = {"mean_residual": mean_of(errors.residuals, subjects)}
+    if not subjects:
+        return found | {"rmse": rmse_interval(errors), "mae": mae_interval(errors)}
+    mse, mae = (mean_of(abs(errors.residuals) ** power, subjects, low=0) for power in (2, 1))
+    rmse = replace(mse, estimate=errors.rmse, low=mse.low**0.5, high=mse.high**0.5)
+    return found | {"rmse": rmse, "mae": mae}
 
 
 def _few_enough_to_draw(errors: RegressionErrors) -> RegressionErrors:

@@ -3,9 +3,10 @@
 Predicted labels are such decisions already, and scores become them at a threshold.
 """
 
+import math
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -13,19 +14,26 @@ import numpy as np
 
 from mlevalkit.files.cells import counted
 from mlevalkit.files.predictions import Predictions
+from mlevalkit.measures.base_rates import precision_at
 from mlevalkit.measures.binary import Confusion, confusion
 from mlevalkit.measures.calibration import brier_score
 from mlevalkit.measures.decisions import expected_cost, prices
 from mlevalkit.measures.f1_interval import precision_interval_at
-from mlevalkit.measures.intervals import wilson_interval
-from mlevalkit.reporting.comparisons import who_was_right
-from mlevalkit.reporting.estimates import Estimate, Estimates, confusion_estimates
+from mlevalkit.measures.intervals import Interval, wilson_interval
+from mlevalkit.reporting.comparisons import MCNEMAR
+from mlevalkit.reporting.estimates import (
+    CellsBySubject,
+    Estimate,
+    Estimates,
+    confusion_estimates,
+)
 from mlevalkit.reporting.findings import FEWEST_CASES, Finding, no_better_than_majority, too_few
 from mlevalkit.reporting.layout import Entry, PageMatrix, PageTable, Section, measures_table
 from mlevalkit.reporting.storing import INLINE, UNSTORED
+from mlevalkit.reporting.subjects import Subjects
 from mlevalkit.reporting.tasks.base import ModelT, Task
-from mlevalkit.reporting.wording import majority_sentence, short
-from mlevalkit.support.formats import amount, decimals, every_digit, percent
+from mlevalkit.reporting.wording import majority_sentence, share, short
+from mlevalkit.support.formats import amount, every_digit, percent
 from mlevalkit.support.inputs import Array
 
 CHANCE_BAND = 0.05  # how far from 0.5 an AUROC or a balanced accuracy must be to matter
@@ -58,7 +66,7 @@ class AlwaysOneClass:
         if self.ranked:
             text += (
                 " Random scores have an AUROC of 0.5, and an average precision near the "
-                f"prevalence, {decimals(self.prevalence)}."
+                f"prevalence, {amount(self.prevalence, digits=3)}."
             )
         return Section("baseline", "The baseline", "01", text)
 
@@ -69,9 +77,13 @@ class MeasuredMatrix:
     measures: Estimates = field(metadata=INLINE)
 
     @classmethod
-    def of(cls, truth: Array, flagged: Array) -> Self:
-        cm = confusion(truth, flagged)
-        return cls(cells=cm, measures=confusion_estimates(cm))
+    def of(cls, truth: Array, flagged: Array, subjects: Subjects | None) -> Self:
+        cm, cells = confusion(truth, flagged), CellsBySubject.of(truth, flagged, subjects)
+        return cls(cells=cm, measures=confusion_estimates(cm, cells))
+
+    @property
+    def flagged_share(self) -> float:
+        return (self.cells.tp + self.cells.fp) / self.cells.total
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,9 +96,14 @@ class Decisions(MeasuredMatrix):
     precision_in_use: Estimate | None
     p_against_majority: float
 
+    @property
+    def at(self) -> str:
+        return "" if self.threshold is None else f" at threshold {every_digit(self.threshold)}"
+
 
 class TwoClassTask(Task[ModelT]):
     ranked = False
+    chance = 0.5
 
     @abstractmethod
     def decisions_of(self, model: ModelT) -> Decisions | None: ...
@@ -114,6 +131,7 @@ class TwoClassTask(Task[ModelT]):
 
     def decide(self, model: str, flagged: Array, threshold: float | None = None) -> Decisions:
         cm, settings = confusion(self.truth, flagged), self.settings
+        cells = CellsBySubject.of(self.truth, flagged, self.subjects)
         cost = in_use = None
         if settings.costs:
             cost = expected_cost(
@@ -124,16 +142,18 @@ class TwoClassTask(Task[ModelT]):
                 cost_fn=settings.costs[1],
             )
         if settings.prevalence:
-            interval = precision_interval_at(settings.prevalence, cm)
+            interval = _precision_in_use(settings.prevalence, cm, cells)
             in_use = Estimate.within(Confusion.MEASURES["precision"], interval)
         return Decisions(
             model=model,
             threshold=threshold,
             cells=cm,
-            measures=confusion_estimates(cm),
+            measures=confusion_estimates(cm, cells),
             cost=cost,
             precision_in_use=in_use,
-            p_against_majority=who_was_right(self.truth, flagged, self.baseline.majority).p_value,
+            p_against_majority=MCNEMAR.gap(
+                self.truth, flagged, self.baseline.majority, 0.95, self.subjects
+            ).p_value,
         )
 
     def few_cases(self) -> Iterator[Finding]:
@@ -150,31 +170,70 @@ class TwoClassTask(Task[ModelT]):
 
     def not_more_accurate(self, model: ModelT) -> Iterator[Finding]:
         if made := self.decisions_of(model):
-            at = "" if made.threshold is None else f" at threshold {every_digit(made.threshold)}"
             yield from no_better_than_majority(
                 model.name,
                 made.measures["accuracy"],
                 self.baseline.accuracy,
                 made.p_against_majority,
-                where=at,
-                unequal_costs=self.settings.cost_fp != self.settings.cost_fn,
+                where=made.at,
+                unequal_costs=self.prices * (self.settings.cost_fp != self.settings.cost_fn),
             )
 
-    def not_cheaper(self, model: ModelT) -> Iterator[Finding]:
-        made, costs = self.decisions_of(model), self.baseline.costs
-        if not (made and costs) or made.cost is None:
-            return
+    @property
+    def prevalence_in_use(self) -> str:
+        if not (given := self.settings.prevalence):
+            return share(self.baseline.prevalence)
+        return (
+            f"{np.format_float_positional(100 * given, precision=6, fractional=False, trim='-')}%"
+        )
+
+    @property
+    def prices(self) -> str:
+        fp, fn = map(amount, self.settings.costs or (1, 1))
+        return f"a false positive at {fp} and a false negative at {fn}"
+
+    def cost_without_model(self) -> tuple[float, str]:
+        """The lower cost of flagging nobody or everybody, and a sentence that says so."""
+        costs = self.baseline.costs
+        assert costs  # they were given
         no_model = {"nobody": costs.cost_flag_nobody, "everybody": costs.cost_flag_everybody}
         who = min(no_model, key=no_model.__getitem__)
-        if made.cost >= no_model[who]:
+        return no_model[who], (
+            f"With {self.prices}, and {self.prevalence_in_use} positive, flagging {who} costs "
+            f"{amount(no_model[who])} a case."
+        )
+
+    def not_cheaper(self, model: ModelT) -> Iterator[Finding]:
+        made = self.decisions_of(model)
+        if not made or made.cost is None:
+            return
+        to_beat, sentence = self.cost_without_model()
+        if made.cost >= to_beat:
             yield Finding(
                 "no_cheaper_than_no_model",
                 model.name,
-                "These decisions cost as much as having no model, or more",
-                f"They cost {amount(made.cost)} a case. Flagging {who} costs "
-                f"{amount(no_model[who])}.",
+                f"The decisions{made.at} cost as much as having no model, or more",
+                f"{sentence} The model's decisions cost {amount(made.cost)}.",
                 "Choose the threshold for your costs, on validation data.",
                 "03",
+            )
+
+    def precision_falls(self, model: ModelT) -> Iterator[Finding]:
+        made = self.decisions_of(model)
+        if not (made and made.precision_in_use):
+            return
+        here, in_use = made.measures["precision"], made.precision_in_use
+        if in_use.estimate < here.estimate / 2:
+            yield Finding(
+                "precision_falls_in_use",
+                model.name,
+                f"In use, precision falls from {here.text} to {in_use.text}",
+                f"Here {share(self.baseline.prevalence)} of the cases are positive. Where "
+                f"{self.prevalence_in_use} are, precision{made.at} will be {in_use.with_limits}: "
+                "most flags will be false alarms.",
+                "Quote the precision in use. Raise the threshold, or plan a second check of each "
+                "flagged case.",
+                "04",
             )
 
     def cost_section(self, rows: Iterable[list[Entry]], caution: str = "") -> Iterator[Section]:
@@ -186,7 +245,7 @@ class TwoClassTask(Task[ModelT]):
         text = (
             f"A false positive costs {amount(settings.costs[0])} and a false negative "
             f"{amount(settings.costs[1])}, at {whose} prevalence of "
-            f"{percent(settings.prevalence or self.baseline.prevalence)}.{caution}"
+            f"{self.prevalence_in_use}.{caution}"
         )
         no_model = [
             [Entry("Flag nobody", "no model"), Entry(amount(costs.cost_flag_nobody))],
@@ -203,13 +262,26 @@ class TwoClassTask(Task[ModelT]):
         ]
         if not (rows and self.settings.prevalence):
             return
-        here, there = percent(self.baseline.prevalence), percent(self.settings.prevalence)
+        here, there = share(self.baseline.prevalence), self.prevalence_in_use
         header = ["Model", f"Here ({here} positive)", f"In use ({there} positive)"]
         text = (
             "The share of flagged cases that are positive, at the prevalence that you expect. "
             "It assumes that recall and specificity stay as they are above."
         )
         yield Section("in-use", "Precision in use", "04", text, [PageTable(header, rows)])
+
+
+def _precision_in_use(prevalence: float, cm: Confusion, cells: CellsBySubject | None) -> Interval:
+    found = precision_interval_at(prevalence, cm)
+    if not cells:
+        return found
+    tpr, fpr = cells.share("TP", "TP + FN", 0.975), cells.share("FP", "FP + TN", 0.975)
+    if math.isnan(found.estimate + tpr.low + fpr.low):
+        return replace(found, low=math.nan, high=math.nan)
+    low, high = (
+        precision_at(prevalence, *rates) for rates in [(tpr.low, fpr.high), (tpr.high, fpr.low)]
+    )
+    return replace(found, low=low, high=high, method=f"{found.method}, by subject")
 
 
 def matrix_section(decided: Sequence[Decisions], title: str, text: str) -> Section:

@@ -1,12 +1,14 @@
 """The task "labels": predicted labels of two classes, with no scores."""
 
+import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mlevalkit.reporting.comparisons import MCNEMAR
 from mlevalkit.reporting.estimates import Estimate
 from mlevalkit.reporting.findings import FEWEST_TO_JUDGE, Finding, too_perfect
 from mlevalkit.reporting.layout import Section
+from mlevalkit.reporting.subjects import Subjects
 from mlevalkit.reporting.tasks.base import MeasuredModel, OnRows, rule_by_rule
 from mlevalkit.reporting.tasks.two_classes.decisions import (
     CHANCE_BAND,
@@ -27,12 +29,33 @@ class LabelsModel(MeasuredModel):
 
 @dataclass(frozen=True, kw_only=True)
 class LabelsOnRows(OnRows):
+    EXPECTED_SHARE = "share that is flagged"
+
     matrix: MeasuredMatrix
+
+    @property
+    def headline(self) -> Estimate:
+        return _balanced_accuracy(self.matrix)
+
+    @property
+    def expected_share(self) -> float:
+        return self.matrix.flagged_share
 
     @property
     def columns(self) -> list[Estimate]:
         names = ("accuracy", "recall", "specificity", "precision", "f1")
         return [self.matrix.measures[name] for name in names]
+
+
+def _balanced_accuracy(matrix: MeasuredMatrix) -> Estimate:
+    """With limits from those of its two rates, whose errors add as in `compare_groups`."""
+    found, rates = (
+        matrix.measures["balanced_accuracy"],
+        matrix.measures.only("recall", "specificity"),
+    )
+    below = math.hypot(*(rate.estimate - rate.low for rate in rates.values())) / 2
+    above = math.hypot(*(rate.high - rate.estimate for rate in rates.values())) / 2
+    return replace(found, low=found.estimate - below, high=found.estimate + above)
 
 
 class LabelsTask(TwoClassTask[LabelsModel]):
@@ -43,8 +66,13 @@ class LabelsTask(TwoClassTask[LabelsModel]):
         left_out = "Curves, calibration and the choice of a threshold need scores, not labels."
         return LabelsModel(name=name, matrix=self.decide(name, predicted), left_out=(left_out,))
 
-    def on_rows(self, model: LabelsModel, truth: Array, predicted: Array) -> LabelsOnRows:
-        return LabelsOnRows(name=model.name, matrix=MeasuredMatrix.of(truth, predicted))
+    def on_rows(
+        self, model: LabelsModel, truth: Array, predicted: Array, subjects: Subjects | None
+    ) -> LabelsOnRows:
+        return LabelsOnRows(name=model.name, matrix=MeasuredMatrix.of(truth, predicted, subjects))
+
+    def headline(self, model: LabelsModel) -> Estimate:
+        return _balanced_accuracy(model.matrix)
 
     def decisions_of(self, model: LabelsModel) -> Decisions:
         return model.matrix
@@ -52,7 +80,12 @@ class LabelsTask(TwoClassTask[LabelsModel]):
     def findings(self, models: Sequence[LabelsModel]) -> Iterator[Finding]:
         yield from self.few_cases()
         yield from rule_by_rule(
-            models, self._inverted, self._too_perfect, self.not_more_accurate, self.not_cheaper
+            models,
+            self._inverted,
+            self._too_perfect,
+            self.not_more_accurate,
+            self.not_cheaper,
+            self.precision_falls,
         )
 
     def _inverted(self, model: LabelsModel) -> Iterator[Finding]:

@@ -1,8 +1,11 @@
 """Scores read as probabilities: are they calibrated?"""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
+
+import numpy as np
+from matplotlib.axes import Axes
 
 from mlevalkit.files.cells import counted
 from mlevalkit.measures.calibration import Reliability, brier_score, log_loss, reliability
@@ -11,8 +14,9 @@ from mlevalkit.reporting.figures import Picture
 from mlevalkit.reporting.findings import Finding
 from mlevalkit.reporting.layout import Entry, PageTable, Section
 from mlevalkit.reporting.storing import UNSTORED
-from mlevalkit.reporting.wording import short
-from mlevalkit.support.formats import amount, decimals, p_equals, percent
+from mlevalkit.reporting.subjects import Subjects, linear_mean
+from mlevalkit.reporting.wording import share, short, told_apart
+from mlevalkit.support.formats import amount, decimals, p_equals
 from mlevalkit.support.inputs import Array
 
 CALIBRATION_P = 0.01
@@ -34,18 +38,25 @@ class CalibrationCheck:
     p_value: float
     bins: tuple[ScoreBand, ...]
     diagram: Reliability = field(metadata=UNSTORED)
+    outcome: str = field(metadata=UNSTORED)  # what a score is the probability of being
 
     @classmethod
-    def of(cls, truth: Array, scores: Array) -> Self:
+    def of(
+        cls, truth: Array, scores: Array, subjects: Subjects | None, outcome: str = "positive"
+    ) -> Self:
         bins = reliability(truth, scores, strategy="quantile")
+        p_value = g_test(bins).p_value
+        if subjects:
+            bins, p_value = _by_subject(bins, truth, scores, subjects)
         bands = map(ScoreBand, *(a.tolist() for a in (bins.counts, bins.predicted, bins.observed)))
         return cls(
             brier=brier_score(truth, scores),
             log_loss=log_loss(truth, scores),
             error=bins.calibration_error,
-            p_value=g_test(bins).p_value,
+            p_value=p_value,
             bins=tuple(bands),
             diagram=bins,
+            outcome=outcome,
         )
 
     def findings(self, model: str, rarer_share: float) -> Iterator[Finding]:
@@ -56,17 +67,47 @@ class CalibrationCheck:
                 model,
                 "The scores are poorly calibrated",
                 f"In a band of {counted(worst.n, 'case')} the model says "
-                f"{percent(worst.predicted)} on average, but {percent(worst.observed)} are "
-                f"positive. The mean gap over all bands is {amount(100 * self.error, digits=2)} "
-                f"points ({p_equals(self.p_value)}).",
+                f"{share(worst.predicted)} on average, but {share(worst.observed)} are "
+                f"{self.outcome}. The mean gap over all bands is "
+                f"{amount(100 * self.error, digits=2)} points ({p_equals(self.p_value)}).",
                 "Do not read these scores as probabilities. Calibrate them on held-out data first.",
                 "11",
             )
 
     def picture(self, model: str) -> Picture:
-        name, gap = short(model), percent(self.error)
+        name, gap = short(model), share(self.error)
         alt = f"Reliability diagram of {name}. The mean gap from the diagonal is {gap}."
-        return Picture("calibration", f"Calibration: {name}", alt, self.diagram.plot)
+        return Picture("calibration", f"Calibration: {name}", alt, self._draw)
+
+    def _draw(self, ax: Axes) -> None:
+        self.diagram.plot(ax)
+        ax.yaxis.label.set_text(f"Share that is {self.outcome}")
+
+
+def _by_subject(
+    bins: Reliability, truth: Array, scores: Array, subjects: Subjects
+) -> tuple[Reliability, float]:
+    """Wider whiskers, and the p of G divided by its design effect, as Rao and Scott do."""
+    from scipy.special import chdtrc
+
+    bands = np.split(scores.argsort(), bins.counts.cumsum()[:-1])
+    limits = np.array(
+        [(i.low, i.high) for rows in bands for i in [subjects[rows].share(truth[rows])]]
+    )
+    # A subject's rows move several bands together, so the effect is that of all rows at once.
+    effect, test = subjects.design_effect(linear_mean(truth - scores)[1]), g_test(bins)
+    p_value = float(chdtrc(test.degrees_of_freedom, test.g / effect))
+    return replace(bins, low=limits[:, 0], high=limits[:, 1]), p_value
+
+
+def confidence_section(checks: Mapping[str, CalibrationCheck]) -> Section:
+    text = (
+        "Is the predicted class right as often as the model says? The cases are split by that "
+        "confidence into up to ten bands."
+    )
+    rows = [[Entry(short(name)), Entry(decimals(check.error))] for name, check in checks.items()]
+    table = PageTable(["Model", "Mean gap from the diagonal"], rows)
+    return Section("calibration", "Calibration", "11", text, [table])
 
 
 def calibration_section(checks: Mapping[str, CalibrationCheck], no_model_brier: float) -> Section:
@@ -83,5 +124,7 @@ def calibration_section(checks: Mapping[str, CalibrationCheck], no_model_brier: 
         "Do the scores mean what they say, at these data's prevalence? The cases are split by "
         "score into up to ten bands. Lower is better in each row."
     )
-    table = PageTable(["Measure", *map(short, checks)], list(zip(headings, *columns, strict=True)))
+    table = PageTable(
+        ["Measure", *told_apart(list(checks), 60)], list(zip(headings, *columns, strict=True))
+    )
     return Section("calibration", "Calibration", "11", text, [table])

@@ -15,12 +15,18 @@ from mlevalkit.measures.curves import RocCurve, roc
 from mlevalkit.measures.definitions import Measure
 from mlevalkit.measures.delong import auroc_interval
 from mlevalkit.reporting.comparisons import Gap, PairedTest
-from mlevalkit.reporting.estimates import BOOTSTRAP_ROWS, Estimate, Estimates, bootstrapped
+from mlevalkit.reporting.estimates import (
+    BOOTSTRAP_ROWS,
+    Estimate,
+    Estimates,
+    bootstrapped,
+)
 from mlevalkit.reporting.figures import Picture
 from mlevalkit.reporting.findings import Finding
 from mlevalkit.reporting.storing import INLINE, UNSTORED
+from mlevalkit.reporting.subjects import Subjects, linear_auroc
 from mlevalkit.reporting.tasks.two_classes.decisions import CHANCE_BAND, IF_INVERTED
-from mlevalkit.reporting.wording import short
+from mlevalkit.reporting.wording import short, told_apart
 from mlevalkit.support.formats import amount
 from mlevalkit.support.inputs import Array
 
@@ -48,16 +54,18 @@ class RankingCheck:
     left_out: tuple[str, ...] = field(metadata=UNSTORED)
 
     @classmethod
-    def of(cls, model: str, truth: Array, scores: Array, may_bootstrap: bool) -> Self:
+    def of(
+        cls, model: str, truth: Array, scores: Array, may_bootstrap: bool, subjects: Subjects | None
+    ) -> Self:
         curve, left_out = roc(truth, scores), []
         precision = Estimate(AVERAGE_PRECISION, curve.precision_recall().average_precision)
         if why := _why_no_bootstrap(curve, may_bootstrap):
             left_out.append(f"Average precision has no interval: {why}.")
         else:
-            interval = bootstrapped(average_precision, truth, scores)
+            interval = bootstrapped(average_precision, truth, scores, subjects)
             interval = replace(interval, estimate=precision.estimate)
             precision = Estimate.within(AVERAGE_PRECISION, interval)
-        auroc = Estimate.within(AUROC, auroc_interval(truth, scores))
+        auroc = _auroc(truth, scores, subjects)
         if auroc.method is None:
             left_out.append(
                 f"The AUROC of “{model}” has no interval. DeLong's method needs two cases of each "
@@ -115,11 +123,20 @@ def _why_no_bootstrap(curve: RocCurve, may_bootstrap: bool) -> str | None:
     return None
 
 
-def areas_on_rows(truth: Array, scores: Array) -> Estimates:
+def _auroc(truth: Array, scores: Array, subjects: Subjects | None) -> Estimate:
+    if not subjects:
+        return Estimate.within(AUROC, auroc_interval(truth, scores))
+    linear = linear_auroc(truth, scores)
+    if min(subjects[truth == side].count for side in (0, 1)) < 2:
+        return Estimate(AUROC, linear[0])
+    return Estimate.within(AUROC, subjects.around(linear, low=0, high=1))
+
+
+def areas_on_rows(truth: Array, scores: Array, subjects: Subjects | None) -> Estimates:
     """Without the bootstrap, and undefined where the rows lack a class."""
     if truth.min() == truth.max():
         return Estimates(Estimate(AUROC, math.nan), Estimate(AVERAGE_PRECISION, math.nan))
-    auroc = Estimate.within(AUROC, auroc_interval(truth, scores))
+    auroc = _auroc(truth, scores, subjects)
     return Estimates(auroc, Estimate(AVERAGE_PRECISION, average_precision(truth, scores)))
 
 
@@ -128,7 +145,7 @@ def _auroc_gap(truth: Array, a: Array, b: Array, level: float) -> Gap:
     return Gap(test.difference, test.low, test.high, test.p_value)
 
 
-DELONG = PairedTest(AUROC, "DeLong", _auroc_gap)
+DELONG = PairedTest(AUROC, "DeLong", _auroc_gap, linear_auroc)
 
 
 def thinned(curve: RocCurve) -> RocCurve:
@@ -144,8 +161,8 @@ def curve_pictures(checks: Mapping[str, RankingCheck]) -> Iterator[Picture]:
     curves = {model: thinned(check.curve) for model, check in checks.items()}
 
     def draw(area: str, ax: Axes) -> None:
-        for model, curve in curves.items():
-            label = f"{short(model, 16)} ({checks[model].measures[area].text})"
+        for name, (model, curve) in zip(told_apart(list(curves), 18), curves.items(), strict=True):
+            label = f"{name} ({checks[model].measures[area].text})"
             (curve if area == "auroc" else curve.precision_recall()).plot(ax, label=label)
 
     def values(area: str) -> str:

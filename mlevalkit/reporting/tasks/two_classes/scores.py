@@ -12,6 +12,7 @@ from mlevalkit.reporting.findings import FEWEST_TO_JUDGE, Finding, too_perfect
 from mlevalkit.reporting.layout import Entry, Section, measures_table
 from mlevalkit.reporting.settings import Settings
 from mlevalkit.reporting.storing import INLINE
+from mlevalkit.reporting.subjects import Subjects
 from mlevalkit.reporting.tasks.base import MeasuredModel, OnRows, rule_by_rule
 from mlevalkit.reporting.tasks.two_classes.decisions import (
     Decisions,
@@ -59,8 +60,15 @@ class ScoresModel(MeasuredModel):
 
 @dataclass(frozen=True, kw_only=True)
 class ScoresOnRows(OnRows):
+    EXPECTED_SHARE = "mean score"
+
     brier: float | None
+    mean_score: float | None
     matrix: MeasuredMatrix | None
+
+    @property
+    def expected_share(self) -> float | None:
+        return self.mean_score
 
     @property
     def columns(self) -> list[Estimate]:
@@ -76,17 +84,10 @@ class ScoresTask(TwoClassTask[ScoresModel]):
 
     def __init__(self, data: Predictions, settings: Settings) -> None:
         # Every later search for a score's rank is several times quicker on sorted rows.
-        order = data.y_score.argsort()
-        in_order = replace(
-            data,
-            y_true=data.y_true[order],
-            scores={name: scores[order] for name, scores in data.scores.items()},
-            groups=None if data.groups is None else data.groups[order],
-        )
-        super().__init__(in_order, settings)
+        super().__init__(data.take(data.y_score.argsort()), settings)
 
     def measure(self, name: str, predicted: Array) -> ScoresModel:
-        ranking = RankingCheck.of(name, self.truth, predicted, self.may_bootstrap)
+        ranking = RankingCheck.of(name, self.truth, predicted, self.may_bootstrap, self.subjects)
         curve, left_out = ranking.curve, list(ranking.left_out)
         from_0_to_1 = ranking.lowest_score >= 0 and ranking.highest_score <= 1
 
@@ -112,7 +113,7 @@ class ScoresTask(TwoClassTask[ScoresModel]):
         elif set(curve.scores[:3].tolist()) <= {0, 1}:
             left_out.append(f"“{name}” has no calibration: it holds nothing but 0 or 1.")
         else:
-            calibration = CalibrationCheck.of(self.truth, predicted)
+            calibration = CalibrationCheck.of(self.truth, predicted, self.subjects)
         return ScoresModel(
             name=name,
             ranking=ranking,
@@ -125,14 +126,27 @@ class ScoresTask(TwoClassTask[ScoresModel]):
             left_out=tuple(left_out),
         )
 
-    def on_rows(self, model: ScoresModel, truth: Array, predicted: Array) -> ScoresOnRows:
+    def on_rows(
+        self, model: ScoresModel, truth: Array, predicted: Array, subjects: Subjects | None
+    ) -> ScoresOnRows:
         threshold = model.threshold
         return ScoresOnRows(
             name=model.name,
-            measures=areas_on_rows(truth, predicted),
+            measures=areas_on_rows(truth, predicted, subjects),
             brier=brier_score(truth, predicted) if model.calibration else None,
-            matrix=None if threshold is None else MeasuredMatrix.of(truth, predicted >= threshold),
+            mean_score=float(predicted.mean()) if model.calibration else None,
+            matrix=None
+            if threshold is None
+            else MeasuredMatrix.of(truth, predicted >= threshold, subjects),
         )
+
+    def headline(self, model: ScoresModel) -> Estimate:
+        return model.ranking.measures["auroc"]
+
+    def answers_of(self, model: ScoresModel) -> Array | None:
+        if model.threshold is None:
+            return None
+        return (self.data.scores[model.name] >= model.threshold).astype(int)
 
     def decisions_of(self, model: ScoresModel) -> Decisions | None:
         return model.matrix
@@ -151,9 +165,61 @@ class ScoresTask(TwoClassTask[ScoresModel]):
             lambda m: too_perfect(m.name, m.ranking.measures["auroc"], rarer),
             self.not_more_accurate,
             self.not_cheaper,
-            lambda m: _tuned_here(m, is_first=m is models[0]),
+            self.precision_falls,
+            lambda m: self._tuned_here(m, is_first=m is models[0]),
             self._poorly_calibrated,
         )
+
+    def _no_threshold_pays(self, model: ScoresModel) -> bool:
+        return bool(
+            model.cheapest and model.cheapest.cost >= self.cost_without_model()[0] * (1 - 1e-12)
+        )
+
+    def not_cheaper(self, model: ScoresModel) -> Iterator[Finding]:
+        if not self._no_threshold_pays(model):
+            yield from super().not_cheaper(model)
+            return
+        evidence = f"{self.cost_without_model()[1]} No threshold costs less, even with hindsight."
+        if (made := model.matrix) and made.cost is not None:
+            evidence += f" The cost{made.at} is {amount(made.cost)}."
+        advice = "At these prices the model is of no use. It takes a better one to save anything."
+        title = "No threshold beats having no model"
+        yield Finding("no_cheaper_than_no_model", model.name, title, evidence, advice, "03")
+
+    def not_more_accurate(self, model: ScoresModel) -> Iterator[Finding]:
+        for finding in super().not_more_accurate(model):
+            cm = model.ranking.curve.best().confusion
+            if cm.fp + cm.fn < self.rarer_class:
+                yield finding
+            else:
+                more = " On accuracy, no threshold beats having no model."
+                yield replace(finding, evidence=finding.evidence + more)
+
+    def _tuned_here(self, model: ScoresModel, is_first: bool) -> Iterator[Finding]:
+        if model.best_here_for and model.threshold is not None:
+            title = "Your threshold seems to have been chosen on this same data"
+            prices = f" ({self.prices})" * (model.best_here_for == "your costs")
+            evidence = (
+                f"{every_digit(model.threshold)} is the very score that is best for "
+                f"{model.best_here_for}{prices} on these cases. If it was picked here, the "
+                "measures at it are too hopeful."
+            )
+        elif (
+            model.cheapest
+            and model.threshold_source != "given"
+            and is_first  # it is true of every model
+            and not self._no_threshold_pays(model)
+        ):
+            title = "The cheapest threshold was chosen on this same data"
+            evidence = (
+                f"With {self.prices}, the threshold {model.cheapest.choice} costs "
+                f"{amount(model.cheapest.cost)} a case here. It was picked with these labels in "
+                "view, so expect it to cost more on new cases."
+            )
+        else:
+            return
+        advice = "Choose on validation data. Then report on test data, giving it as --threshold."
+        yield Finding("threshold_chosen_here", model.name, title, evidence, advice, "03")
 
     def _poorly_calibrated(self, model: ScoresModel) -> Iterator[Finding]:
         if model.calibration:
@@ -201,24 +267,3 @@ def _cost_rows(models: Sequence[ScoresModel]) -> Iterator[list[Entry]]:
         yield from cost_row(model.matrix)
         if model.cheapest:
             yield model.cheapest.row(model.name)
-
-
-def _tuned_here(model: ScoresModel, is_first: bool) -> Iterator[Finding]:
-    if model.best_here_for and model.threshold is not None:
-        title = "Your threshold seems to have been chosen on this same data"
-        evidence = (
-            f"{every_digit(model.threshold)} is the very score that is best for "
-            f"{model.best_here_for} on these cases. If it was picked here, the measures at it "
-            "are too hopeful."
-        )
-    elif model.cheapest and model.threshold_source != "given" and is_first:  # true of every model
-        title = "The cheapest threshold was chosen on this same data"
-        evidence = (
-            f"The cheapest choice ({model.cheapest.choice}) costs {amount(model.cheapest.cost)} a "
-            "case here. It was picked with these labels in view, so expect it to cost more on new "
-            "cases."
-        )
-    else:
-        return
-    advice = "Choose on validation data. Then report on test data, giving it as --threshold."
-    yield Finding("threshold_chosen_here", model.name, title, evidence, advice, "03")
