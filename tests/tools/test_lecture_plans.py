@@ -46,6 +46,9 @@ def test_the_guides_plan_makes_a_long_deck_and_a_short_one(tmp_path):
         ('minutes = "5"\nvote = "04.1"', "minutes must be"),
         ('minutes = 5\nvote = "04.1"\nsecton = "x"', "secton is not one of"),
         ('vote = "04.1"', "give minutes"),
+        ('minutes = -5\nvote = "04.1"', "give minutes"),
+        ('minutes = 5\nvote = "04.1"\ngrid = ["Recall"]', "two axes"),
+        ('minutes = 5\nvote = "04.1"\nleave_out = [3]', "a list of texts"),
         ('minutes = 5\nvote = "04.99"', "04.99"),
         ('minutes = 5\nvote = "04.4"', "takes code"),
         ('minutes = 5\nlesson = 4\nsection = "Predict"\nuntil = "Zebra"', "starts with 'Zebra'"),
@@ -54,6 +57,17 @@ def test_the_guides_plan_makes_a_long_deck_and_a_short_one(tmp_path):
 def test_a_mistake_in_a_plan_is_named_with_its_part(tmp_path, part, message):
     with pytest.raises(ValueError, match=f"part 1: .*{message}"):
         plan_from(tmp_path, f'title = "Mine"\n[[part]]\n{part}')
+
+
+def test_a_plan_in_the_first_format_still_opens_and_a_later_one_is_refused(tmp_path):
+    frozen = ROOT / "tests/tools/frozen/plan_1.toml"
+    plan = read_plan(frozen)
+    assert (plan.minutes, plan.shortened().minutes) == (19, 16)
+    assert handout_tasks(plan)[0].grid == ["FPR", "TPR"]
+    assert "Calls the rows." in words_of(lecture_slides(plan, str)[2].notes)
+    later = frozen.read_text(encoding="utf-8").replace("version = 1", "version = 2")
+    with pytest.raises(ValueError, match="Upgrade"):
+        plan_from(tmp_path, later)
 
 
 @pytest.mark.parametrize("vote", VOTES)

@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Sequence
-from functools import cache, partial
 from html import escape
 from importlib.metadata import distribution
 from pathlib import Path
@@ -10,6 +9,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader
 from pygments.formatters import HtmlFormatter
 
+from mlevalkit.widgets import BY_LESSON
 from mlevalkit.widgets.standalone import WEB
 from tools import frames, prose, publishing
 from tools.slides.lecturing import handout_tasks, lecture_slides
@@ -32,7 +32,11 @@ def build(folder: Path, own_plans: Sequence[Path] = ()) -> None:
     if taken := plans.keys() & {"index", *lessons}:
         raise ValueError(f"{taken.pop()} is the name of another page. Rename your plan's file.")
     _copy_assets(folder / "assets")
-    widget_markup = cache(partial(frames.write_widget, folder=folder / "assets", url="assets"))
+    widget_markup = {
+        kind: frames.write_widget(kind, folder / "assets", "assets")
+        for kinds in BY_LESSON.values()
+        for kind in kinds
+    }.__getitem__
     for plan in plans.values():
         for version in filter(None, [plan, plan.shortened()]):
             write_deck(

@@ -34,7 +34,7 @@ class Slide:
 def read_cells(lesson: Path) -> list[Any]:
     """A lesson's cells. Where one asks for a named result `again`, it is given those outputs."""
     cells: list[Any] = prose.read(lesson).cells
-    named = {}
+    named: dict[str, list[Any]] = {}
     for cell in cells:
         settings = cell.metadata.setdefault("slideshow", {})
         if name := settings.get("again"):

@@ -13,7 +13,14 @@ from tools.publishing import ROOT
 from tools.slides.outline import read_cells
 from tools.slides.votes import options_for
 
+FORMAT_VERSION = 1
 OPENING = "Opening"  # stands for a lesson's title and first question
+KINDS = {
+    int: "a whole number",
+    str: "a quoted text",
+    bool: "true or false",
+    list: "a list of texts",
+}
 
 
 @dataclass(frozen=True)
@@ -76,7 +83,11 @@ def read_plan(path: Path) -> Plan:
         content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (OSError, UnicodeError, tomllib.TOMLDecodeError) as error:
         raise ValueError(f"{path} cannot be read as a plan: {error}") from None
-    if not isinstance(content.get("part"), list) or not content.get("title"):
+    if content.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
+        raise ValueError(f"{path} is in a later format than {FORMAT_VERSION}. Upgrade mlevalkit.")
+    entries = content.get("part")
+    are_parts = isinstance(entries, list) and {type(entry) for entry in entries} == {dict}
+    if not are_parts or not content.get("title"):
         raise ValueError(f"{path} needs a title, and one [[part]] or more.")
     parts = [_part(path, number, entry) for number, entry in enumerate(content["part"], start=1)]
     return Plan(path.stem, str(content["title"]), parts)
@@ -91,10 +102,14 @@ def _part(path: Path, number: int, entry: dict[str, Any]) -> Part:
                     f"{name} is not one of {', '.join(each.name for each in fields(Part))}"
                 )
             if type(value) is not type(example[name]):
-                raise ValueError(f"{name} must be a {type(example[name]).__name__}, not {value!r}")
-        if "minutes" not in entry or ("vote" in entry) == ("section" in entry):
+                raise ValueError(f"{name} must be {KINDS[type(example[name])]}, not {value!r}")
+            if isinstance(value, list) and not all(isinstance(each, str) for each in value):
+                raise ValueError(f"{name} must be {KINDS[list]}, not {value!r}")
+        if entry.get("minutes", 0) < 1 or bool(entry.get("vote")) == bool(entry.get("section")):
             raise ValueError("give minutes, and either a vote or a lesson and section")
         part = Part(**entry)
+        if len(part.grid) not in (0, 2):
+            raise ValueError("grid must name two axes: across, then up")
         if part.section:
             part.cells()
         else:
