@@ -1,5 +1,6 @@
 """run.py, with the installer replaced by a recorder."""
 
+import json
 import re
 import shutil
 import sys
@@ -97,3 +98,9 @@ def test_uv_is_given_the_users_pip_settings(tmp_path, monkeypatch):
     monkeypatch.setattr(run, "PYTHON", sys.executable)
     for_uv = run.environment_for_uv(run.pip_settings())
     assert (for_uv["UV_INDEX_URL"], for_uv["UV_FIND_LINKS"]) == ("file:///mirror", "one,two")
+
+
+def test_the_colab_check_sees_an_error_that_stops_nothing():
+    outputs = [{"text": ["01.1: Correct"]}, {"ename": "E", "evalue": "x"}, {"text": ["Not yet"]}]
+    notebook = json.dumps({"cells": [{}, {"outputs": outputs}]}).encode()
+    assert verify_colab.faults_in(notebook) == ["E: x", "Not yet"]

@@ -6,6 +6,7 @@ python -m tools.verify_colab FOLDER    the folder gets the environment, and is k
 import argparse
 import json
 import os
+import re
 import subprocess
 import sys
 import venv
@@ -22,6 +23,14 @@ PINS = """
     psutil==5.9.5 scikit-learn==1.6.1 scipy==1.16.3 tornado==6.5.7 tqdm==4.67.3
     widgetsnbextension==3.6.10
 """
+
+
+def faults_in(notebook: bytes) -> list[str]:
+    """A widget that cannot show itself prints an error, yet does not stop the notebook."""
+    outputs = [out for cell in json.loads(notebook)["cells"] for out in cell.get("outputs", [])]
+    errors = [f"{out['ename']}: {out['evalue']}" for out in outputs if "ename" in out]
+    texts = ("".join(out.get("text", "")) for out in outputs)
+    return errors + [text for text in texts if re.search("Not yet|(Deprecation|Future)Warn", text)]
 
 
 def verify(folder: Path) -> list[str]:
@@ -45,9 +54,8 @@ def verify(folder: Path) -> list[str]:
         copy = folder / f"{path.parent.name}-{path.name}"
         copy.write_text(downloads.with_set_up(path), encoding="utf-8")
         done = run("jupyter", "execute", "--inplace", copy)
-        outputs = [cell.get("outputs") for cell in json.loads(copy.read_bytes())["cells"]]
-        if done.returncode or "Not yet" in str(outputs) or "'stderr'" in str(outputs[:2]):
-            faults.append(f"{copy.name}: {done.stderr.strip()[-300:] or 'see its outputs'}")
+        found = [done.stderr.strip()[-300:]] if done.returncode else faults_in(copy.read_bytes())
+        faults += [f"{copy.name}: {fault}" for fault in found]
         print(copy.name, flush=True)
     replaced = before - set(run("pip", "freeze").stdout.splitlines())
     return faults + [f"replaced: {line}" for line in replaced]

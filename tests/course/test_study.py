@@ -13,6 +13,7 @@ from mlevalkit.course.catalogue import find
 from mlevalkit.course.lab_extension import LIVE_WIDGET, RUN_AGAIN, keep_still_pictures
 from mlevalkit.course.showing import as_markdown
 from mlevalkit.course.study.attempts import COURSE_MARKER, FILE_NAME
+from mlevalkit.course.study.panel import Panel
 from mlevalkit.course.variants import variant_of
 from tests.course.helpers import FROZEN
 
@@ -201,3 +202,12 @@ def test_only_a_course_notebook_is_saved_without_its_widgets(source):
     keep_still_pictures({"type": "notebook", "content": {"cells": cells}})
     stills = [{"data": {"image/png": ""}}, {"data": {"text/plain": RUN_AGAIN}}]
     assert (outputs == stills) == ("mlevalkit" in source)
+
+
+def test_under_ipywidgets_7_the_panel_writes_html_and_what_was_typed_stays_text(monkeypatch):
+    monkeypatch.setattr("ipywidgets.__version__", "7.7.1")
+    sitting = practise("04.1", plain=True)
+    panel = Panel(sitting)
+    sitting.answer("<b>one</b>")
+    assert "<h3>04.1" in panel.question.value
+    assert "&lt;b&gt;one" in panel.reply.value

@@ -6,12 +6,19 @@ from typing import Any
 import ipywidgets
 from IPython.display import display
 
-from mlevalkit.course.showing import as_plain_text
+from mlevalkit.course.blanking import without_course_links
+from mlevalkit.course.showing import as_plain_text, rendered
 from mlevalkit.course.study.sitting import Screen, Sitting
 
 NO_BOX = "*Run this cell for an answer box. If none comes, add `plain=True` to the call.* {calls}"
 TEXT_FOLLOWS_WITHIN = 0.06  # seconds
-STYLE = "<style>.mk-code textarea { font-family: monospace; white-space: pre; }</style>"
+STYLE = """<style>
+.mk-code textarea { font-family: monospace; white-space: pre; }
+.mk-text { line-height: 1.5; }
+.mk-text summary { display: list-item; cursor: pointer; }
+.mk-text :is(th, td) { padding: 0.2em 0.6em; }
+.mk-text :is(p, table) { margin: 0.6em 0; }
+</style>"""
 
 
 class Panel:
@@ -19,7 +26,7 @@ class Panel:
 
     def __init__(self, sitting: Sitting) -> None:
         self.sitting, self.drawn = sitting, Screen("")
-        self.question, self.reply = ipywidgets.Output(), ipywidgets.Output()
+        self.question, self.reply = _text_area(), _text_area()
         self.code = ipywidgets.Textarea(
             rows=10, continuous_update=False, layout={"width": "98%"}
         ).add_class("mk-code")
@@ -69,7 +76,7 @@ class Panel:
     def draw(self, renew: bool = False) -> None:
         screen, before = self.sitting.screen(), self.drawn
         if renew or screen.question != before.question or screen.starter != before.starter:
-            self.question.outputs = _markdown(screen.question)
+            _write(self.question, screen.question)
             self.code.value = screen.starter
         is_code = screen.box == "code"
         self.line.placeholder = (
@@ -80,8 +87,20 @@ class Panel:
         words = [f"<code>{action}</code>" for action in screen.buttons if action != "answer"]
         advice = f"<small>Enter sends your answer. Or type {', '.join(words)}.</small>"
         self.keys.value = STYLE + (advice if screen.box else "")
-        self.reply.outputs = _markdown(screen.reply)
+        _write(self.reply, screen.reply)
         self.drawn = screen
+
+
+def _text_area() -> Any:
+    """Links work only in an Output, which the classic notebook cannot draw under ipywidgets 7."""
+    return ipywidgets.HTML() if ipywidgets.__version__.startswith("7.") else ipywidgets.Output()
+
+
+def _write(area: Any, text: str) -> None:
+    if isinstance(area, ipywidgets.HTML):
+        area.value = f'<div class="mk-text">{rendered(without_course_links(text))}</div>'
+    else:
+        area.outputs = _markdown(text)
 
 
 def _markdown(text: str) -> tuple[dict[str, Any], ...]:

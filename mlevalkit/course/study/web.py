@@ -9,14 +9,12 @@ import json
 import os
 import pickle
 import re
-from functools import cache
 from typing import Any
 from urllib.parse import unquote
 
-from markdown_it import MarkdownIt
-
 from mlevalkit.course.notebook_state import state
 from mlevalkit.course.posing import question
+from mlevalkit.course.showing import rendered
 from mlevalkit.course.study.attempts import SETTING, parse_line
 from mlevalkit.course.study.practice import Attempting, Practice
 from mlevalkit.course.study.quizzing import Quiz
@@ -24,13 +22,6 @@ from mlevalkit.course.study.sitting import Screen, Sitting
 from mlevalkit.course.study.standing import record
 
 _NOTEBOOK_LINK = re.compile(r"\]\((\.\./\w+/\w+)\.ipynb(?:#([^)]*))?\)")
-
-
-@cache
-def _renderer() -> MarkdownIt:
-    renderer = MarkdownIt("commonmark").enable("table")
-    renderer.validateLink = lambda url: True  # type: ignore[method-assign]  # charts are data URLs
-    return renderer
 
 
 def anchor_of(heading: str) -> str:
@@ -50,7 +41,7 @@ def as_html(markdown: str) -> str:
         r'run `practise\("(.*?)"\)`', rf"[practise \1]({revision}?question=\1#practise)", markdown
     )
     markdown = markdown.replace("Run `quiz()`", f"[Take a quiz]({revision}#am-i-ready)")
-    return str(_renderer().render(markdown))
+    return rendered(markdown)
 
 
 def screen_for_page(screen: Screen) -> dict[str, Any]:
