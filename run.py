@@ -37,7 +37,8 @@ PIP_SETTINGS_FOR_UV = {
 SLOW_IMPORTS = "import matplotlib.pyplot, pandas, sklearn.linear_model, ipykernel.kernelapp"
 JOBS = {  # the pinned versions that a job needs, then the module to run and its arguments
     "lab": (BASIC, "mlevalkit lab work"),
-    "test": (FULL, "pytest -n auto --maxprocesses 4 --dist loadscope"),
+    # In their own order the browser's long tests come first, so no core waits at the end.
+    "test": (FULL, "pytest -n auto --maxprocesses 4 --dist loadscope --no-loadscope-reorder"),
     "projector": (BASIC, "mlevalkit projector"),
     "slides": (FULL, "tools.slides"),
     "site": (FULL, "tools.site"),
