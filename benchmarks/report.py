@@ -19,7 +19,9 @@ FULL = "--score score --score rival --by region --cost-fn 5 --prevalence 0.01"
 CASES: dict[str, tuple[dict[str, Any], str]] = {  # how the file is written, and the flags
     "one score": ({}, ""),
     "two scores, all options": ({}, FULL),
+    "one score, by subject and over time": ({}, "--subject subject --time day"),
     "semicolons, decimal commas, UTF-16": ({"sep": ";", "decimal": ",", "encoding": "utf-16"}, ""),
+    "ten classes' probabilities": ({}, "--task multiclass --probability p_*"),
 }
 # A child inherits its parent's peak memory, so a small process starts the command and reports.
 LAUNCHER = """
@@ -29,13 +31,23 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)
 """
 
 
-def simulated(rows: int) -> pd.DataFrame:
+def simulated(rows: int, flags: str) -> tuple[pd.DataFrame, float]:
+    """A table with the columns that `flags` need, and its AUROC."""
     rng = np.random.default_rng(0)
+    if "multiclass" in flags:
+        shares = rng.dirichlet(np.full(10, 0.3), rows)
+        label = (shares.cumsum(axis=1)[:, :-1] < rng.random((rows, 1))).sum(axis=1)
+        table = pd.DataFrame(shares).add_prefix("p_").assign(label=label)
+        return table, mk.multiclass_auroc(label, shares)
     logit = rng.normal(-2.5, 2, rows)
     score, rival = (1 / (1 + np.exp(-x)) for x in (logit, logit + rng.normal(0, 1, rows)))
     label = (rng.random(rows) < score).astype(int)
     region = rng.choice(["north", "south", "east", "west"], rows)
-    return pd.DataFrame({"label": label, "score": score, "rival": rival, "region": region})
+    table = pd.DataFrame({"label": label, "score": score, "rival": rival, "region": region})
+    if "--subject" in flags:
+        table["subject"] = rng.integers(rows // 10, size=rows)
+        table["day"] = np.datetime64("2024-01-01") + rng.integers(365, size=rows)
+    return table, mk.auroc(label, score)
 
 
 def run(file: Path, flags: str, auroc: float) -> tuple[float, float, float]:
@@ -47,7 +59,9 @@ def run(file: Path, flags: str, auroc: float) -> tuple[float, float, float]:
         [sys.executable, "-c", LAUNCHER, *command, *flags.split()], capture_output=True, check=True
     )
     seconds = time.perf_counter() - start
-    if abs(json.loads(done.stdout)["auroc"] - auroc) > 1e-12:
+    numbers = json.loads(done.stdout)
+    found = numbers["auroc"] or numbers["models"][0]["probabilities"]["macro_auroc"]["estimate"]
+    if abs(found - auroc) > 1e-12:
         raise SystemExit(f"The report's AUROC for {file.name} is wrong.")
     peak = int(done.stderr.split()[-1]) * (1 if sys.platform == "darwin" else 1024)
     return seconds, peak / 1e6, page.stat().st_size / 1e6
@@ -67,9 +81,8 @@ def main() -> None:
         for name, (style, flags) in CASES.items():
             times = []
             for rows in arguments.rows:
-                table, file = simulated(rows), Path(folder, "predictions.csv")
+                (table, auroc), file = simulated(rows, flags), Path(folder, "predictions.csv")
                 table.to_csv(file, index=False, **style)
-                auroc = mk.auroc(table["label"], table["score"])
                 runs = [run(file, flags, auroc) for _ in range(arguments.runs)]
                 seconds, peak, page = map(statistics.median, zip(*runs, strict=True))
                 times.append(seconds)

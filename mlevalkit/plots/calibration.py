@@ -17,7 +17,7 @@ from mlevalkit.support.inputs import Array
 FLOOR, TALLEST = -0.27, 0.15  # where the strip of counts starts, and its highest bar
 MOST_LABELS = 12
 BAR_WIDTH = 0.02
-LABEL_REACH = 0.017  # half a digit's width, on the narrowest axes that the course draws
+LABEL_REACH = 0.019  # half a digit's width, on the narrowest axes that the course draws
 
 
 class ReliabilityDiagram:

@@ -102,7 +102,8 @@ def _evaluation(task: Task[ModelT], progress: Callable[[str], None]) -> Evaluati
 
     left_out = [sentence for model in models for sentence in model.left_out]
     left_out += [sentence for group in subgroups for sentence in group.left_out]
-    left_out.append(f"{task.no_intervals} have no intervals. For one, use mk.bootstrap_interval.")
+    how = "mk.bootstrap_interval" + ", with the subjects as groups" * bool(task.subjects)
+    left_out.append(f"{task.no_intervals} have no intervals. For one, use {how}.")
     if (pictures or not_drawn) and len(models) > MOST_DRAWN:
         left_out.append(f"The figures show the first {MOST_DRAWN} models. The tables hold all.")
     left_out += not_drawn
@@ -141,7 +142,7 @@ def _evaluation(task: Task[ModelT], progress: Callable[[str], None]) -> Evaluati
             *comparison_section(pairs),
             *subgroup_sections(task, subgroups, gaps),
             *period_section(task, periods),
-            *labellers_section(labellers),
+            *labellers_section(labellers, task),
         ),
         pictures=pictures,
     )

@@ -80,7 +80,7 @@ def _kappa(a: Array, b: Array, subjects: Subjects | None) -> Estimate:
     return Estimate.within(KAPPA, replace(interval, estimate=kappa))
 
 
-def labellers_section(found: Labellers | None) -> Iterator[Section]:
+def labellers_section(found: Labellers | None, task: Task[ModelT]) -> Iterator[Section]:
     if not found:
         return
     first = found.pairs[0]
@@ -98,5 +98,7 @@ def labellers_section(found: Labellers | None) -> Iterator[Section]:
         "not a ceiling: a model that is always right can agree with each more than they do with "
         f"one another. The rest of this report takes “{short(first.b)}” as the truth."
     )
+    if task.data.task == "binary":
+        text += " A model's labels are its scores cut at the threshold above, if it has one."
     table = PageTable(["Between", *names, f"{names[0]} minus the labellers'"], rows)
     yield Section("labellers", "Agreement with the labellers", "14", text, [table])

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -17,13 +16,14 @@ from mlevalkit.reporting.wording import short, told_apart
 from mlevalkit.support.formats import every_digit
 from mlevalkit.support.inputs import Array
 
-MOST_PERIODS, FEWEST_PERIODS, ROWS_PER_PERIOD = 24, 6, 100
+MOST_PERIODS = 24
+FEWEST_BANDS, MOST_BANDS, ROWS_PER_BAND = 6, 12, 100
 CALENDAR = {"h": "%Y-%m-%d %H:00", "D": "%Y-%m-%d", "W": "", "M": "%Y-%m", "Q": "%Y Q%q", "Y": "%Y"}
 
 
 def measure_periods(task: Task[ModelT], models: Sequence[ModelT], times: Array) -> Iterator[Slice]:
     levels, level_of_row = np.unique(times, return_inverse=True)
-    most = int(np.clip(len(times) // ROWS_PER_PERIOD, FEWEST_PERIODS, MOST_PERIODS))
+    most = int(np.clip(len(times) // ROWS_PER_BAND, FEWEST_BANDS, MOST_BANDS))
     firsts, names = _calendar(levels) if times.dtype.kind == "M" else ([], [])
     if not names:
         firsts, names = _bands(levels, np.bincount(level_of_row), most)
@@ -117,8 +117,12 @@ def _draw(
     ax.set(xlabel="Start of the period", ylabel=ylabel)
     if are_shares:
         ax.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
+    if not has_limits:  # with no interval to show the noise, a cut axis would exaggerate it
+        ax.set_ylim(0, 1.05 * max(0.01, *(values.max() for values in lines.values())))
     if len(lines) > 1:
-        where: dict[str, Any] = {"loc": "lower left", "bbox_to_anchor": (0, 1), "borderaxespad": 0}
-        legend = ax.legend(drawn, ["."] * len(drawn), fontsize=11, **where)
+        low, high = ax.get_ylim()
+        ax.set_ylim(low, high + 0.11 * len(lines) * (high - low))  # room for the legend
+        ax.set_yticks([tick for tick in ax.get_yticks() if low <= tick <= high])
+        legend = ax.legend(drawn, ["."] * len(drawn), fontsize=11, loc="upper left", borderpad=0)
         for text, name in zip(legend.get_texts(), lines, strict=True):
             text.set_text(literal(name))  # a legend would drop a name that starts with "_"

@@ -88,11 +88,11 @@ def weak_slices(
             continue
         weak.sort(key=lambda each: each[1].estimate, reverse=task.chance is None)
         (part, own, benchmark), more = weak[0], [f"“{short(p.name)}”" for p, *_ in weak[1:]]
-        guesses = task.chance is not None and own.low <= task.chance
-        how = "not shown to beat guessing" if guesses else "much worse"
+        guesses = task.chance is not None and own.low <= task.chance <= own.high
+        how = "hard to tell from guessing" if guesses else "much worse"
         evidence = (
             f"{own.measure.name} is {own.with_limits} on its {part.n:,} cases, against "
-            f"{benchmark}. That is beyond luck, allowing for the {len(judged)} looked at."
+            f"{benchmark}. The gap is beyond luck, allowing for the {len(judged)} looked at."
             + f" Also weak: {', '.join(more)}."
             * bool(more)
         )

@@ -44,24 +44,24 @@ def points(gap: "Estimate") -> tuple[str, str]:
     """A difference and its interval. One between shares is in points, not in per cent."""
     if gap.measure.unit != "share":
         return gap.text, gap.limits
-    return gap.text.replace("%", " points"), gap.limits.replace("%", "")
+    value, low, high = (percent(v).removesuffix("%") for v in (gap.estimate, gap.low, gap.high))
+    return value + " points" * (value[-1].isdigit()), f"{low} to {high}" * bool(gap.limits)
 
 
 def told_apart(names: Sequence[object], most: int) -> list[str]:
     """Short forms of `names`, no two of them alike.
 
     >>> told_apart(["forest_of_100_trees_tuned", "forest_of_500_trees_tuned"], 12)
-    ['…100…', '…500…']
+    ['…of_100…', '…of_500…']
     """
     texts = [str(name) for name in names]
     forms = [short(text, most) for text in texts]
     for form in {form for form in forms if forms.count(form) > 1}:
         alike = [at for at, each in enumerate(forms) if each == form]
         same = [texts[at] for at in alike]
-        start, end = (
-            len(re.sub(r"[^\W_]+$", "", shared_start(side)))
-            for side in (same, [t[::-1] for t in same])
-        )
+        # What differs is kept in whole words, with the word before it, as in depth_3.
+        start = len(re.sub(r"([^\W_]{0,8}[\W_])?[^\W_]*$", "", shared_start(same)))
+        end = len(re.sub(r"[^\W_]+$", "", shared_start([text[::-1] for text in same])))
         for at in alike:
             middle = texts[at][start : len(texts[at]) - end]
             forms[at] = short("…" * bool(start) + middle + "…" * bool(end), most)

@@ -40,18 +40,23 @@ def test_uploading_a_bad_file_and_then_a_good_one(page, tmp_path):
         form = page.locator(".mk-upload")
         readout = form.locator(".mk-readout")
 
-        def upload(name, text):
+        def upload(name, text, button="Upload"):
             (tmp_path / name).write_text(text, encoding="utf-16")
             with page.expect_file_chooser() as chooser:
-                form.locator("button").click()
+                form.get_by_role("button", name=button).click()
             chooser.value.set_files(tmp_path / name)
 
         expect(readout).to_contain_text("500 cases", timeout=PATIENCE)
+        upload("huge.csv", "x" * 26_000_000)
+        expect(readout).to_contain_text("huge.csv has 52.0 MB", timeout=PATIENCE)
+        expect(form.locator("iframe")).to_have_count(0)
+        upload("long.csv", f"label,text,score\n1,{'x' * 6_000_000},0.9\n0,y,0.2\n")  # 12 MB
+        expect(readout).to_contain_text("long.csv. Report on 2 cases", timeout=PATIENCE)
         upload("bad.csv", "label;score\n1;0,9\n0;<b>\n")
         expect(readout).to_contain_text("bad.csv: line 3, column 'score': '<b>'", timeout=PATIENCE)
         expect(form.locator("iframe")).to_have_count(0)
         upload("good.csv", "label;score\nspam;0,9\nham;0,6\nspam;0,6\nham;0,1\n")
-        expect(readout).to_contain_text("Say which is positive", timeout=PATIENCE)
+        expect(readout).to_contain_text("with the box “Positive label”", timeout=PATIENCE)
         form.get_by_label("Positive label").fill("spam")
         form.get_by_label("Positive label").press("Enter")
         expect(readout).to_contain_text("good.csv. Report on 4 cases", timeout=PATIENCE)
@@ -59,6 +64,10 @@ def test_uploading_a_bad_file_and_then_a_good_one(page, tmp_path):
         with page.expect_download() as download:
             form.get_by_text("Download this report").click()
         assert "good.csv" in download.value.path().read_text(encoding="utf-8")
+        upload("truth.csv", "label\nham\nham\nspam\nspam\n", "Add a file of labels")
+        expect(form.frame_locator("iframe").locator("body")).to_contain_text(
+            "0.125", timeout=PATIENCE
+        )
         expect(page.locator(".mk-report")).to_contain_text("“$x$”")
         assert page.locator(".mk-report mjx-container").count() == 0
         lab.close(page)

@@ -235,7 +235,7 @@ def test_long_names_stay_distinct_in_a_legend():
     ax = Figure().subplots()
     mk.report(Y, dict.fromkeys(names, P)).pictures[0].draw(ax)
     legend = [text.get_text().split(" (")[0] for text in ax.get_legend().get_texts()]
-    assert legend == ["…3…", "…30…", "…5…"]
+    assert legend == ["…depth_3…", "…depth_30…", "…depth_5…"]
 
 
 @pytest.mark.parametrize("rows", [500, 30_000, 200_000])

@@ -121,7 +121,7 @@ def probabilities_section(models: Mapping[str, ClassProbabilities], shares: Arra
     )
     if (count := len(shares)) > MOST_NAMED:
         others = "the others" if count <= MOST_CURVES else f"the next {MOST_CURVES - MOST_NAMED}"
-        text += f" The figure names the {MOST_NAMED} weakest classes, and shows {others} in grey."
+        text += f" The figure names the {MOST_NAMED} weakest classes, and shows {others} faintly."
     tables = [measures_table({name: each.measures for name, each in models.items()})]
     tables += [each.table(name) for name, each in models.items()]
     return Section("probabilities", "Class probabilities", "13", text, tables)
