@@ -1,3 +1,4 @@
+import argparse
 import sys
 
 import pytest
@@ -21,7 +22,7 @@ def test_a_build_replaces_only_an_earlier_build_and_only_if_it_works(tmp_path, m
             (fresh / page).touch()
 
         monkeypatch.setattr(sys, "argv", ["site", "-o", str(folder)])
-        publishing.publish(build, "site", "")
+        publishing.publish(build, "site", argparse.ArgumentParser())
 
     publish(tmp_path / "out", "old.html")
     publish(tmp_path / "out", "new.html")
