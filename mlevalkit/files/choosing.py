@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mlevalkit.files.cells import FileFault, flag, listed, quoted
 from mlevalkit.files.header import NUMERIC, Wanted
-from mlevalkit.files.shapes import shape_by_names
+from mlevalkit.files.shapes import PREDICTED_LABEL_NAMES, shape_by_names
 from mlevalkit.files.table import Table
 
 
@@ -83,12 +83,10 @@ def _refuse_no_header(table: Table, wanted: Wanted) -> None:
 
 
 def _all(table: Table, given: str, taken: list[Place]) -> list[Place]:
-    """The column called `given`, or every column of numbers that its * matches."""
-    matches = [
-        Place(table, at)
-        for at in table.names.matching(given)
-        if (table, at) not in taken and NUMERIC.fullmatch("".join(table.sampled(at)[:1]).lower())
-    ]
+    """The column called `given`, or those that its * matches, less any predicted label's."""
+    labels = table.names.usual(PREDICTED_LABEL_NAMES)
+    matches = [Place(table, at) for at in table.names.matching(given) if at not in labels]
+    matches = [place for place in matches if place not in taken]
     if matches and not table.names.called(given):
         return matches
     return [_only(table, table.names.called(given), "probability", given)]

@@ -19,9 +19,9 @@ LIKE_A_SCORE = re.compile(r"(?i)pred|prob(?!lem)|score|conf(?!i[gr])|logit|^p([\
 ROUNDING = 0.005  # what each probability can lose, written with two decimals
 
 
-def sampled_numbers(table: Table, place: int) -> Array | None:
+def sampled_numbers(table: Table, place: int, rows: int | None = None) -> Array | None:
     """Roughly read, for signs alone. None unless every cell is a number."""
-    cells = (cell.replace(",", ".").replace("%", "e-2") for cell in table.sampled(place))
+    cells = (cell.replace(",", ".").replace("%", "e-2") for cell in table.sampled(place, rows))
     try:
         return np.array([float(cell.replace(" ", "")) for cell in cells])
     except ValueError:
@@ -29,7 +29,8 @@ def sampled_numbers(table: Table, place: int) -> Array | None:
 
 
 def add_up_to_one(table: Table, places: list[int]) -> bool:
-    columns = [each for at in places if (each := sampled_numbers(table, at)) is not None]
+    rows = max(2, 200_000 // len(places))  # so that a very wide table takes no longer
+    columns = [each for at in places if (each := sampled_numbers(table, at, rows)) is not None]
     if len(columns) < max(2, len(places)) or not table.sample:
         return False
     slack = min(0.05, ROUNDING * len(places)) + 1e-9
@@ -53,7 +54,7 @@ def class_columns(table: Table, truth: list[str]) -> list[int]:
 def about_class_columns(table: Table, places: list[int]) -> str:
     names = given = [table.names.cells[at] for at in places]
     pattern = shared_start(names) + "*"
-    matches = [a for a in table.names.matching(pattern) if sampled_numbers(table, a) is not None]
+    matches = sorted({*table.names.matching(pattern)} - {*table.names.usual(PREDICTED_LABEL_NAMES)})
     if len(names) > 3 and matches == places:
         given = [pattern]
     task = "--task multiclass and " * (len(names) > 2)
@@ -124,7 +125,7 @@ def scores_left_out(table: Table, used: list[int], task: str) -> list[str]:
         is_named = LIKE_A_SCORE.search(name)
         if at in used or not name or not (is_named or is_narrow):
             continue
-        values = sampled_numbers(table, at)
+        values = sampled_numbers(table, at, rows=max(5, 200_000 // len(table.names.cells)))
         if values is None or len(set(values)) <= 2:
             found += [name] * (task in ("labels", "multiclass"))
         elif is_named or (values.min() >= 0 and values.max() <= 1):

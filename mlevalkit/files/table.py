@@ -85,8 +85,8 @@ class Table:
         cells = "\0".join(self._kept[place]).split("\0")
         return Column(self.names.cells[place], cells, self.lines, self.file, self.sheet.empty)
 
-    def sampled(self, place: int) -> list[str]:
-        return [cells[place].strip() if place < len(cells) else "" for cells in self.sample]
+    def sampled(self, place: int, rows: int | None = None) -> list[str]:
+        return [cells[place].strip() if place < len(cells) else "" for cells in self.sample[:rows]]
 
     @cached_property
     def is_european(self) -> bool:

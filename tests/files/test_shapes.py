@@ -44,6 +44,13 @@ def test_the_winners_confidence_is_refused_and_then_read(header, spelling, optio
     assert numbers["columns"]["confidence_in"] == label
 
 
+def test_the_winners_confidence_is_seen_when_the_truth_is_in_another_file():
+    files = table("label,score", PREDICTED, SURE), table("label", TRUTH)
+    with pytest.raises(ValueError, match="--confidence-in label"):
+        read(*files)
+    assert mk.auroc(*read(*files, confidence_in="label")) == pytest.approx(35 / 36)
+
+
 def test_high_scores_can_still_be_the_positive_classs():
     assert "never below 0.5" in read(table("label,score", TRUTH, SURE)).notes[0]
     at_07 = [int(score >= 0.7) for score in SURE]
@@ -90,7 +97,8 @@ def test_class_probabilities_are_refused_as_scores_and_matched_to_their_classes(
 def test_of_two_classes_the_positive_ones_column_is_the_score(text):
     with pytest.raises(ValueError, match="--probability"):
         read(text)
-    assert read(text, probability=text.split()[0].split(",")[2:]).y_score.tolist() == [0.9, 0.2]
+    for given in (text.split()[0].split(",")[2:], "p*" if "p0" in text else ".pred_*"):
+        assert read(text, probability=given).y_score.tolist() == [0.9, 0.2]
 
 
 def test_classes_are_not_guessed_where_the_names_fit_only_in_part():
