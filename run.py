@@ -23,7 +23,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 BASIC, FULL = "requirements.txt", "requirements-dev.txt"
-INSTALLER = "uv>=0.8"  # it installs the same pins as pip, in a fraction of the time
+INSTALLER = "uv>=0.13"  # it installs the same pins as pip, in a fraction of the time
 PIP_SETTINGS_FOR_UV = {
     "index-url": "UV_INDEX_URL",
     "extra-index-url": "UV_EXTRA_INDEX_URL",
@@ -103,7 +103,7 @@ def pip_settings() -> "dict[str, str]":
 
 def environment_for_uv(settings: "dict[str, str]") -> "dict[str, str]":
     """uv reads none of pip's settings, and must not go round a mirror that the user has set."""
-    ours = {"UV_INDEX_STRATEGY": "unsafe-best-match", "UV_NATIVE_TLS": "true"}  # as pip does
+    ours = {"UV_INDEX_STRATEGY": "unsafe-best-match", "UV_SYSTEM_CERTS": "true"}  # as pip does
     for name, variable in PIP_SETTINGS_FOR_UV.items():
         if value := settings.get(name):
             separator = {"find-links": ",", "extra-index-url": " ", "trusted-host": " "}.get(name)
