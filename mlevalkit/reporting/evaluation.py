@@ -72,10 +72,16 @@ def evaluate_predictions(
 
 
 def _few_subjects(task: Task[ModelT]) -> Iterator[Finding]:
-    if task.subjects and (count := task.subjects.count) < FEWEST_CASES:
+    if not task.subjects:
+        return
+    count, whose = task.subjects.count, "rows"
+    if task.data.classes:
+        sides = [(1, "positives"), (0, "negatives")]
+        count, whose = min((task.subjects[task.truth == side].count, name) for side, name in sides)
+    if count < FEWEST_CASES:
         evidence = (
-            f"The {len(task.truth):,} rows come from {counted(count, 'subject')}. With so few, "
-            "even intervals that allow for subjects can be too narrow."
+            f"The {whose} come from {counted(count, 'subject')}. With so few, even intervals "
+            "that allow for subjects can be too narrow."
         )
         yield too_few("subject", "Too few subjects to trust", evidence)
 

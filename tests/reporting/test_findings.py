@@ -160,3 +160,8 @@ def test_swapping_the_classes_keeps_the_calibration_of_a_large_tie():
     for y, p in [(truth, scores), (~truth, 1 - scores)]:
         error = mk.report(y, p).numbers["models"][0]["calibration"]["error"]
         assert error == pytest.approx((40 * 0.65 + 40 * 0.75 + 884 - 920 * 0.9) / 1000)
+
+
+def test_many_rows_do_not_make_up_for_few_positive_subjects():
+    subjects = np.where(Y, np.arange(2000) % 10, 10 + np.arange(2000))
+    assert "positives come from 10" in finding("few_subjects", Y, P, subject=subjects).evidence
