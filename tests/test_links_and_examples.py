@@ -2,10 +2,12 @@
 
 import doctest
 import re
+import shutil
 from pathlib import Path
 
 import pytest
 
+from mlevalkit.course.material import INSTRUCTORS_PAGES
 from mlevalkit.course.workspace import copy_course
 from tools import prose
 
@@ -46,6 +48,18 @@ def test_links_in_the_repository():
 def test_links_in_a_learners_folder(tmp_path, solutions):
     added = copy_course(tmp_path, solutions).added
     assert dead_links(tmp_path / name for name in added) == []
+
+
+def test_links_between_the_wheels_pages(tmp_path):
+    copy_course(tmp_path)
+    pages = [path for name in INSTRUCTORS_PAGES for path in ROOT.glob(name)]
+    assert dead_links([Path(shutil.copy(path, tmp_path / "docs")) for path in pages]) == []
+
+
+def test_a_learners_folder_names_no_maintainers_tool(tmp_path):
+    tool = re.compile(r"\b(tools|benchmarks)[./]\w|\btests/|run\.py (test|lint|bench)")
+    added = copy_course(tmp_path, solutions=True).added
+    assert [name for name in added if tool.search((tmp_path / name).read_text("utf-8"))] == []
 
 
 def test_a_dead_link_is_seen(tmp_path):

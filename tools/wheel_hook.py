@@ -14,7 +14,7 @@ class CopyCourse(BuildHookInterface):  # type: ignore[type-arg]
         root = Path(self.root)
         # Read as a script: the package cannot be imported before numpy is installed.
         material = runpy.run_path(str(root / "mlevalkit/course/material.py"))
-        for pattern in (*material["COURSE"], material["SOLUTIONS"]):
+        for pattern in (*material["COURSE"], material["SOLUTIONS"], *material["INSTRUCTORS_PAGES"]):
             for file in root.glob(pattern):
                 inside = f"mlevalkit/material/{file.relative_to(root).as_posix()}"
                 build_data["force_include"][str(file)] = inside

@@ -29,9 +29,26 @@ COMMANDS = [
     "gradescope",
     "exam",
 ]
+MANUAL_PAGES = {
+    "report": ["report"],
+    "issue": ["assignments"],
+    "grade": ["grading", "grading-systems"],
+    "mark": ["grading"],
+    "finish": ["grading"],
+    "gradescope": ["grading-systems"],
+    "exam": ["assignments"],
+}
 
 
 class _Parser(argparse.ArgumentParser):
+    def format_help(self) -> str:
+        """Ends with where the command's pages are, which depends on how it was installed."""
+        from mlevalkit.course.material import material
+
+        pages = MANUAL_PAGES.get(self.prog.split()[-1], [])
+        paths = "".join(f"  {material() / 'docs' / page}.md\n" for page in pages)
+        return super().format_help() + (paths and f"\nmanual:\n{paths}")
+
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message}\nSee `{self.prog} --help`.\n")
 

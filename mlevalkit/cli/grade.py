@@ -1,6 +1,6 @@
 """Grade a folder of handed-in notebooks, or the zip from Canvas, Moodle or Blackboard.
 
-This runs the students' code with your permissions. See docs/grading.md for how to isolate it.
+This runs the students' code with your permissions. The manual says how to isolate it.
 """
 
 from __future__ import annotations

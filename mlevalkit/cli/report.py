@@ -1,6 +1,6 @@
 """Evaluate a file of predictions, and write a report that warns of the usual traps.
 
-The file is CSV, TSV, JSON Lines or a workbook, with one row for each case. See docs/report.md.
+The file is CSV, TSV, JSON Lines or a workbook, with one row for each case.
 """
 
 import argparse
