@@ -26,7 +26,8 @@ def through_interact(explorer):
     def redraw(value):
         with mk.plots.style.styled():
             explorer.figure = plt.figure(figsize=explorer.size, dpi=80)
-            explorer.draw(explorer.figure)
+            for artist in explorer.draw(explorer.figure):
+                artist.set_in_layout(False)
             print(explorer.move(**{**explorer.values, slider.name: value}))
             plt.show()
 
