@@ -5,7 +5,8 @@ A saved widget has no kernel behind it the next day, and JupyterLab would show o
 
 from typing import Any
 
-LIVE_WIDGET = "application/vnd.jupyter.widget-view+json"
+from mlevalkit.support.live_view import LIVE_WIDGET
+
 RUN_AGAIN = "Run this cell to bring back its controls."
 
 

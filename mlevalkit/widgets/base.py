@@ -24,6 +24,7 @@ from matplotlib.figure import Figure
 
 from mlevalkit.plots.notebook import SHOWN_PIXELS_PER_INCH, picture, png
 from mlevalkit.plots.style import styled
+from mlevalkit.support.live_view import live_view
 from mlevalkit.support.undefined import quietly
 
 POINTS_PER_INCH = 72  # SVG's unit
@@ -166,7 +167,7 @@ class Explorer:
         return self.readout
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        live, readout = self.widget._repr_mimebundle_(), self.readout
+        live, readout = live_view(self.widget), self.readout
         with styled():
             still, metadata = picture(self.figure, f"{self.alt} {readout}")
         return {**live, **still, "text/plain": readout}, metadata

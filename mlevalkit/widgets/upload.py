@@ -15,6 +15,7 @@ from mlevalkit import datasets
 from mlevalkit.files import read_predictions
 from mlevalkit.reporting import Report, report
 from mlevalkit.reporting.wording import short
+from mlevalkit.support.live_view import live_view
 from mlevalkit.widgets.file_picker import MOST_MEGABYTES, file_picker
 
 TASKS = {
@@ -162,9 +163,7 @@ class Upload:
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         still, metadata = self.report.still() if self.report and self.report.pictures else ({}, {})
-        view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
-        live = {"application/vnd.jupyter.widget-view+json": view}  # ipywidgets 7 has no call for it
-        return {**live, **still, "text/plain": self.readout}, metadata
+        return {**live_view(self.widget), **still, "text/plain": self.readout}, metadata
 
 
 def in_the_forms_words(message: str) -> str:

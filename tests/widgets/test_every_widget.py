@@ -48,6 +48,14 @@ def test_a_viewer_without_a_kernel_gets_a_picture_and_the_values(explorer):
     assert "application/vnd.jupyter.widget-view+json" in data
 
 
+def test_a_widget_shows_without_the_display_call_that_ipywidgets_7_lacks(monkeypatch):
+    steps = widgets.RocSteps()
+    kind = "application/vnd.jupyter.widget-view+json"
+    expected = steps.widget._repr_mimebundle_()[kind]
+    monkeypatch.delattr("ipywidgets.Widget._repr_mimebundle_")
+    assert steps._repr_mimebundle_()[0][kind] == expected
+
+
 def test_sliders_can_be_set_from_code():
     steps = widgets.RocSteps()
     steps.set(step=8)

@@ -9,6 +9,7 @@ from IPython.display import display
 from mlevalkit.course.blanking import without_course_links
 from mlevalkit.course.showing import as_plain_text, rendered
 from mlevalkit.course.study.sitting import Screen, Sitting
+from mlevalkit.support.live_view import live_view
 
 NO_BOX = "*Run this cell for an answer box. If none comes, add `plain=True` to the call.* {calls}"
 TEXT_FOLLOWS_WITHIN = 0.06  # seconds
@@ -109,8 +110,7 @@ def _markdown(text: str) -> tuple[dict[str, Any], ...]:
 
 
 def show_panel(sitting: Sitting) -> None:
-    view = Panel(sitting).view
-    live = {"model_id": view.model_id, "version_major": 2, "version_minor": 0}
+    live = live_view(Panel(sitting).view)
     words = f"{sitting.screen().question}\n\n{NO_BOX.format(calls=sitting.plain_calls)}"
-    bundle = {"application/vnd.jupyter.widget-view+json": live, **_markdown(words)[0]["data"]}
+    bundle = {**live, **_markdown(words)[0]["data"]}
     display(bundle, raw=True)  # type: ignore[no-untyped-call]
