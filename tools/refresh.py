@@ -12,7 +12,7 @@ from typing import Any
 import nbformat
 from nbclient import NotebookClient
 
-from mlevalkit.course.lab_extension import LIVE_WIDGET
+from mlevalkit.support.live_view import LIVE_WIDGET
 from tools import prose
 
 CELL_FILE = re.compile(r"^.*ipykernel_\d+[/\\]\d+\.py", re.MULTILINE)  # where a warning points
