@@ -9,8 +9,8 @@ import pytest
 from hypothesis import settings
 from nbval.plugin import IPyNbCell
 
-from mlevalkit.course.notebook_state import state
-from tools import prose
+from mlevalkit.course.notebooks.kernel_state import state
+from tools.authoring import prose
 
 os.environ["TQDM_DISABLE"] = "1"  # whether a progress bar appears depends on the machine's speed
 os.environ["MLEVALKIT_RECORD"] = "off"  # no test reads or adds to a learner's record

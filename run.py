@@ -42,7 +42,7 @@ JOBS = {  # the pinned versions that a job needs, then the module to run and its
     "projector": (BASIC, "mlevalkit projector"),
     "slides": (FULL, "tools.slides"),
     "site": (FULL, "tools.site"),
-    "lint": (FULL, "tools.lint"),
+    "lint": (FULL, "tools.checks.lint"),
     "bench": (FULL, "benchmarks"),
 }
 

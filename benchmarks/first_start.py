@@ -16,9 +16,9 @@ from pathlib import Path
 from playwright.sync_api import Browser
 
 from mlevalkit.course.material import FIRST_LESSON
-from tools import browsing
-from tools.processes import stop
-from tools.publishing import ROOT
+from tools.authoring.publishing import ROOT
+from tools.checks import browsing
+from tools.checks.processes import stop
 
 ADDRESS = re.compile(r"(http://127\.0\.0\.1:[1-9]\d*/)\S*token=(\w+)\s")
 

@@ -21,8 +21,8 @@ from pathlib import Path
 
 import psutil
 
-from mlevalkit.classroom.returning.table import read_table
-from tools.export_nbgrader import SOLUTIONS, nbgrader_notebook
+from mlevalkit.classroom.gradebook.table import read_table
+from tools.authoring.export_nbgrader import SOLUTIONS, nbgrader_notebook
 
 UNTOUCHED_EVERY = 10
 

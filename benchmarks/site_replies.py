@@ -4,7 +4,7 @@ import statistics
 import sys
 from pathlib import Path
 
-from tools import browsing
+from tools.checks import browsing
 
 # From the press of Check to the reply's being in the page.
 _TIME_A_REPLY = """async ([view, answer]) => {

@@ -10,7 +10,7 @@ from playwright.sync_api import Locator, Page
 
 from benchmarks.timing import Line
 from mlevalkit import widgets
-from tools import browsing
+from tools.checks import browsing
 
 PRESSES = 30
 # The peer is the usual way to use interact: a function that draws the figure from scratch.

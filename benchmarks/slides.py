@@ -4,7 +4,7 @@ import statistics
 import sys
 from pathlib import Path
 
-from tools import browsing
+from tools.checks import browsing
 
 ONE_FRAME = 16  # milliseconds
 # Shows the widget, then steps its first slider. Each step is timed from the start of a screen

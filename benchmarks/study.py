@@ -14,11 +14,11 @@ from functools import partial
 from typing import Any
 
 from mlevalkit.course import check, practise, questions
-from mlevalkit.course.catalogue import find
-from mlevalkit.course.exercise import Calculation, Choice
+from mlevalkit.course.bank.catalogue import find
+from mlevalkit.course.bank.kinds import Calculation, Choice
+from mlevalkit.course.bank.solutions import function_name, run_working
+from mlevalkit.course.bank.variants import variant_of
 from mlevalkit.course.study.attempts import SETTING, note_attempt
-from mlevalkit.course.variants import variant_of
-from mlevalkit.course.working import function_name, run_working
 
 TARGET = 100  # milliseconds
 

@@ -11,7 +11,7 @@ import nbformat
 import pytest
 
 from mlevalkit import widgets
-from tools import prose
+from tools.authoring import prose
 
 ROOT = Path(__file__).parents[1]
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))

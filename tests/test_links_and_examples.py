@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from mlevalkit.course.material import INSTRUCTORS_PAGES
-from mlevalkit.course.workspace import copy_course
-from tools import prose
+from mlevalkit.course.notebooks.workspace import copy_course
+from tools.authoring import prose
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

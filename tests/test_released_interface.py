@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tools import interface
+from tools.checks import interface
 
 RELEASES = sorted((Path(__file__).parent / "frozen").glob("interface_*.json"))
 

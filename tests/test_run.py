@@ -11,7 +11,7 @@ import pytest
 from packaging.requirements import Requirement
 
 import run
-from tools import verify_colab
+from tools.checks import verify_colab
 
 ROOT = Path(__file__).parents[1]
 

@@ -10,10 +10,10 @@ from typing import Any
 from mlevalkit import __version__
 from mlevalkit.classroom.assignment import Item, bank_item
 from mlevalkit.classroom.roster import Export, Student
-from mlevalkit.course.coursework import name_key
-from mlevalkit.course.documents import refuse_newer
+from mlevalkit.course.bank.values import ROUNDING_ERROR, matches, read_numbers
 from mlevalkit.course.errors import CourseError
-from mlevalkit.course.values import ROUNDING_ERROR, matches, read_numbers
+from mlevalkit.course.notebooks.coursework import name_key
+from mlevalkit.course.notebooks.notebook_format import refuse_newer
 
 FORMAT_VERSION = 2
 FILES_FOLDER = "files"  # beside the key: the data that the assignment's notebooks read

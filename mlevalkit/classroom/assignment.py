@@ -7,16 +7,16 @@ from pathlib import Path
 from string import ascii_lowercase
 from typing import Any
 
-from mlevalkit.course.catalogue import find
-from mlevalkit.course.coursework import OWN_ID, own_options
-from mlevalkit.course.documents import refuse_newer
+from mlevalkit.course.bank.catalogue import find
+from mlevalkit.course.bank.kinds import Calculation, Choice, Decision
+from mlevalkit.course.bank.question import option_list, question
+from mlevalkit.course.bank.values import matches, read_numbers
+from mlevalkit.course.bank.variants import option_order, variant_of
 from mlevalkit.course.errors import CourseError
-from mlevalkit.course.exercise import Calculation, Choice, Decision
 from mlevalkit.course.judging import Verdict, judge
-from mlevalkit.course.observing import Observation
-from mlevalkit.course.posing import option_list, question
-from mlevalkit.course.values import matches, read_numbers
-from mlevalkit.course.variants import option_order, variant_of
+from mlevalkit.course.judging.observing import Observation
+from mlevalkit.course.notebooks.coursework import OWN_ID, own_options
+from mlevalkit.course.notebooks.notebook_format import refuse_newer
 from mlevalkit.files.text import read_text
 from mlevalkit.support.formats import as_typed
 

@@ -4,16 +4,16 @@ import json
 import re
 
 from mlevalkit.classroom.assignment import Assignment, Item
-from mlevalkit.course.blanking import GIVEN_NUMBER, without_course_links
-from mlevalkit.course.catalogue import find
-from mlevalkit.course.coursework import ID_PLACEHOLDER
-from mlevalkit.course.dice import PUBLIC
-from mlevalkit.course.documents import HEADING, Cell, reason_cell
+from mlevalkit.course.bank.catalogue import find
+from mlevalkit.course.bank.dice import PUBLIC
+from mlevalkit.course.bank.kinds import Calculation, Choice, CodeTask, Function
+from mlevalkit.course.bank.solutions import function_name, loading_code, outline_of, tidy_code
+from mlevalkit.course.bank.templates import in_prose
+from mlevalkit.course.bank.variants import option_order, variant_of
 from mlevalkit.course.errors import CourseError
-from mlevalkit.course.exercise import Calculation, Choice, Function, Trial
-from mlevalkit.course.templates import in_prose
-from mlevalkit.course.variants import option_order, variant_of
-from mlevalkit.course.working import function_name, loading_code, outline_of, tidy_code
+from mlevalkit.course.notebooks.blanking import GIVEN_NUMBER, without_course_links
+from mlevalkit.course.notebooks.coursework import ID_PLACEHOLDER
+from mlevalkit.course.notebooks.notebook_format import HEADING, Cell, reason_cell
 
 ADVICE = """\
 Run the cells in order. Put your answer in place of each `...`, and run its cell.
@@ -114,7 +114,7 @@ def _answering(item: Item) -> list[Cell]:
     parts = [tidy_code(exercise.imports)] if exercise else []
     if isinstance(exercise, Calculation) and exercise.data_name:
         parts.append(loading_code(exercise))
-    if isinstance(exercise, Function | Trial):
+    if isinstance(exercise, Function | CodeTask):
         parts.append(f'{outline_of(exercise)}\n\n\ncheck("{item.id}", {name})')
     else:
         advice = "  # a letter, in quotes" if item.options or isinstance(exercise, Choice) else ""

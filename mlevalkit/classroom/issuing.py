@@ -13,10 +13,10 @@ from mlevalkit.classroom.assignment import Assignment, bank_item, read_assignmen
 from mlevalkit.classroom.folders import new_folder
 from mlevalkit.classroom.handouts import class_cells, personal_cells, personalise
 from mlevalkit.classroom.roster import Roster
-from mlevalkit.course.blanking import as_notebook, blank, headings, notebook_text
-from mlevalkit.course.coursework import digest_of, variant_for
-from mlevalkit.course.documents import Cell, read_document
 from mlevalkit.course.errors import CourseError
+from mlevalkit.course.notebooks.blanking import as_notebook, blank, headings, notebook_text
+from mlevalkit.course.notebooks.coursework import digest_of, variant_for
+from mlevalkit.course.notebooks.notebook_format import Cell, read_document
 
 
 def issue_assignment(

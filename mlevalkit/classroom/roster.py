@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from mlevalkit.course.coursework import name_key
 from mlevalkit.course.errors import CourseError
+from mlevalkit.course.notebooks.coursework import name_key
 from mlevalkit.files.text import plain_rows, read_text
 
 UNSAFE_CHARACTER = r'[<>:"/\\|?*\x00-\x1f]'  # in a file's name

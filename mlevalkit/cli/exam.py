@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from mlevalkit.classroom.assignment import read_assignment
-    from mlevalkit.classroom.exams import write_exam
+    from mlevalkit.classroom.exams.paper import write_exam
 
     seed = secrets.randbelow(10**9) if arguments.seed is None else arguments.seed
     write_exam(read_assignment(arguments.assignment), arguments.versions, arguments.output, seed)

@@ -19,7 +19,7 @@ def add_scale(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from mlevalkit.classroom.returning.outputs import Outputs
+    from mlevalkit.classroom.gradebook.outputs import Outputs
 
     outputs = Outputs(arguments.table)
     batch = outputs.finished_batch()

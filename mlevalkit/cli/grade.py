@@ -39,13 +39,13 @@ def run(arguments: argparse.Namespace) -> int:
     from joblib import cpu_count
 
     from mlevalkit.classroom.answer_key import data_files, read_key
+    from mlevalkit.classroom.gradebook.outputs import Outputs
     from mlevalkit.classroom.grading.marking import grade_all
     from mlevalkit.classroom.grading.results import Batch, read_batch
     from mlevalkit.classroom.grading.running import Conditions
     from mlevalkit.classroom.grading.submissions import find_submissions
     from mlevalkit.classroom.grading.unpacking import handed_in_files
-    from mlevalkit.classroom.returning.outputs import Outputs
-    from mlevalkit.course.catalogue import lesson_of
+    from mlevalkit.course.bank.catalogue import lesson_of
 
     _check_options(arguments)
     lesson = arguments.lesson and lesson_of(arguments.lesson).number

@@ -11,7 +11,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from mlevalkit.classroom.gradescope import write_autograder
+    from mlevalkit.classroom.lms.gradescope import write_autograder
 
     if arguments.output.exists():
         raise ValueError(f"{arguments.output} exists. Delete it, or name another file with -o.")

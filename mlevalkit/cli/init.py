@@ -21,7 +21,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def copy(arguments: argparse.Namespace) -> None:
-    from mlevalkit.course.workspace import copy_course
+    from mlevalkit.course.notebooks.workspace import copy_course
 
     source = arguments.source and arguments.source.expanduser()
     copied = copy_course(arguments.folder.expanduser(), arguments.solutions, source)

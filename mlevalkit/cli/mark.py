@@ -16,13 +16,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     import webbrowser
 
-    from mlevalkit.classroom.returning.outputs import Outputs
-    from mlevalkit.classroom.returning.screen import Desk, MarkingServer
+    from mlevalkit.classroom.gradebook.outputs import Outputs
+    from mlevalkit.classroom.gradebook.screen import MarkingQueue, MarkingServer
 
     if not 0 <= arguments.port < 2**16:
         raise ValueError("--port must be from 0 to 65535.")
     outputs = Outputs(arguments.table)
-    desk = Desk(outputs.finished_batch(), outputs)
+    desk = MarkingQueue(outputs.finished_batch(), outputs)
     outputs.refuse_unwritable()
     if not desk.answers:
         print("There are no written answers to mark.")

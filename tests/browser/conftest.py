@@ -5,7 +5,7 @@ import os
 import pytest
 from playwright.sync_api import expect
 
-from tools import browsing
+from tools.checks import browsing
 
 expect.set_options(timeout=30_000)  # a wait, not a speed: the machine may be busy
 

@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 
 import websocket
 
-from tools.processes import stop
+from tools.checks.processes import stop
 
 ENTER, SHIFT, CONTROL = "\ue007", "\ue008", "\ue009"
 

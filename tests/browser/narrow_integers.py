@@ -12,8 +12,8 @@ from scipy import stats
 from sklearn import calibration, metrics
 
 from mlevalkit.course import question
-from mlevalkit.course.exercise import Calculation, Choice
-from mlevalkit.course.variants import variant_of
+from mlevalkit.course.bank.kinds import Calculation, Choice
+from mlevalkit.course.bank.variants import variant_of
 from tests.course.helpers import EXERCISES
 
 # Large enough that a count of pairs, or a product of two counts, passes 2³¹.

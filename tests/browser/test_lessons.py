@@ -12,7 +12,8 @@ import pytest
 from playwright.sync_api import expect
 
 from mlevalkit import widgets
-from tools import browsing, prose, publishing
+from tools.authoring import prose, publishing
+from tools.checks import browsing
 
 pytestmark = pytest.mark.browser
 HERE = Path(__file__).parent

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import mlevalkit as mk
-from tools import browsing
+from tools.checks import browsing
 
 pytestmark = pytest.mark.browser
 PATIENCE = 60_000  # milliseconds

@@ -13,12 +13,13 @@ from playwright.sync_api import expect
 
 import mlevalkit as mk
 from mlevalkit.course import question, questions
-from mlevalkit.course.catalogue import all_lessons
+from mlevalkit.course.bank.catalogue import all_lessons
 from mlevalkit.course.study.web import anchor_of
 from tests.browser import narrow_integers, site_study
 from tests.browser.firefox import CONTROL, ENTER, SHIFT, firefox_tab
-from tools import browsing, frames, prose, publishing
-from tools.notebook_words import FALSE_ELSEWHERE
+from tools.authoring import frames, prose, publishing
+from tools.authoring.notebook_words import FALSE_ELSEWHERE
+from tools.checks import browsing
 from tools.site import building, runtime
 from tools.site.building import build
 

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from mlevalkit.course.blanking import as_notebook, notebook_text
-from mlevalkit.course.documents import Cell, read_document
-from mlevalkit.course.workspace import copy_course
-from tools import browsing
+from mlevalkit.course.notebooks.blanking import as_notebook, notebook_text
+from mlevalkit.course.notebooks.notebook_format import Cell, read_document
+from mlevalkit.course.notebooks.workspace import copy_course
+from tools.checks import browsing
 
 pytestmark = pytest.mark.browser
 STUDY = [

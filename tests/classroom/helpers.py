@@ -1,10 +1,10 @@
 import json
 import zipfile
 
-from mlevalkit.course.catalogue import find
-from mlevalkit.course.coursework import ID_PLACEHOLDER
-from mlevalkit.course.documents import REASON_PLACEHOLDER
-from mlevalkit.course.working import outline_of, tidy_code
+from mlevalkit.course.bank.catalogue import find
+from mlevalkit.course.bank.solutions import outline_of, tidy_code
+from mlevalkit.course.notebooks.coursework import ID_PLACEHOLDER
+from mlevalkit.course.notebooks.notebook_format import REASON_PLACEHOLDER
 from tests.course.helpers import FROZEN
 
 HOMEWORK = FROZEN / "week_2" / "homework.toml"

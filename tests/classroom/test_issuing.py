@@ -7,9 +7,9 @@ from mlevalkit.classroom.answer_key import read_key
 from mlevalkit.classroom.issuing import issue_assignment
 from mlevalkit.classroom.roster import Roster, Student
 from mlevalkit.cli import main
-from mlevalkit.course.catalogue import find
-from mlevalkit.course.documents import read_document
-from mlevalkit.course.variants import variant_of
+from mlevalkit.course.bank.catalogue import find
+from mlevalkit.course.bank.variants import variant_of
+from mlevalkit.course.notebooks.notebook_format import read_document
 from tests.course.helpers import notebook_of, rows_by_student, write_notebook
 
 ONE = Roster([Student("student_01")])

@@ -5,13 +5,13 @@ import re
 import pytest
 
 from mlevalkit.classroom.assignment import Assignment, bank_item, read_assignment
-from mlevalkit.classroom.exams import write_exam
+from mlevalkit.classroom.exams.paper import write_exam
 from mlevalkit.classroom.handouts import personal_cells
 from mlevalkit.classroom.pages import render
 from mlevalkit.classroom.roster import read_roster
 from mlevalkit.cli import main
 from mlevalkit.course import question, questions
-from mlevalkit.course.dice import FIRST_ISSUED
+from mlevalkit.course.bank.dice import FIRST_ISSUED
 from tests.classroom.helpers import CANVAS, HOMEWORK, MOODLE
 
 OWN = 'id = "own.1"\ntext = "?"\n'

@@ -14,15 +14,15 @@ from pathlib import Path
 import pytest
 
 from mlevalkit.classroom.answer_key import read_key
-from mlevalkit.classroom.returning.outputs import Outputs
-from mlevalkit.classroom.returning.screen import Desk, MarkingServer
+from mlevalkit.classroom.gradebook.outputs import Outputs
+from mlevalkit.classroom.gradebook.screen import MarkingQueue, MarkingServer
 from mlevalkit.cli import main
 from mlevalkit.course import check, given, question, show_question, student
-from mlevalkit.course.documents import read_document
-from mlevalkit.course.variants import variant_of
+from mlevalkit.course.bank.variants import variant_of
+from mlevalkit.course.notebooks.notebook_format import read_document
 from tests.classroom.helpers import CANVAS, HOMEWORK, MOODLE, worked, write_zip
 from tests.course.helpers import rows_by_student
-from tools import browsing
+from tools.checks import browsing
 
 GRADE = ["grade", "submissions.zip", "--key", "week/key.json"]
 WEEK = Path("week")
@@ -101,7 +101,7 @@ def test_the_summary_counts_slips_and_names_nobody(graded):
 
 
 def test_written_marks_reach_the_final_mark_and_the_student_and_outlive_grading(graded):
-    Desk(graded.finished_batch(), graded).save(1, "2,5", "=Say which rule")
+    MarkingQueue(graded.finished_batch(), graded).save(1, "2,5", "=Say which rule")
     assert main(GRADE) == 0
     assert rows_by_student(graded.table)["50101"]["01.7 comment"] == "'=Say which rule"
     assert lines_of("grades-canvas.csv")[2][-1] == "9.5"
@@ -116,7 +116,7 @@ def test_the_screen_saves_as_you_type_and_takes_up_where_it_stopped(graded):
     with browsing.chromium() as browser:
         page = browser.new_page()
         for is_first in (True, False):
-            with MarkingServer(Desk(graded.finished_batch(), graded), 0) as server:
+            with MarkingServer(MarkingQueue(graded.finished_batch(), graded), 0) as server:
                 threading.Thread(target=server.serve_forever, daemon=True).start()
                 assert page.goto(server.address.replace(server.secret_path, "/")).status == 403
                 page.goto(server.address)

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from mlevalkit.cli import lab, main
-from mlevalkit.course import workspace
 from mlevalkit.course.material import FIRST_LESSON
+from mlevalkit.course.notebooks import workspace
 
 ROOT = Path(__file__).parents[2]
 

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from mlevalkit.course.blanking import as_notebook, notebook_text
-from mlevalkit.course.catalogue import all_lessons, lesson_numbers
-from mlevalkit.course.documents import Cell
+from mlevalkit.course.bank.catalogue import all_lessons, lesson_numbers
+from mlevalkit.course.notebooks.blanking import as_notebook, notebook_text
+from mlevalkit.course.notebooks.notebook_format import Cell
 
 ROOT = Path(__file__).parents[2]
 FROZEN = Path(__file__).parent / "frozen"

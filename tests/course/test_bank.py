@@ -10,16 +10,16 @@ import numpy as np
 import pytest
 
 from mlevalkit.course import question
-from mlevalkit.course.catalogue import exercises_of, lesson_numbers
-from mlevalkit.course.charts import Chart
-from mlevalkit.course.dice import PUBLIC
-from mlevalkit.course.documents import read_document
-from mlevalkit.course.exercise import Calculation, Choice, Decision, Exercise, Function, Trial
+from mlevalkit.course.bank.catalogue import exercises_of, lesson_numbers
+from mlevalkit.course.bank.charts import Chart
+from mlevalkit.course.bank.dice import PUBLIC
+from mlevalkit.course.bank.kinds import Calculation, Choice, CodeTask, Decision, Exercise, Function
+from mlevalkit.course.bank.lesson_links import section_for
+from mlevalkit.course.bank.solutions import run_working
+from mlevalkit.course.bank.values import margin, read_numbers
+from mlevalkit.course.bank.variants import arguments_of, cases_of, evaluate, variant_of
 from mlevalkit.course.judging import judge
-from mlevalkit.course.sections import section_for
-from mlevalkit.course.values import margin, read_numbers
-from mlevalkit.course.variants import arguments_of, cases_of, evaluate, variant_of
-from mlevalkit.course.working import run_working
+from mlevalkit.course.notebooks.notebook_format import read_document
 from tests.course.helpers import EXERCISES, VARIANTS, each, each_lesson, notebook_of
 
 
@@ -193,7 +193,7 @@ def test_a_later_slip_is_named_unless_something_else_gives_its_value(exercise):
         assert any(named_in(variant, slip) == slip.id for variant in VARIANTS), slip.id
 
 
-@each(Trial)
+@each(CodeTask)
 def test_a_trial_passes_its_working_and_fails_its_starter_and_a_constant(exercise):
     posed, names = question(exercise.id), run_working(exercise, PUBLIC)
     assert posed.check(names[posed.answer_name]).correct

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from mlevalkit.course import question, questions
-from mlevalkit.course.typed import read_typed
-from mlevalkit.course.variants import variant_of
+from mlevalkit.course.bank.parse_answer import read_typed
+from mlevalkit.course.bank.variants import variant_of
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,10 @@ import numpy as np
 
 import mlevalkit as mk
 from mlevalkit.course import given
-from mlevalkit.course.dice import PUBLIC
-from mlevalkit.course.exercise import Exercise, Function, Trial
-from mlevalkit.course.variants import arguments_of, cases_of
-from mlevalkit.course.working import loading_code, run_working, tidy_code
+from mlevalkit.course.bank.dice import PUBLIC
+from mlevalkit.course.bank.kinds import CodeTask, Exercise, Function
+from mlevalkit.course.bank.solutions import loading_code, run_working, tidy_code
+from mlevalkit.course.bank.variants import arguments_of, cases_of
 from tests.course.helpers import each
 
 
@@ -21,7 +21,7 @@ def names_at_hand(exercise):
     exec(tidy_code(exercise.imports), names)
     if getattr(exercise, "data_name", ""):
         exec(loading_code(exercise), names)
-    if isinstance(exercise, Function | Trial):
+    if isinstance(exercise, Function | CodeTask):
         parameters = re.search(r"\((.*)\)", exercise.working)[1].split(", ")
         is_function = isinstance(exercise, Function)
         values = arguments_of(cases_of(exercise.id)[-1]) if is_function else [None] * 9
@@ -50,7 +50,7 @@ def test_a_hints_code_runs_with_the_names_that_the_learner_has(exercise):
             elif unknown:  # only a loop's variable, in a function that is yet to be written
                 assert isinstance(exercise, Function), code
                 assert all(len(name) == 1 or name in in_working for name in unknown), code
-            elif "..." not in code and not isinstance(exercise, Trial):
+            elif "..." not in code and not isinstance(exercise, CodeTask):
                 exec(code, names)
 
 

@@ -11,9 +11,10 @@ import pytest
 from mlevalkit.classroom.answer_key import read_key
 from mlevalkit.classroom.assignment import read_assignment
 from mlevalkit.cli import main
-from mlevalkit.course import catalogue, question, student, use_assignment
-from mlevalkit.course.notebook_state import state
-from mlevalkit.course.workspace import LEDGER, copy_course
+from mlevalkit.course import question, student, use_assignment
+from mlevalkit.course.bank import catalogue
+from mlevalkit.course.notebooks.kernel_state import state
+from mlevalkit.course.notebooks.workspace import LEDGER, copy_course
 from tests.course.helpers import FROZEN, rows_by_student
 
 

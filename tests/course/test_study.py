@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 from mlevalkit.course import check, practise, question, quiz, reason, record, use_variant
-from mlevalkit.course.catalogue import find
+from mlevalkit.course.bank.catalogue import find
+from mlevalkit.course.bank.variants import variant_of
 from mlevalkit.course.lab_extension import LIVE_WIDGET, RUN_AGAIN, keep_still_pictures
-from mlevalkit.course.showing import as_markdown
+from mlevalkit.course.notebooks.showing import as_markdown
 from mlevalkit.course.study.attempts import COURSE_MARKER, FILE_NAME
 from mlevalkit.course.study.panel import Panel
-from mlevalkit.course.variants import variant_of
 from tests.course.helpers import FROZEN
 
 RECALL = 46 / 63  # in place of the precision, in the public 01.1

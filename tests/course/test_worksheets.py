@@ -6,16 +6,16 @@ import pytest
 
 from mlevalkit.classroom.handouts import with_numbers_of
 from mlevalkit.course import question, use_variant
-from mlevalkit.course.blanking import GIVEN_NUMBER, SOLUTION
-from mlevalkit.course.catalogue import all_lessons, lesson_numbers, lesson_of
-from mlevalkit.course.documents import read_document
-from mlevalkit.course.exercise import Calculation
-from mlevalkit.course.posing import wording_of
-from mlevalkit.course.templates import fill
+from mlevalkit.course.bank.catalogue import all_lessons, lesson_numbers, lesson_of
+from mlevalkit.course.bank.kinds import Calculation
+from mlevalkit.course.bank.question import wording_of
+from mlevalkit.course.bank.templates import fill
+from mlevalkit.course.notebooks.blanking import GIVEN_NUMBER, SOLUTION
+from mlevalkit.course.notebooks.notebook_format import read_document
 from tests.course.helpers import EXERCISES, ROOT, VARIANTS, each_lesson, notebook_of
-from tools import prose
-from tools.make_exercises import exercise_text, is_up_to_date
-from tools.place_turns import place_turns
+from tools.authoring import prose
+from tools.authoring.make_exercises import exercise_text, is_up_to_date
+from tools.authoring.place_turns import place_turns
 
 
 @pytest.mark.parametrize("folder", ["solutions", "exercises"])
@@ -26,7 +26,7 @@ def test_every_notebook_has_a_module_and_every_module_a_notebook(folder):
 
 @each_lesson
 def test_the_notebooks_are_up_to_date(lesson):
-    advice = "run python -m tools.make_exercises"
+    advice = "run python -m tools.authoring.make_exercises"
     assert is_up_to_date(notebook_of("solutions", lesson), lesson_of(lesson)), advice
     saved = notebook_of("exercises", lesson).read_text(encoding="utf-8")
     assert saved == exercise_text(lesson_of(lesson)), advice
@@ -71,7 +71,7 @@ def test_a_handout_tells_a_numbers_sign_from_a_subtraction():
 def test_a_lesson_holds_its_turns_and_needs_no_answer_to_them(lesson):
     notebook = prose.read(notebook_of("notebooks", lesson.number))
     assert len(lesson.turns) >= 2
-    assert not place_turns(notebook, lesson), "run python -m tools.place_turns"
+    assert not place_turns(notebook, lesson), "run python -m tools.authoring.place_turns"
     others = [cell.source for cell in notebook.cells if not cell.id.startswith("turn-")]
     assert "your_answer" not in "".join(others)
 

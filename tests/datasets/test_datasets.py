@@ -14,8 +14,8 @@ from sklearn.preprocessing import StandardScaler
 from mlevalkit import datasets
 from mlevalkit.datasets.arrays import LOADERS
 from mlevalkit.datasets.tables import DATA_FOLDER
-from tools.prepare_data import CREDIT_COLUMNS
-from tools.prepare_scores import shorten
+from tools.data.prepare_data import CREDIT_COLUMNS
+from tools.data.prepare_scores import shorten
 
 TWO_CLASS = ["hypothyroid", "yeast", "german_credit", "breast_cancer"]
 MANUAL = (Path(__file__).parents[2] / "docs/data.md").read_text(encoding="utf-8")

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import mlevalkit as mk
 from mlevalkit.files import cells
-from tools import prepare_example
+from tools.data import prepare_example
 
 LABELS, SCORES = [1, 0, 1, 0], [0.913, 0.07, 0.5, 0.625]
 CLEAN = "label,score\n1,0.913\n0,0.07\n1,0.5\n0,0.625\n"

@@ -10,7 +10,7 @@ import pytest
 
 import mlevalkit as mk
 from mlevalkit import plots
-from tools import interface
+from tools.checks import interface
 
 CALLABLE = {
     name: resolve_name(name)

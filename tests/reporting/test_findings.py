@@ -10,7 +10,7 @@ from scipy import stats
 import mlevalkit as mk
 from benchmarks.report_findings import sliced_false_alarms
 from mlevalkit.reporting import estimates
-from tools.simulate_findings import false_alarms, sound_model
+from tools.checks.simulate_findings import false_alarms, sound_model
 
 RNG = np.random.default_rng(0)
 Y, P = sound_model(RNG, 2000)

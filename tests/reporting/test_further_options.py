@@ -14,7 +14,7 @@ from sklearn.model_selection import RepeatedKFold, ShuffleSplit, StratifiedKFold
 import mlevalkit as mk
 from benchmarks.report_findings import repeated_subjects
 from mlevalkit.reporting.subjects import Subjects, linear_auroc
-from tools.simulate_findings import sound_model
+from tools.checks.simulate_findings import sound_model
 
 RNG = np.random.default_rng(0)
 Y, P = sound_model(RNG, 600)

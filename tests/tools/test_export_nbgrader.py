@@ -1,9 +1,9 @@
 import nbformat
 import pytest
 
-from mlevalkit.course.catalogue import exercises_of, lesson_numbers
+from mlevalkit.course.bank.catalogue import exercises_of, lesson_numbers
 from tests.course.helpers import notebook_of
-from tools.export_nbgrader import main, nbgrader_notebook
+from tools.authoring.export_nbgrader import main, nbgrader_notebook
 
 
 @pytest.mark.parametrize("lesson", lesson_numbers())

@@ -7,8 +7,8 @@ import pytest
 from bs4 import BeautifulSoup
 
 from mlevalkit.course import question
-from mlevalkit.course.catalogue import find
-from tools.publishing import ROOT
+from mlevalkit.course.bank.catalogue import find
+from tools.authoring.publishing import ROOT
 from tools.slides.decks import LECTURES
 from tools.slides.lecturing import handout_tasks, homework, lecture_slides
 from tools.slides.plans import read_plan

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tools.processes import stop
+from tools.checks.processes import stop
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="there, terminate cannot be ignored")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tools import simulate_uncertainty as simulation
+from tools.checks import simulate_uncertainty as simulation
 
 WORLDS = simulation.COVERAGE | simulation.FALSE_ALARMS
 MANUAL = (Path(__file__).parents[2] / "docs/uncertainty.md").read_text(encoding="utf-8")

@@ -1,4 +1,4 @@
-"""What the wheel holds. tools/verify_install.py installs and uses it, which takes minutes."""
+"""What the wheel holds. `verify_install` installs and uses it, which takes minutes."""
 
 import re
 import tarfile
@@ -12,7 +12,7 @@ from hatchling.builders.wheel import WheelBuilder
 from mlevalkit import __version__
 from mlevalkit.cli import COMMANDS, main
 from mlevalkit.course.material import INSTRUCTORS_PAGES
-from mlevalkit.course.workspace import copy_course
+from mlevalkit.course.notebooks.workspace import copy_course
 
 ROOT = Path(__file__).parents[2]
 

@@ -2,7 +2,7 @@
 
 import argparse
 
-from tools.publishing import publish
+from tools.authoring.publishing import publish
 from tools.site.building import build
 
 if __name__ == "__main__":

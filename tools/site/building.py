@@ -10,10 +10,10 @@ import tempfile
 from pathlib import Path
 
 from mlevalkit import widgets
-from mlevalkit.course.catalogue import all_lessons
+from mlevalkit.course.bank.catalogue import all_lessons
 from mlevalkit.widgets.standalone import WEB
-from tools import frames
-from tools.publishing import ROOT
+from tools.authoring import frames
+from tools.authoring.publishing import ROOT
 from tools.site import downloads, notebooks, questions, reference, runtime
 
 HERE = Path(__file__).parent

@@ -7,8 +7,8 @@ from pathlib import Path
 from hatchling.builders.wheel import WheelBuilder
 
 from mlevalkit import __version__
-from mlevalkit.course.blanking import notebook_text
-from tools.publishing import ROOT
+from mlevalkit.course.notebooks.blanking import notebook_text
+from tools.authoring.publishing import ROOT
 
 WHEEL = f"mlevalkit-{__version__}-py3-none-any.whl"
 ALL_NOTEBOOKS = "mlevalkit-notebooks.zip"

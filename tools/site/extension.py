@@ -7,7 +7,7 @@ from typing import Any
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from tools.publishing import mathml
+from tools.authoring.publishing import mathml
 
 
 def _write(writer: Any, node: nodes.Element) -> None:

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from mlevalkit import widgets
-from mlevalkit.course.catalogue import Lesson, all_lessons
-from tools import frames, prose, publishing
-from tools.notebook_words import NOTEBOOK_ONLY_SECTIONS, outside_a_notebook
+from mlevalkit.course.bank.catalogue import Lesson, all_lessons
+from tools.authoring import frames, prose, publishing
+from tools.authoring.notebook_words import NOTEBOOK_ONLY_SECTIONS, outside_a_notebook
 from tools.site.downloads import download_link
 from tools.site.questions import question_html
 

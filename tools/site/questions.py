@@ -4,8 +4,8 @@ import json
 from html import escape
 
 from mlevalkit.course import question
-from mlevalkit.course.catalogue import Lesson, all_lessons, lesson_of
-from mlevalkit.course.posing import Question, option_list
+from mlevalkit.course.bank.catalogue import Lesson, all_lessons, lesson_of
+from mlevalkit.course.bank.question import Question, option_list
 from mlevalkit.course.study.practice import Attempting
 from mlevalkit.course.study.web import as_html
 from tools.site.downloads import download_link

@@ -14,7 +14,7 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from tools.publishing import ROOT
+from tools.authoring.publishing import ROOT
 
 HERE = Path(__file__).parent
 CACHE = ROOT / "build" / "runtime"

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from tools.publishing import publish
+from tools.authoring.publishing import publish
 from tools.slides.decks import build
 
 if __name__ == "__main__":

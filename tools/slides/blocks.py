@@ -13,8 +13,8 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from tools import prose, publishing
-from tools.notebook_words import outside_a_notebook
+from tools.authoring import prose, publishing
+from tools.authoring.notebook_words import outside_a_notebook
 
 WIDEST_BESIDE_TEXT = 1.35  # width over height: a squarer figure shares the slide side by side
 STEP = "data-fragment-index"  # reveal.js shows what has this at a later key press

@@ -11,7 +11,7 @@ from pygments.formatters import HtmlFormatter
 
 from mlevalkit.widgets import BY_LESSON
 from mlevalkit.widgets.standalone import WEB
-from tools import frames, prose, publishing
+from tools.authoring import frames, prose, publishing
 from tools.slides.lecturing import handout_tasks, lecture_slides
 from tools.slides.outline import Outline, Slide, read_cells
 from tools.slides.plans import read_plan

@@ -5,7 +5,7 @@ from html import escape
 
 from bs4 import BeautifulSoup
 
-from mlevalkit.course.catalogue import exercises_of, lesson_of
+from mlevalkit.course.bank.catalogue import exercises_of, lesson_of
 from tools.slides.outline import Outline, Slide, WidgetMarkup
 from tools.slides.plans import Part, Plan
 from tools.slides.votes import vote_slides

@@ -9,7 +9,7 @@ from typing import Any
 from bs4 import BeautifulSoup
 
 from mlevalkit import widgets
-from tools import prose, publishing
+from tools.authoring import prose, publishing
 from tools.slides import blocks
 from tools.slides.blocks import prose_blocks
 

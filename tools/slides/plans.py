@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
-from mlevalkit.course.catalogue import lesson_of
-from tools import prose
-from tools.publishing import ROOT
+from mlevalkit.course.bank.catalogue import lesson_of
+from tools.authoring import prose
+from tools.authoring.publishing import ROOT
 from tools.slides.outline import read_cells
 from tools.slides.votes import options_for
 

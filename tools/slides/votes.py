@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from mlevalkit.course import question
-from mlevalkit.course.catalogue import find
-from mlevalkit.course.dice import PUBLIC, Dice
-from mlevalkit.course.exercise import Calculation, Choice
-from mlevalkit.course.posing import option_list
-from mlevalkit.course.sections import section_for
-from mlevalkit.course.variants import variant_of
-from mlevalkit.course.working import explanation_of
+from mlevalkit.course.bank.catalogue import find
+from mlevalkit.course.bank.dice import PUBLIC, Dice
+from mlevalkit.course.bank.kinds import Calculation, Choice
+from mlevalkit.course.bank.lesson_links import section_for
+from mlevalkit.course.bank.question import option_list
+from mlevalkit.course.bank.solutions import explanation_of
+from mlevalkit.course.bank.variants import variant_of
 from mlevalkit.support.formats import as_typed
 from tools.slides.blocks import prose_blocks
 from tools.slides.outline import Slide

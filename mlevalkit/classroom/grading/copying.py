@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from mlevalkit.classroom.assignment import Item
-from mlevalkit.course.catalogue import find
+from mlevalkit.course.bank.catalogue import find
 
 LEAST_TELLING = 100  # characters of code: honest answers to a short question come out the same
 MATCHES = "The code matches the published solutions"

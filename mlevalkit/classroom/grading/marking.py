@@ -13,8 +13,8 @@ from mlevalkit.classroom.grading.processes import warm_up
 from mlevalkit.classroom.grading.results import MarkedWork
 from mlevalkit.classroom.grading.running import CellRun, Conditions, StoppedError, run_notebook
 from mlevalkit.classroom.grading.submissions import Submission
-from mlevalkit.course.documents import Document, ids_checked_in, read_document
 from mlevalkit.course.judging import Verdict
+from mlevalkit.course.notebooks.notebook_format import Document, ids_checked_in, read_document
 
 LONGEST_REASON = 20_000
 NOT_GRADED = Verdict(False, "not graded.", understood=False)

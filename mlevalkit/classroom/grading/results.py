@@ -6,9 +6,9 @@ from pathlib import Path
 
 from mlevalkit.classroom.assignment import Item
 from mlevalkit.classroom.roster import Export
-from mlevalkit.course.documents import refuse_newer
 from mlevalkit.course.errors import CourseError
 from mlevalkit.course.judging import Verdict
+from mlevalkit.course.notebooks.notebook_format import refuse_newer
 from mlevalkit.support.writing import write_whole
 
 FORMAT_VERSION = 1

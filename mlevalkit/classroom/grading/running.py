@@ -12,8 +12,8 @@ from pathlib import Path
 
 from mlevalkit.classroom.grading.processes import StudentProcess
 from mlevalkit.classroom.grading.student_process import Place
-from mlevalkit.course.documents import Document
-from mlevalkit.course.observing import Observation
+from mlevalkit.course.judging.observing import Observation
+from mlevalkit.course.notebooks.notebook_format import Document
 
 MOST_BYTES_A_CELL = 5_000_000
 WATCH_INTERVAL = 0.2

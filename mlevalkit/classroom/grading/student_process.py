@@ -18,9 +18,9 @@ from typing import Any
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from mlevalkit.course import checking
-from mlevalkit.course.notebook_state import state
-from mlevalkit.course.observing import describe_error
+from mlevalkit.course.judging.observing import describe_error
+from mlevalkit.course.notebooks import checking
+from mlevalkit.course.notebooks.kernel_state import state
 
 CHECK_ALIAS = "_mlevalkit_check"
 INSTALLERS = ("pip", "conda", "mamba", "micromamba", "uv")

@@ -11,10 +11,10 @@ from mlevalkit.classroom.assignment import Item, bank_item
 from mlevalkit.classroom.grading.copying import PASSED_ON, signs_of_copying
 from mlevalkit.classroom.grading.naming import Sender, sender_of
 from mlevalkit.classroom.grading.unpacking import HandedIn
-from mlevalkit.course.coursework import ID_PLACEHOLDER, name_key
-from mlevalkit.course.dice import PUBLIC
-from mlevalkit.course.documents import Document, ids_checked_in, read_document
+from mlevalkit.course.bank.dice import PUBLIC
 from mlevalkit.course.errors import CourseError
+from mlevalkit.course.notebooks.coursework import ID_PLACEHOLDER, name_key
+from mlevalkit.course.notebooks.notebook_format import Document, ids_checked_in, read_document
 
 _VARIANT_CALL = re.compile(r"use_variant\((\d{1,20})")
 _STUDENT_CALL = re.compile(r"""^[^#\n]*\bstudent\(\s*(?:(["'])(.*?)\1|(\d+))\s*\)""", re.MULTILINE)

@@ -1,6 +1,6 @@
 """Choosing a measure from the confusion matrix."""
 
-from mlevalkit.course.exercise import Choice, Option
+from mlevalkit.course.bank.kinds import Choice, Option
 
 all_clear = Choice(
     id="01.8",

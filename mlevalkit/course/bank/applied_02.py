@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from mlevalkit.course.bank.charts import Chart
+from mlevalkit.course.bank.dice import Dice
 from mlevalkit.course.bank.drawings import drawn_by, has_names, has_points, shapes_on
+from mlevalkit.course.bank.given_data import Given
+from mlevalkit.course.bank.kinds import Calculation, CodeTask, OnData, Slip, Symptom
 from mlevalkit.course.bank.models import bayes_log_odds
 from mlevalkit.course.bank.real_data import loans_in_halves, matrix_of
-from mlevalkit.course.charts import Chart
-from mlevalkit.course.dice import Dice
-from mlevalkit.course.exercise import Calculation, OnData, Slip, Symptom, Trial
-from mlevalkit.course.given_data import Given
 from mlevalkit.measures.areas import auroc
 from mlevalkit.measures.curves import roc
 
@@ -178,7 +178,7 @@ def _examine_curve(draw: Callable[..., Any]) -> list[bool]:
     return [right, swapped, diagonal, has_names(ax)]
 
 
-drawing = Trial(
+drawing = CodeTask(
     id="02.10",
     title="Draw the curve",
     section="By hand",

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from mlevalkit.course.bank.dice import Dice
+from mlevalkit.course.bank.given_data import Given
+from mlevalkit.course.bank.kinds import Decision, Slip
 from mlevalkit.course.bank.real_data import PARTS, scored_rows
 from mlevalkit.course.bank.shared import counts_at
-from mlevalkit.course.dice import Dice
-from mlevalkit.course.exercise import Decision, Slip
-from mlevalkit.course.given_data import Given
 from mlevalkit.measures.curves import roc
 
 

@@ -1,9 +1,9 @@
 """Reading a precision-recall curve, and choosing between the two curves."""
 
-from mlevalkit.course.charts import Chart
-from mlevalkit.course.dice import Dice
-from mlevalkit.course.exercise import Calculation, Choice, Option, Slip
-from mlevalkit.course.given_data import Given
+from mlevalkit.course.bank.charts import Chart
+from mlevalkit.course.bank.dice import Dice
+from mlevalkit.course.bank.given_data import Given
+from mlevalkit.course.bank.kinds import Calculation, Choice, Option, Slip
 
 
 def _draw_archive(dice: Dice) -> Given:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from mlevalkit.course.bank.kinds import CodeTask
 from mlevalkit.course.bank.leaks import PRAISE, leak_symptoms, on_noise_and_signal
-from mlevalkit.course.exercise import Trial
 from mlevalkit.support.inputs import Array
 
 
@@ -12,7 +12,7 @@ def _rare_class(rng: np.random.RandomState, gap: float) -> tuple[Array, Array]:
     return rng.normal(size=(600, 4)) + gap * y[:, None], y
 
 
-too_soon = Trial(
+too_soon = CodeTask(
     id="06.8",
     title="Repair the oversampling",
     section="The usual mistake",

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
+from mlevalkit.course.bank.dice import Dice
+from mlevalkit.course.bank.given_data import Given
+from mlevalkit.course.bank.kinds import Decision, Slip
 from mlevalkit.course.bank.models import bayes_log_odds, nearer_centre
 from mlevalkit.course.bank.real_data import bundled, matrix_of, table_of
-from mlevalkit.course.dice import Dice
-from mlevalkit.course.exercise import Decision, Slip
-from mlevalkit.course.given_data import Given
 from mlevalkit.support.inputs import Array
 
 FEATURES = ("signal_mcgeoch", "membrane_score", "mitochondrial_score", "nuclear_score")

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from mlevalkit.course.bank.kinds import CodeTask
 from mlevalkit.course.bank.leaks import PRAISE, leak_symptoms, on_noise_and_signal
-from mlevalkit.course.exercise import Trial
 from mlevalkit.support.inputs import Array
 
 
@@ -13,7 +13,7 @@ def _many_genes(rng: np.random.RandomState, gap: float) -> tuple[Array, Array]:
     return X, y
 
 
-selection = Trial(
+selection = CodeTask(
     id="08.8",
     title="Repair the gene hunt",
     section="Feature selection outside the fold",
@@ -65,7 +65,7 @@ def _repeated_animals(rng: np.random.RandomState, gap: float) -> tuple[Array, Ar
     return looks[animals] + 0.1 * rng.normal(size=(600, 6)) + gap * y[:, None], y, animals
 
 
-herd = Trial(
+herd = CodeTask(
     id="08.9",
     title="Repair the lameness test",
     section="On real data: the same subject on both sides",

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from mlevalkit.course.bank.drawings import drawn_by, has_names, has_points, shapes_on
+from mlevalkit.course.bank.given_data import Given
+from mlevalkit.course.bank.kinds import Choice, CodeTask, OnData, Option, Slip, Symptom
 from mlevalkit.course.bank.models import least_squares
 from mlevalkit.course.bank.real_data import loans_in_halves, matrix_of
-from mlevalkit.course.exercise import Choice, OnData, Option, Slip, Symptom, Trial
-from mlevalkit.course.given_data import Given
 from mlevalkit.measures.regression import regression_errors
 
 FEATURES = ("amount", "age")
@@ -91,7 +91,7 @@ def _examine_plot(draw: Callable[..., Any]) -> list[bool]:
     ]
 
 
-residual_plot = Trial(
+residual_plot = CodeTask(
     id="09.9",
     title="Draw the residuals",
     section="Going further: three shapes in a residual plot",

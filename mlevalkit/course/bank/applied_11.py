@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from mlevalkit.course.bank.charts import Chart
+from mlevalkit.course.bank.dice import Dice
+from mlevalkit.course.bank.given_data import Given
+from mlevalkit.course.bank.kinds import Calculation, CodeTask, Decision, Slip, Symptom
 from mlevalkit.course.bank.real_data import PARTS, scored_rows
-from mlevalkit.course.charts import Chart
-from mlevalkit.course.dice import Dice
-from mlevalkit.course.exercise import Calculation, Decision, Slip, Symptom, Trial
-from mlevalkit.course.given_data import Given
 from mlevalkit.measures.calibration import brier_score
 
 
@@ -156,7 +156,7 @@ def _examine_calibrator(calibrate: Callable[..., Any]) -> list[float]:
     return [max(gaps), outside, False]
 
 
-any_calibrator = Trial(
+any_calibrator = CodeTask(
     id="11.10",
     title="A calibrator of your own",
     section="Repairing the probabilities",

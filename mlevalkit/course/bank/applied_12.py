@@ -1,6 +1,6 @@
 """Choosing a measure for a whole project."""
 
-from mlevalkit.course.exercise import Choice, Option
+from mlevalkit.course.bank.kinds import Choice, Option
 
 inspectors = Choice(
     id="12.7",

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mlevalkit.course.exercise import Symptom
+from mlevalkit.course.bank.kinds import Symptom
 from mlevalkit.support.inputs import Array
 
 # Makes a function's arguments, given random numbers and how far apart the classes really are.

@@ -1,6 +1,6 @@
 """The tour has your-turn cells, and no exercises."""
 
-from mlevalkit.course.exercise import Exercise
+from mlevalkit.course.bank.kinds import Exercise
 
 NOTEBOOK = "00_start_here"
 TITLE = "Start here"

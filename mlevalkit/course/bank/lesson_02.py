@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from mlevalkit.course.bank.dice import Dice
+from mlevalkit.course.bank.given_data import Given
+from mlevalkit.course.bank.kinds import Calculation, Choice, Decision, Function, Option, Slip
 from mlevalkit.course.bank.real_data import scored_rows, table_of
 from mlevalkit.course.bank.shared import in_listed_order, ranked_table, score_cases, tie_breakers
-from mlevalkit.course.dice import Dice
-from mlevalkit.course.exercise import Calculation, Choice, Decision, Function, Option, Slip
-from mlevalkit.course.given_data import Given
 from mlevalkit.measures.areas import auroc
 from mlevalkit.measures.binary import Confusion, confusion
 from mlevalkit.measures.curves import roc

@@ -4,6 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from mlevalkit.course.bank.dice import Dice
+from mlevalkit.course.bank.given_data import Given
+from mlevalkit.course.bank.kinds import Calculation, Choice, Decision, Function, Option, Slip
 from mlevalkit.course.bank.real_data import scored_rows
 from mlevalkit.course.bank.shared import (
     counts_at,
@@ -12,9 +15,6 @@ from mlevalkit.course.bank.shared import (
     score_cases,
     tie_breakers,
 )
-from mlevalkit.course.dice import Dice
-from mlevalkit.course.exercise import Calculation, Choice, Decision, Function, Option, Slip
-from mlevalkit.course.given_data import Given
 from mlevalkit.measures.areas import auroc, average_precision
 from mlevalkit.measures.base_rates import precision_at
 from mlevalkit.measures.binary import Confusion

@@ -5,11 +5,19 @@ from itertools import product
 
 import numpy as np
 
+from mlevalkit.course.bank.dice import Dice
+from mlevalkit.course.bank.given_data import Given
+from mlevalkit.course.bank.kinds import (
+    Calculation,
+    Choice,
+    Decision,
+    Function,
+    Option,
+    Slip,
+    Symptom,
+)
 from mlevalkit.course.bank.real_data import bundled
 from mlevalkit.course.bank.shared import Case
-from mlevalkit.course.dice import Dice
-from mlevalkit.course.exercise import Calculation, Choice, Decision, Function, Option, Slip, Symptom
-from mlevalkit.course.given_data import Given
 from mlevalkit.support.inputs import Array
 
 

@@ -5,11 +5,11 @@ from math import comb, erfc, sqrt
 
 import numpy as np
 
+from mlevalkit.course.bank.dice import Dice
+from mlevalkit.course.bank.given_data import Given
+from mlevalkit.course.bank.kinds import Calculation, Choice, Decision, Function, Option, Slip
 from mlevalkit.course.bank.real_data import scored_rows
 from mlevalkit.course.bank.shared import Case, counts_at
-from mlevalkit.course.dice import Dice
-from mlevalkit.course.exercise import Calculation, Choice, Decision, Function, Option, Slip
-from mlevalkit.course.given_data import Given
 from mlevalkit.measures.binary import Confusion
 from mlevalkit.measures.intervals import wilson_interval
 from mlevalkit.support.inputs import Array

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from mlevalkit.course.bank.dice import Dice
+from mlevalkit.course.bank.given_data import Given
+from mlevalkit.course.bank.kinds import Calculation, Choice, Decision, Function, Option, Slip
 from mlevalkit.course.bank.real_data import scored_rows
 from mlevalkit.course.bank.shared import Case
-from mlevalkit.course.dice import Dice
-from mlevalkit.course.exercise import Calculation, Choice, Decision, Function, Option, Slip
-from mlevalkit.course.given_data import Given
 from mlevalkit.measures.calibration import adjust_prevalence, brier_score, cost_threshold, log_loss
 from mlevalkit.support.inputs import Array
 

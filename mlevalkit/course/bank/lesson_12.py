@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from mlevalkit.course.bank.dice import Dice
+from mlevalkit.course.bank.given_data import Given
+from mlevalkit.course.bank.kinds import Calculation, Choice, Decision, Function, Option, Slip
 from mlevalkit.course.bank.real_data import PARTS, bundled, table_of
 from mlevalkit.course.bank.shared import Case, counts_at, counts_of
-from mlevalkit.course.dice import Dice
-from mlevalkit.course.exercise import Calculation, Choice, Decision, Function, Option, Slip
-from mlevalkit.course.given_data import Given
 from mlevalkit.measures.base_rates import precision_at
 from mlevalkit.measures.curves import roc
 from mlevalkit.support.inputs import Array

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from mlevalkit.course.bank.dice import Dice
+from mlevalkit.course.bank.given_data import Given
+from mlevalkit.course.bank.kinds import Calculation, Choice, Decision, Function, Option, Slip
 from mlevalkit.course.bank.real_data import bundled, table_of
 from mlevalkit.course.bank.shared import Case
-from mlevalkit.course.dice import Dice
-from mlevalkit.course.exercise import Calculation, Choice, Decision, Function, Option, Slip
-from mlevalkit.course.given_data import Given
 from mlevalkit.measures.base_rates import precision_at
 from mlevalkit.measures.binary import confusion
 from mlevalkit.support.inputs import Array

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from mlevalkit.course.dice import Dice
+from mlevalkit.course.bank.dice import Dice
 
 DATA_FOLDER = Path(__file__).parents[2] / "datasets" / "data"
 PARTS = ("validation", "test")

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from mlevalkit.course.dice import Dice
-from mlevalkit.course.exercise import Slip
-from mlevalkit.course.given_data import Given
+from mlevalkit.course.bank.dice import Dice
+from mlevalkit.course.bank.given_data import Given
+from mlevalkit.course.bank.kinds import Slip
 from mlevalkit.measures.binary import Confusion, confusion
 from mlevalkit.support.inputs import Array
 

@@ -1,7 +1,7 @@
 """The your-turn cells of lesson 00."""
 
-from mlevalkit.course.exercise import Calculation, Slip
-from mlevalkit.course.given_data import Given
+from mlevalkit.course.bank.given_data import Given
+from mlevalkit.course.bank.kinds import Calculation, Slip
 
 your_first_check = Calculation(
     id="00.A",

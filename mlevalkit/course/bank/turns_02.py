@@ -4,9 +4,9 @@ from math import comb
 
 import numpy as np
 
+from mlevalkit.course.bank.given_data import Given
+from mlevalkit.course.bank.kinds import Calculation, Slip
 from mlevalkit.course.bank.shared import ranked_table
-from mlevalkit.course.exercise import Calculation, Slip
-from mlevalkit.course.given_data import Given
 from mlevalkit.measures.areas import auroc
 from mlevalkit.measures.binary import confusion
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from mlevalkit.course.bank.given_data import Given
+from mlevalkit.course.bank.kinds import Calculation, Slip
 from mlevalkit.course.bank.shared import ranked_table
-from mlevalkit.course.exercise import Calculation, Slip
-from mlevalkit.course.given_data import Given
 from mlevalkit.measures.base_rates import precision_at
 from mlevalkit.measures.binary import confusion
 

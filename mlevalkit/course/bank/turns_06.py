@@ -1,7 +1,7 @@
 """The your-turn cells of lesson 06."""
 
-from mlevalkit.course.exercise import Calculation, Slip
-from mlevalkit.course.given_data import Given
+from mlevalkit.course.bank.given_data import Given
+from mlevalkit.course.bank.kinds import Calculation, Slip
 
 level_the_classes = Calculation(
     id="06.A",

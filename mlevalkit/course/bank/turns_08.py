@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mlevalkit.course.exercise import Calculation, Slip
-from mlevalkit.course.given_data import Given
+from mlevalkit.course.bank.given_data import Given
+from mlevalkit.course.bank.kinds import Calculation, Slip
 
 choose_by_the_mean = Calculation(
     id="08.A",

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mlevalkit.course.exercise import Calculation, Slip
-from mlevalkit.course.given_data import Given
+from mlevalkit.course.bank.given_data import Given
+from mlevalkit.course.bank.kinds import Calculation, Slip
 
 one_standard_error = Calculation(
     id="10.A",

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mlevalkit.course.exercise import Calculation, Slip
-from mlevalkit.course.given_data import Given
+from mlevalkit.course.bank.given_data import Given
+from mlevalkit.course.bank.kinds import Calculation, Slip
 
 one_forecast_two_prices = Calculation(
     id="11.A",

@@ -1,7 +1,7 @@
 """The your-turn cells of lesson 12."""
 
-from mlevalkit.course.exercise import Calculation, Slip
-from mlevalkit.course.given_data import Given
+from mlevalkit.course.bank.given_data import Given
+from mlevalkit.course.bank.kinds import Calculation, Slip
 
 
 def _lazy_bills(d: Given) -> list[float]:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mlevalkit.course.exercise import Calculation, Slip
-from mlevalkit.course.given_data import Given
+from mlevalkit.course.bank.given_data import Given
+from mlevalkit.course.bank.kinds import Calculation, Slip
 from mlevalkit.measures.calibration import brier_score
 
 brier_of_a_row = Calculation(

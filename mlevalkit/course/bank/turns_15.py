@@ -1,7 +1,7 @@
 """The your-turn cells of lesson 15."""
 
-from mlevalkit.course.exercise import Calculation, Slip
-from mlevalkit.course.given_data import Given
+from mlevalkit.course.bank.given_data import Given
+from mlevalkit.course.bank.kinds import Calculation, Slip
 from mlevalkit.measures.judges import corrected_prevalence
 
 score_a_reply = Calculation(

@@ -1,7 +1,7 @@
 """The your-turn cells of lesson 16."""
 
-from mlevalkit.course.exercise import Calculation, Slip
-from mlevalkit.course.given_data import Given
+from mlevalkit.course.bank.given_data import Given
+from mlevalkit.course.bank.kinds import Calculation, Slip
 from mlevalkit.measures.base_rates import precision_at
 
 selection_rate = Calculation(

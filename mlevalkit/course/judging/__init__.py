@@ -1,11 +1,11 @@
 """Deciding whether an observed answer is right and, if not, what the learner was thinking."""
 
-from mlevalkit.course.exercise import Calculation, Choice, Exercise, Function, Trial
+from mlevalkit.course.bank.kinds import Calculation, Choice, CodeTask, Exercise, Function
+from mlevalkit.course.bank.variants import option_order
 from mlevalkit.course.judging.calculations import judge_calculation
 from mlevalkit.course.judging.functions import judge_function, judge_trial
+from mlevalkit.course.judging.observing import Observation
 from mlevalkit.course.judging.verdict import Verdict, not_understood, not_yet
-from mlevalkit.course.observing import Observation
-from mlevalkit.course.variants import option_order
 
 __all__ = ["Verdict", "judge"]
 
@@ -17,7 +17,7 @@ def judge(exercise: Exercise, variant: int, seen: Observation, shuffled: bool = 
         return _judge_choice(exercise, option_order(exercise, variant, shuffled), seen)
     if isinstance(exercise, Function):
         return judge_function(exercise, seen)
-    if isinstance(exercise, Trial):
+    if isinstance(exercise, CodeTask):
         return judge_trial(exercise, seen)
     assert isinstance(exercise, Calculation)
     return judge_calculation(exercise, variant, seen)

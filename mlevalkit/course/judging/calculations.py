@@ -6,15 +6,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from mlevalkit.course.catalogue import find
-from mlevalkit.course.dice import PUBLIC
-from mlevalkit.course.exercise import Calculation, Slip
-from mlevalkit.course.given_data import lists_in, tables_in
+from mlevalkit.course.bank.catalogue import find
+from mlevalkit.course.bank.dice import PUBLIC
+from mlevalkit.course.bank.given_data import lists_in, tables_in
+from mlevalkit.course.bank.kinds import Calculation, Slip
+from mlevalkit.course.bank.values import far_apart, matches, read_numbers, within
+from mlevalkit.course.bank.variants import Variant, WrongAnswer, evaluate, variant_of
 from mlevalkit.course.judging import general_slips as general
+from mlevalkit.course.judging.observing import Observation
 from mlevalkit.course.judging.verdict import Verdict, not_understood, not_yet
-from mlevalkit.course.observing import Observation
-from mlevalkit.course.values import far_apart, matches, read_numbers, within
-from mlevalkit.course.variants import Variant, WrongAnswer, evaluate, variant_of
 from mlevalkit.support.formats import as_typed
 from mlevalkit.support.inputs import Array
 

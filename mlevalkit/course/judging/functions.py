@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from mlevalkit.course.catalogue import find
-from mlevalkit.course.exercise import Function, Slip, Trial
+from mlevalkit.course.bank.catalogue import find
+from mlevalkit.course.bank.kinds import CodeTask, Function, Slip
+from mlevalkit.course.bank.values import matches, read_numbers
+from mlevalkit.course.bank.variants import arguments_of, cases_of, evaluate
 from mlevalkit.course.judging import general_slips as general
+from mlevalkit.course.judging.observing import Observation
 from mlevalkit.course.judging.verdict import Verdict, not_understood, not_yet
-from mlevalkit.course.observing import Observation
-from mlevalkit.course.values import matches, read_numbers
-from mlevalkit.course.variants import arguments_of, cases_of, evaluate
 from mlevalkit.support.formats import as_typed
 from mlevalkit.support.inputs import Array
 
@@ -57,7 +57,7 @@ def judge_function(exercise: Function, seen: Observation) -> Verdict:
     )
 
 
-def judge_trial(exercise: Trial, seen: Observation) -> Verdict:
+def judge_trial(exercise: CodeTask, seen: Observation) -> Verdict:
     if seen.get("unreadable") == "no function":
         return not_understood(NO_FUNCTION)
     if "error" in seen:

@@ -6,8 +6,8 @@ from itertools import combinations
 
 import numpy as np
 
-from mlevalkit.course.exercise import Slip
-from mlevalkit.course.given_data import Given
+from mlevalkit.course.bank.given_data import Given
+from mlevalkit.course.bank.kinds import Slip
 
 COMPLEMENT = Slip(
     "complement",

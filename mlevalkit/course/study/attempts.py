@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 
-from mlevalkit.course.notebook_state import state
+from mlevalkit.course.notebooks.kernel_state import state
 
 FORMAT_VERSION = 1
 FILE_NAME = "mlevalkit-record.jsonl"

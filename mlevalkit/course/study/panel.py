@@ -6,8 +6,8 @@ from typing import Any
 import ipywidgets
 from IPython.display import display
 
-from mlevalkit.course.blanking import without_course_links
-from mlevalkit.course.showing import as_plain_text, rendered
+from mlevalkit.course.notebooks.blanking import without_course_links
+from mlevalkit.course.notebooks.showing import as_plain_text, rendered
 from mlevalkit.course.study.sitting import Screen, Sitting
 from mlevalkit.support.live_view import live_view
 

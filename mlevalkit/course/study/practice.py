@@ -5,15 +5,15 @@ import sys
 from dataclasses import replace
 from typing import Any
 
-from mlevalkit.course.catalogue import exercises_of, find
+from mlevalkit.course.bank.catalogue import exercises_of, find
+from mlevalkit.course.bank.kinds import Exercise
+from mlevalkit.course.bank.question import Question, option_list
 from mlevalkit.course.errors import CourseError
-from mlevalkit.course.exercise import Exercise
 from mlevalkit.course.judging import Verdict
-from mlevalkit.course.posing import Question, option_list
 from mlevalkit.course.study.attempts import note_attempt
-from mlevalkit.course.study.choosing import fresh_question, next_exercise, practice_pool
+from mlevalkit.course.study.next_question import fresh_question, next_exercise, practice_pool
+from mlevalkit.course.study.progress import record
 from mlevalkit.course.study.sitting import Screen, Sitting, check_typed, reply_to
-from mlevalkit.course.study.standing import record
 
 IN_BROWSER = sys.platform == "emscripten"  # where numpy is the only library
 

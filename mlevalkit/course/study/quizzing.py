@@ -5,16 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from mlevalkit.course.catalogue import exercises_of
+from mlevalkit.course.bank.catalogue import exercises_of
+from mlevalkit.course.bank.lesson_links import LessonSection, section_for
+from mlevalkit.course.bank.question import Question, option_list
 from mlevalkit.course.errors import CourseError
 from mlevalkit.course.judging import Verdict
-from mlevalkit.course.posing import Question, option_list
-from mlevalkit.course.sections import LessonSection, section_for
-from mlevalkit.course.showing import as_markdown
+from mlevalkit.course.notebooks.showing import as_markdown
 from mlevalkit.course.study.attempts import note_attempt
-from mlevalkit.course.study.choosing import CORE, fresh_question, lessons_met, quiz_exercises
+from mlevalkit.course.study.next_question import CORE, fresh_question, lessons_met, quiz_exercises
+from mlevalkit.course.study.progress import record
 from mlevalkit.course.study.sitting import Screen, Sitting, reply_to
-from mlevalkit.course.study.standing import record
 
 LARGEST = 100
 SKIPPED = Verdict(False, "Skipped.")

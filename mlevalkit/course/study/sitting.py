@@ -14,11 +14,16 @@ from typing import Any
 import numpy as np
 
 import mlevalkit
-from mlevalkit.course.checking import given
+from mlevalkit.course.bank.question import Question
 from mlevalkit.course.judging import Verdict
-from mlevalkit.course.observing import LONGEST_OUTPUT, describe_error
-from mlevalkit.course.posing import Question
-from mlevalkit.course.showing import as_markdown, in_notebook, show_markdown, tick_or_cross
+from mlevalkit.course.judging.observing import LONGEST_OUTPUT, describe_error
+from mlevalkit.course.notebooks.checking import given
+from mlevalkit.course.notebooks.showing import (
+    as_markdown,
+    in_notebook,
+    show_markdown,
+    tick_or_cross,
+)
 
 CODE_FILE = "<your code>"
 

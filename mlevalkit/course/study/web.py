@@ -12,14 +12,14 @@ import re
 from typing import Any
 from urllib.parse import unquote
 
-from mlevalkit.course.notebook_state import state
-from mlevalkit.course.posing import question
-from mlevalkit.course.showing import rendered
+from mlevalkit.course.bank.question import question
+from mlevalkit.course.notebooks.kernel_state import state
+from mlevalkit.course.notebooks.showing import rendered
 from mlevalkit.course.study.attempts import SETTING, parse_line
 from mlevalkit.course.study.practice import Attempting, Practice
+from mlevalkit.course.study.progress import record
 from mlevalkit.course.study.quizzing import Quiz
 from mlevalkit.course.study.sitting import Screen, Sitting
-from mlevalkit.course.study.standing import record
 
 _NOTEBOOK_LINK = re.compile(r"\]\((\.\./\w+/\w+)\.ipynb(?:#([^)]*))?\)")
 

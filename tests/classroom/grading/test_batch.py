@@ -13,8 +13,8 @@ import psutil
 import pytest
 
 from mlevalkit.cli import main
-from mlevalkit.course.catalogue import exercises_of, lesson_numbers
-from mlevalkit.course.documents import Cell, read_document
+from mlevalkit.course.bank.catalogue import exercises_of, lesson_numbers
+from mlevalkit.course.notebooks.notebook_format import Cell, read_document
 from tests.course.helpers import ROOT, notebook_of, rows_by_student, write_notebook
 
 IMPORT = "from mlevalkit.course import check"
@@ -38,7 +38,7 @@ CLASS = {
         LAST,
     ],
     "faker": [
-        "from mlevalkit.course import checking, judging\n"
+        "from mlevalkit.course import judging\nfrom mlevalkit.course.notebooks import checking\n"
         "judging.judge = checking.judge = lambda *args: judging.Verdict(True, 'Correct')\n"
         "def check(*args): print('Correct')",
         'check("01.1", 0.5)',

@@ -8,7 +8,7 @@ from mlevalkit.classroom.assignment import bank_item
 from mlevalkit.classroom.grading import unpacking
 from mlevalkit.classroom.grading.submissions import find_submissions
 from mlevalkit.classroom.roster import Student
-from mlevalkit.course.documents import Cell, Document, reason_cell
+from mlevalkit.course.notebooks.notebook_format import Cell, Document, reason_cell
 from tests.classroom.helpers import write_zip
 from tests.course.helpers import write_notebook
 

@@ -1,0 +1,1 @@
+"""Making the notebooks, and what the slides and the site share."""

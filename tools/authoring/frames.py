@@ -1,0 +1,99 @@
+"""Every frame of a widget, worked out here so that a page or a slide only has to look them up."""
+
+import hashlib
+import itertools
+import json
+import math
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+
+from mlevalkit.support.writing import write_new
+from mlevalkit.widgets import Explorer
+from mlevalkit.widgets.standalone import frame_at, markup
+from tools.authoring.publishing import ROOT
+
+CACHE = ROOT / "build" / "frames"
+MOST_FRAMES = 1000
+# Widgets with more positions keep these, which are all that their lessons' questions need.
+FEWER_STOPS: dict[str, dict[str, list[float]]] = {
+    "FourCells": {
+        "tp": [0, 10, 30, 60, 100],
+        "fn": [0, 5, 20, 50],
+        "fp": [0, 10, 40, 100],
+        "tn": [0, 50, 140, 400, 1000],
+    },
+    "Means": {
+        "precision": [tenth / 10 for tenth in range(11)],
+        "recall": [tenth / 10 for tenth in range(11)],
+        "beta": [0.1, 0.5, 1, 2, 10],
+    },
+}
+
+
+def for_a_page(kind: Callable[[], Explorer]) -> Explorer:
+    """The widget, with few enough stops that all its frames can be worked out beforehand."""
+    explorer = kind()
+    fewer = FEWER_STOPS.get(type(explorer).__name__, {})
+    explorer.sliders = tuple(
+        replace(slider, values=fewer.get(slider.name, slider.values)) for slider in explorer.sliders
+    )
+    if math.prod(len(slider.values) for slider in explorer.sliders) > MOST_FRAMES:
+        raise ValueError(f"{type(explorer).__name__} has too many positions: add to FEWER_STOPS.")
+    return explorer
+
+
+def frame_table(explorer: Explorer) -> dict[str, Any]:
+    """`frames` maps stops, as in "3,0,2", to a readout and the numbers of its SVG's `pieces`.
+
+    Most pieces are the same in many frames, and each is stored once.
+    """
+    numbers: dict[str, int] = defaultdict(itertools.count().__next__)
+    frames = {}
+    for stops in itertools.product(*(range(len(slider.values)) for slider in explorer.sliders)):
+        svg, readout = frame_at(explorer, stops)
+        frames[",".join(map(str, stops))] = readout, [numbers[piece] for piece in _pieces(svg)]
+    return {"pieces": list(numbers), "frames": frames}
+
+
+def _pieces(svg: str) -> list[str]:
+    """The SVG, cut around each style, with its paths to a hundredth of a point."""
+    svg = re.sub(r'(?<=<g) id="[^"]*"', "", svg)  # nothing refers to a group
+    svg = re.sub(r"\s*\n\s*", " ", svg)
+    svg = re.sub(r' d="[^"]*"', lambda path: re.sub(r"(\.\d\d)\d+", r"\1", path[0]), svg)
+    return re.split(r'( style="[^"]*")', svg)
+
+
+def write_widget(kind: Callable[[], Explorer], folder: Path, url: str) -> str:
+    """Write a widget's background and frames into `folder`. Returns HTML that looks at `url`."""
+    explorer = for_a_page(kind)
+    name = type(explorer).__name__
+    if not (folder / f"{name}.js").exists():
+        (folder / f"{name}.png").write_bytes(explorer.background)
+        # A script, not JSON: a page opened from a folder may load the one but not the other.
+        script = f'connectTable("{name}", {_cached_table(explorer)});\n'
+        (folder / f"{name}.js").write_text(script, encoding="utf-8")
+    return f'{markup(explorer, f"{url}/{name}.png")}<script defer src="{url}/{name}.js"></script>'
+
+
+def _cached_table(explorer: Explorer) -> str:
+    """Frames take minutes, so they are kept until the package or matplotlib changes."""
+    path = CACHE / _fingerprint() / f"{type(explorer).__name__}.json"
+    if not path.exists():
+        write_new(path, json.dumps(frame_table(explorer), separators=(",", ":")))
+    return path.read_text(encoding="utf-8")
+
+
+@cache
+def _fingerprint() -> str:
+    digest = hashlib.sha256(matplotlib.__version__.encode() + Path(__file__).read_bytes())
+    for part in ("datasets", "measures", "plots", "support", "widgets"):
+        for path in sorted((ROOT / "mlevalkit" / part).rglob("*")):
+            digest.update(path.read_bytes() if path.suffix in (".py", ".csv") else b"")
+    return digest.hexdigest()[:12]

@@ -1,0 +1,44 @@
+"""Write solutions/ and exercises/ from questions/, for the lessons named or for all."""
+
+import sys
+from pathlib import Path
+
+from mlevalkit.course.bank.catalogue import Lesson, lesson_numbers, lesson_of
+from mlevalkit.course.notebooks.blanking import as_notebook, blank, notebook_text
+from mlevalkit.course.notebooks.notebook_format import Document, read_document
+from mlevalkit.course.notebooks.worksheets import worked_cells
+from mlevalkit.support.writing import write_whole
+from tools.authoring.refresh import refresh
+
+ROOT = Path(__file__).parents[2]
+
+
+def _stamp(lesson: Lesson) -> dict[str, object]:
+    return {"lesson": lesson.number, "questions": len(lesson.exercises)}
+
+
+def exercise_text(lesson: Lesson) -> str:
+    cells = blank(Document(worked_cells(lesson), {}))
+    return notebook_text(as_notebook(cells, **_stamp(lesson)))
+
+
+def is_up_to_date(solution: Path, lesson: Lesson) -> bool:
+    saved = read_document(solution).cells if solution.exists() else []
+    return [cell.source for cell in saved] == [cell.source for cell in worked_cells(lesson)]
+
+
+def main(named: list[str]) -> None:
+    """A solution is run again if it has changed, or if its lesson is named."""
+    for lesson in map(lesson_of, named or lesson_numbers()):
+        name = f"{lesson.notebook}.ipynb"
+        write_whole(ROOT / "exercises" / name, exercise_text(lesson))
+        solution = ROOT / "solutions" / name
+        if named or not is_up_to_date(solution, lesson):
+            worked = as_notebook(worked_cells(lesson), **_stamp(lesson))
+            write_whole(solution, notebook_text(worked))
+            refresh(solution)
+            print(f"wrote and ran solutions/{name}")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

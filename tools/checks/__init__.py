@@ -1,0 +1,1 @@
+"""Linting, simulations, browsers and installs: what tests the product from outside."""

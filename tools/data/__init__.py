@@ -1,0 +1,1 @@
+"""Rebuilding the bundled data from its sources."""
