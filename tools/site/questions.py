@@ -7,7 +7,7 @@ from mlevalkit.course import question
 from mlevalkit.course.bank.catalogue import Lesson, all_lessons, lesson_of
 from mlevalkit.course.bank.question import Question, option_list
 from mlevalkit.course.study.practice import Attempting
-from mlevalkit.course.study.web import as_html
+from mlevalkit.course.study.web import for_page
 from tools.site.downloads import download_link
 
 NO_CHECKING = (
@@ -62,7 +62,7 @@ def _answer_form(
 def _to_open(posed: Question) -> str:
     parts = {f"Hint {number}": hint for number, hint in enumerate(posed.hints, start=1)}
     return "".join(
-        f"<details><summary>{title}</summary>{as_html(text)}</details>"
+        f"<details><summary>{title}</summary>{for_page(text)}</details>"
         for title, text in (parts | {"Solution": posed.solution}).items()
     )
 
@@ -70,8 +70,8 @@ def _to_open(posed: Question) -> str:
 def question_html(question_id: str, opening: str = "") -> str:
     """A question with its data, an answer box, and the hints and solution in reserve."""
     posed = question(question_id, variant=0)
-    starter = as_html(f"```python\n{posed.starter}\n```") if posed.starter else ""
-    words = as_html(f"{opening}{posed.stem}\n\n{option_list(posed.options)}")
+    starter = for_page(f"```python\n{posed.starter}\n```") if posed.starter else ""
+    words = for_page(f"{opening}{posed.stem}\n\n{option_list(posed.options)}")
     if posed.needs:
         link = download_link("exercises", lesson_of(posed.lesson).notebook, "the notebook")
         note = (

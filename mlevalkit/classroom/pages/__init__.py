@@ -1,31 +1,14 @@
 """The classroom's web pages. Each is one file that needs no network, with formulas in MathML."""
 
-import re
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from latex2mathml.converter import convert
-from markdown_it import MarkdownIt
-from markupsafe import Markup, escape
-from mdit_py_plugins.dollarmath import dollarmath_plugin
+from markupsafe import Markup
 
+from mlevalkit.course.notebooks.markdown import parser_with_mathml
 
-class _Markdown(MarkdownIt):
-    def validateLink(self, url: str) -> bool:
-        return url.startswith("data:image/svg+xml;base64,") or super().validateLink(url)  # a chart
-
-
-def _formula(latex: str, options: dict[str, Any]) -> str:
-    try:
-        mathml = convert(latex, display="block" if options["display_mode"] else "inline")
-    except Exception:  # it has no common class for the faults in a formula
-        return f"<code>{escape(latex)}</code>"
-    return re.sub(r"<(?!/?m[a-z]+[ >/])", "&lt;", mathml)  # it passes \text{<b>} on as it is
-
-
-_MARKDOWN = _Markdown("commonmark", {"html": False}).enable("table")
-_MARKDOWN.use(dollarmath_plugin, allow_space=False, allow_digits=False, renderer=_formula)
+_MARKDOWN = parser_with_mathml()
 _PAGES = Environment(
     loader=FileSystemLoader(Path(__file__).parent),
     autoescape=True,

@@ -39,15 +39,6 @@ def as_plain_text(markdown: str) -> str:
     return re.sub(r"\[([^\]]+)\]\([^)]*\)|</?(?:details|summary)>", lambda m: m[1] or "", markdown)
 
 
-def rendered(markdown: str) -> str:
-    """The course's own Markdown as HTML."""
-    from markdown_it import MarkdownIt
-
-    renderer = MarkdownIt("commonmark").enable("table")
-    renderer.validateLink = lambda url: True  # type: ignore[method-assign]  # charts are data URLs
-    return str(renderer.render(markdown))
-
-
 def show_markdown(markdown: str) -> None:
     if in_notebook():
         from IPython.display import display

@@ -7,7 +7,8 @@ import ipywidgets
 from IPython.display import display
 
 from mlevalkit.course.notebooks.blanking import without_course_links
-from mlevalkit.course.notebooks.showing import as_plain_text, rendered
+from mlevalkit.course.notebooks.markdown import as_html
+from mlevalkit.course.notebooks.showing import as_plain_text
 from mlevalkit.course.study.sitting import Screen, Sitting
 from mlevalkit.support.live_view import live_view
 
@@ -99,7 +100,7 @@ def _text_area() -> Any:
 
 def _write(area: Any, text: str) -> None:
     if isinstance(area, ipywidgets.HTML):
-        area.value = f'<div class="mk-text">{rendered(without_course_links(text))}</div>'
+        area.value = f'<div class="mk-text">{as_html(without_course_links(text))}</div>'
     else:
         area.outputs = _markdown(text)
 

@@ -14,7 +14,7 @@ from urllib.parse import unquote
 
 from mlevalkit.course.bank.question import question
 from mlevalkit.course.notebooks.kernel_state import state
-from mlevalkit.course.notebooks.showing import rendered
+from mlevalkit.course.notebooks.markdown import as_html
 from mlevalkit.course.study.attempts import SETTING, parse_line
 from mlevalkit.course.study.practice import Attempting, Practice
 from mlevalkit.course.study.progress import record
@@ -29,7 +29,7 @@ def anchor_of(heading: str) -> str:
     return re.sub(r"^[^a-z]+|-+$", "", re.sub(r"[^a-z0-9]+", "-", heading.lower()))
 
 
-def as_html(markdown: str) -> str:
+def for_page(markdown: str) -> str:
     """The course's own Markdown, with links and calls turned into their forms on the site."""
 
     def page(link: re.Match[str]) -> str:
@@ -41,11 +41,11 @@ def as_html(markdown: str) -> str:
         r'run `practise\("(.*?)"\)`', rf"[practise \1]({revision}?question=\1#practise)", markdown
     )
     markdown = markdown.replace("Run `quiz()`", f"[Take a quiz]({revision}#am-i-ready)")
-    return rendered(markdown)
+    return as_html(markdown)
 
 
 def screen_for_page(screen: Screen) -> dict[str, Any]:
-    return vars(screen) | {"question": as_html(screen.question), "reply": as_html(screen.reply)}
+    return vars(screen) | {"question": for_page(screen.question), "reply": for_page(screen.reply)}
 
 
 def handle(request_text: str) -> str:
