@@ -17,8 +17,8 @@ from mlevalkit.course.bank.catalogue import all_lessons
 from mlevalkit.course.study.web import anchor_of
 from tests.browser import narrow_integers, site_study
 from tests.browser.firefox import CONTROL, ENTER, SHIFT, firefox_tab
+from tests.browser.notebook_words import FALSE_ELSEWHERE
 from tools.authoring import frames, prose, publishing
-from tools.authoring.notebook_words import FALSE_ELSEWHERE
 from tools.checks import browsing
 from tools.site import building, runtime
 from tools.site.building import build

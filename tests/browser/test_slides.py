@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 import mlevalkit as mk
+from tests.browser.notebook_words import FALSE_ELSEWHERE
 from tools.authoring import frames, prose, publishing
-from tools.authoring.notebook_words import FALSE_ELSEWHERE
 from tools.slides import decks
 from tools.slides.outline import Outline
 

@@ -15,6 +15,8 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from tools.authoring import tags
+
 NUMBER = r"\d+/\d+|[−-]?\d+(?:,\d{3})*(?:\.\d+)?%?"
 COMPUTED = re.compile(rf"({NUMBER})<!--=\s*(.+?)\s*-->", re.DOTALL)
 CLAIM = re.compile(r"<!--\?\s*(.+?)\s*-->", re.DOTALL)
@@ -97,7 +99,7 @@ def unchecked_numbers(notebook: Any) -> list[str]:
     literals = {0.0, 1.0, *map(float, re.findall(r"(?<![\w.])\d+(?:_\d+)*(?:\.\d+)?", code))}
     unchecked = []
     for cell in notebook.cells:
-        is_prose = cell.cell_type == "markdown" and not cell.id.startswith("turn-")  # the bank's
+        is_prose = cell.cell_type == "markdown" and tags.TURN not in tags.of(cell)  # the bank's
         text = NOT_PROSE.sub(" ", cell.source) if is_prose else ""
         for found in re.finditer(r"(?<![\w.])(\d+(?:,\d{3})*(?:\.\d+)?)(%?)", text):
             value = Fraction(found[1].replace(",", "")) / (100 if found[2] else 1)

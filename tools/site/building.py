@@ -98,7 +98,8 @@ def _exercise_pages(static: Path) -> dict[Path, str]:
         quiz=notebooks.raw(questions.quiz_html()),
         record=notebooks.raw(questions.record_html()),
     )
-    return pages | {folder / "project.ipynb": notebooks.page(folder / "project.ipynb", static)}
+    project = folder / "project.ipynb"
+    return pages | {project: notebooks.project_page(project, static)}
 
 
 def _write_sources(sources: Path, static: Path) -> None:

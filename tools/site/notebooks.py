@@ -7,8 +7,7 @@ from typing import Any
 
 from mlevalkit import widgets
 from mlevalkit.course.bank.catalogue import Lesson, all_lessons
-from tools.authoring import frames, prose, publishing
-from tools.authoring.notebook_words import NOTEBOOK_ONLY_SECTIONS, outside_a_notebook
+from tools.authoring import frames, prose, publishing, tags
 from tools.site.downloads import download_link
 from tools.site.questions import question_html
 
@@ -28,31 +27,34 @@ numpy arrays, and a label of 1 is positive.
 
 def page(path: Path, static: Path) -> str:
     """The page for the notebook at `path`. Its pictures and frames are written into `static`."""
-    parts, section = [], ""
-    for number, cell in enumerate(prose.read(path).cells):
-        if cell.cell_type == "markdown":
-            section = ["", section, *re.findall(r"(?m)^## (.*)", cell.source)][-1]
-        if cell.id.startswith("turn-"):
-            parts += _turn(cell)
-        elif section in NOTEBOOK_ONLY_SECTIONS or re.search(
-            r"(?m)^(Click here|# Your code)", cell.source
-        ):
+    return _page(path, prose.read(path).cells, static)
+
+
+def project_page(path: Path, static: Path) -> str:
+    """The project's first code cell loads its data. The others are blanks for the learner."""
+    cells = prose.read(path).cells
+    blanks = [cell for cell in cells if cell.cell_type == "code"][1:]
+    return _page(path, [cell for cell in cells if cell not in blanks], static)
+
+
+def _page(path: Path, cells: list[Any], static: Path) -> str:
+    parts = []
+    for number, cell in enumerate(cells):
+        roles = tags.of(cell)
+        if tags.NOTEBOOK_ONLY in roles or tags.TURN_ANSWER in roles:
             continue
+        if tags.TURN in roles:
+            parts.append(_turn(cell))
         elif cell.cell_type == "markdown":
-            parts.append(outside_a_notebook(prose.strip_checks(cell.source)))
+            parts.append(prose.strip_checks(cell.source))
         elif cell.cell_type == "code":
             parts.append(_fenced("python", cell.source))
             outputs = _outputs(cell, static, f"{path.parent.name}-{path.stem}-{number}")
-            if outputs and section == "Predict" and _follows_a_guess(parts):
+            if tags.SPOILER in roles:
                 outputs = [f"<details><summary>The result</summary>{''.join(outputs)}</details>"]
             parts += map(raw, outputs)
     parts.insert(1, _offer(path, "To run and change the code"))
     return "\n\n".join(parts) + "\n"
-
-
-def _follows_a_guess(parts: list[str]) -> bool:
-    """Whether the code just added is the first after a question with a hidden answer."""
-    return "<details>" in parts[-2] and not parts[-2].startswith("```")
 
 
 def exercises_page(lesson: Lesson, path: Path) -> str:
@@ -73,11 +75,9 @@ def _offer(path: Path, purpose: str) -> str:
     return raw(f'<p class="mk-note">{purpose}, {link}.</p>')
 
 
-def _turn(cell: Any) -> list[str]:
-    if cell.cell_type != "markdown":
-        return []
+def _turn(cell: Any) -> str:
     question_id = cell.id.removeprefix("turn-").replace("-", ".")
-    return [raw(question_html(question_id, opening="**Your turn.** "))]
+    return raw(question_html(question_id, opening="**Your turn.** "))
 
 
 def raw(html: str) -> str:

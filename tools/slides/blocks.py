@@ -7,24 +7,20 @@ from html import escape
 from typing import Any
 
 from bs4 import BeautifulSoup, Tag
-from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from mlevalkit.course.notebooks.markdown import parser
 from tools.authoring import prose, publishing
-from tools.authoring.notebook_words import outside_a_notebook
 
 WIDEST_BESIDE_TEXT = 1.35  # width over height: a squarer figure shares the slide side by side
 STEP = "data-fragment-index"  # reveal.js shows what has this at a later key press
 BEFORE_PUNCTUATION = re.compile(r'<span class="math inline">(?:(?!</span>).)*</span>[.,:;]')
-FORMATTING = re.compile(
-    r"\bprint\(|DataFrame|Series|\.format\b|\bround\(|\.T\b|\.to_frame|\bf[\"']"
-)
+FORMATTING = {"print", "round", "format", "DataFrame", "Series", "to_frame", "T"}
 
-_markdown = MarkdownIt("commonmark").enable("table")
-_markdown.use(
+_markdown = parser().use(
     dollarmath_plugin,
     allow_digits=False,
     double_inline=True,
@@ -33,7 +29,7 @@ _markdown.use(
 
 
 def prose_blocks(markdown: str) -> list[str]:
-    text = outside_a_notebook(prose.strip_checks(markdown))
+    text = prose.strip_checks(markdown)
     html = BEFORE_PUNCTUATION.sub(r'<span class="unbroken">\g<0></span>', _markdown.render(text))
     soup = BeautifulSoup(html, "html.parser")
     for link in soup("a"):  # a deck travels without the files that a lesson links to
@@ -45,7 +41,7 @@ def prose_blocks(markdown: str) -> list[str]:
 def idea_in(source: str) -> str:
     """The code without its imports and checks. Nothing, if it is bound up with formatting."""
     statements = ast.parse(source).body
-    while statements and FORMATTING.search(ast.unparse(statements[-1])):
+    while statements and _formats(statements[-1]):
         if isinstance(statements.pop(), ast.For):  # the work is in the loop that prints
             return ""
     if len(statements) > 1 and ast.unparse(statements[-1]).isidentifier():
@@ -57,7 +53,17 @@ def idea_in(source: str) -> str:
     ]
     lines = source.splitlines()
     code = "\n".join("\n".join(lines[each.lineno - 1 : each.end_lineno]) for each in kept)
-    return "" if FORMATTING.search(code) else code
+    return "" if any(map(_formats, kept)) else code
+
+
+def _formats(statement: ast.stmt) -> bool:
+    """Read from the syntax, so that the words of a comment or a label have no say."""
+    return any(
+        isinstance(node, ast.JoinedStr)
+        or (isinstance(node, ast.Name) and node.id in FORMATTING)
+        or (isinstance(node, ast.Attribute) and node.attr in FORMATTING)
+        for node in ast.walk(statement)
+    )
 
 
 def code_block(source: str) -> str:

@@ -9,14 +9,14 @@ from typing import Any
 from bs4 import BeautifulSoup
 
 from mlevalkit import widgets
-from tools.authoring import prose, publishing
+from tools.authoring import prose, publishing, tags
 from tools.slides import blocks
 from tools.slides.blocks import prose_blocks
 
 FOLDED = re.compile(r"<details>\s*<summary>(.*?)</summary>(.*?)</details>", re.DOTALL)
 MOST_LINES, MOST_LINES_OF_A_DEFINITION = 6, 12
-ABOUT_THE_CODE = ("By hand", "With ")  # how the headings of such sections start
-FOR_A_READER = "<p>You need "  # how a lesson's paragraph of prerequisites starts
+ASK_ONCE = re.compile(r' ?<span class="ask-once">.*?</span>', re.DOTALL)
+OFF_THE_SLIDES = {tags.NOTEBOOK_ONLY, tags.TURN, tags.TURN_ANSWER}
 
 WidgetMarkup = Callable[[type[widgets.Explorer]], str]
 
@@ -44,7 +44,7 @@ def read_cells(lesson: Path) -> list[Any]:
                 )
             cell.repeated = named[name]
         if "name" in settings:
-            named[settings["name"]] = cell.outputs
+            named[settings["name"]] = cell.get("outputs", [])
     return cells
 
 
@@ -72,7 +72,7 @@ class Outline:
     def _add_cell(self, cell: Any) -> None:
         settings = cell.metadata.get("slideshow", {})
         role = settings.get("slide_type", "-")
-        if role == "skip":
+        if OFF_THE_SLIDES.intersection(tags.of(cell)) or role == "skip":
             return
         if role in ("slide", "subslide"):
             self._start()
@@ -122,10 +122,9 @@ class Outline:
                 self._widget = ""
             slide = self._slides[-1]
             slide.kind = "title" if block.startswith("<h1") else slide.kind
-            is_aside = slide.kind == "title" and block.startswith(FOR_A_READER)
             if any(blocks.STEP in earlier for earlier in slide.blocks):
                 block = blocks.shown_last(block)  # it would give away what is yet to appear
-            (slide.notes if is_aside else slide.blocks).append(block)
+            slide.blocks.append(block)
 
     def _add_code(self, cell: Any, settings: dict[str, Any]) -> None:
         slide = self._slides[-1]
@@ -137,7 +136,7 @@ class Outline:
         if not any(map(publishing.picture, cell.outputs)):
             is_wanted = self._with_code and settings.get("code", True)
             idea = blocks.idea_in(cell.source) if is_wanted else ""
-            if idea and _is_worth_showing(idea, slide.section):
+            if idea and (_is_short(idea) or tags.LONG_CODE in tags.of(cell)):
                 slide.blocks.append(blocks.code_block(idea))
             else:
                 slide.notes.append(blocks.code_note(cell.source))
@@ -149,11 +148,11 @@ def _question_in(paragraphs: list[str]) -> str:
     words = [block for block in paragraphs if not block.startswith("<h")]
     if words and re.fullmatch(r"<p><strong>.*</strong></p>", words[-1], re.DOTALL):
         return words[-1]
-    return re.sub(r" Write down [^.]*\.", "", "".join(words))
+    return ASK_ONCE.sub("", "".join(words))
 
 
-def _is_worth_showing(code: str, section: str) -> bool:
+def _is_short(code: str) -> bool:
     """Long code that only runs an experiment would bury its result."""
     lines = [line for line in code.splitlines() if line]
     most = MOST_LINES_OF_A_DEFINITION if code.startswith(("def ", "class ")) else MOST_LINES
-    return len(lines) <= most or section.startswith(ABOUT_THE_CODE)
+    return len(lines) <= most

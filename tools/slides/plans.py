@@ -1,9 +1,11 @@
 """A lecture's plan: which sections, for how long. docs/teaching.md has the format."""
 
 import copy
+import json
 import re
 import tomllib
 from dataclasses import dataclass, field, fields
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,7 @@ from tools.slides.votes import options_for
 
 FORMAT_VERSION = 1
 OPENING = "Opening"  # stands for a lesson's title and first question
+RELEASED_LENGTH = 40  # of each opening in released_openings.json
 KINDS = {
     int: "a whole number",
     str: "a quoted text",
@@ -46,20 +49,29 @@ class Part:
             raise ValueError(
                 f"lesson {self.lesson} has no section {self.section!r}. It has: {known}"
             )
-        for words in filter(None, [*self.leave_out, self.until]):
-            if not any(_starts_with(cell, words) for cell in cells):
-                raise ValueError(f"no cell of {self.section!r} starts with {words!r}")
-        for cell in cells:
+        left_out = {place for words in self.leave_out for place in self._places(cells, words)}
+        end = self._places(cells, self.until)[0] if self.until else len(cells)
+        for place, cell in enumerate(cells[:end]):
             settings = cell.metadata.slideshow
-            if self.until and _starts_with(cell, self.until):
-                break
-            if any(_starts_with(cell, words) for words in self.leave_out):
+            if place in left_out:
                 starts = starts or settings.get("slide_type") == "slide"
                 continue
             if starts and settings.get("slide_type", "-") in ("-", "slide"):
                 settings["slide_type"], starts = "slide", False
             chosen.append(cell)
         return chosen
+
+    def _places(self, cells: list[Any], words: str) -> list[int]:
+        """The cells of this name, or else those that open with these words, or once did."""
+        released = _released_openings().get(f"{self.lesson:02}", {})
+        for matches in (
+            [cell.metadata.slideshow.get("name") == words for cell in cells],
+            [_opening(cell).startswith(words) for cell in cells],
+            [released.get(cell.id, "").startswith(words[:RELEASED_LENGTH]) for cell in cells],
+        ):
+            if any(matches):
+                return [place for place, is_match in enumerate(matches) if is_match]
+        raise ValueError(f"no cell of {self.section!r} starts with {words!r} or has that name")
 
 
 @dataclass(frozen=True)
@@ -119,8 +131,15 @@ def _part(path: Path, number: int, entry: dict[str, Any]) -> Part:
     return part
 
 
-def _starts_with(cell: Any, words: str) -> bool:
-    return bool(prose.strip_checks(cell.source).lstrip("*").startswith(words))
+def _opening(cell: Any) -> str:
+    return prose.strip_checks(cell.source).lstrip("*")
+
+
+@cache
+def _released_openings() -> dict[str, dict[str, str]]:
+    """By lesson and cell id. Instructors' plans quote these words, however a lesson is reworded."""
+    path = Path(__file__).with_name("released_openings.json")
+    return dict(json.loads(path.read_text(encoding="utf-8")))
 
 
 def _sections(lesson: int) -> dict[str, list[Any]]:
