@@ -11,5 +11,6 @@ dependencies:
   - python=3.12
   - pip
   - pip:
+      - --only-binary=:all:
       - -r requirements.txt
       - -e .

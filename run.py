@@ -14,6 +14,8 @@ Further arguments go to the job, as in: python run.py lab --port 9000
 import ast
 import hashlib
 import os
+import platform
+import re
 import subprocess
 import sys
 import venv
@@ -23,6 +25,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 BASIC, FULL = "requirements.txt", "requirements-dev.txt"
+PYTHONS = "3.11 to 3.15"
 INSTALLER = "uv>=0.13"  # it installs the same pins as pip, in a fraction of the time
 PIP_SETTINGS_FOR_UV = {
     "index-url": "UV_INDEX_URL",
@@ -33,6 +36,25 @@ PIP_SETTINGS_FOR_UV = {
     "client-cert": "SSL_CLIENT_CERT",
     "proxy": "ALL_PROXY",
     "keyring-provider": "UV_KEYRING_PROVIDER",
+}
+CAUSES = {  # what pip prints, and what to say. Offline it finds no wheel either, so order counts
+    "No space left|Disk quota|not enough space": "the disk is full. Free 2 GB",
+    "Permission denied|Access is denied|Read-only file": (
+        "a file could not be written. Close JupyterLab, and check that this folder is yours"
+    ),
+    "SSLError|CERTIFICATE_VERIFY_FAILED": (
+        "the package index's certificate is not trusted. Name your network's own in PIP_CERT"
+    ),
+    "connection broken|ConnectionError|ProxyError|timed out|HTTP error": (
+        "the package index could not be reached. Check the network and any proxy"
+    ),
+    r"from versions: none": (
+        "the package index offers no wheel of {missing}, in any version, for {python}. "
+        "Check the index in `pip config list`, and that this is a 64-bit Python {pythons}"
+    ),
+    "No matching distribution": (
+        "{missing} has no wheel for {python}. Delete .venv, and use a 64-bit Python {pythons}"
+    ),
 }
 SLOW_IMPORTS = "import matplotlib.pyplot, pandas, sklearn.linear_model, ipykernel.kernelapp"
 JOBS = {  # the pinned versions that a job needs, then the module to run and its arguments
@@ -72,19 +94,34 @@ def set_up(pins: str) -> None:
         except subprocess.CalledProcessError:
             sys.exit("This Python cannot make a .venv. On Debian or Ubuntu, install python3-venv.")
     print("Installing the course's libraries. This happens once ...", flush=True)
-    wanted = ["--no-deps", "-r", pins, "-e", "."]
+    wheels = "--only-binary=:all:"  # a build takes minutes, and needs a compiler
+    wanted = [wheels, "--no-deps", "-r", pins, "-e", "."]
     pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check"]
     uv = [str(PYTHON), "-m", "uv", "pip", "install", "--quiet", "--python", str(PYTHON)]
     settings = pip_settings()
     uv_failed = (
         "no-index" in settings  # a folder of wheels is quick enough for pip
-        or subprocess.call([*pip, "--quiet", INSTALLER], cwd=ROOT)
+        or subprocess.call([*pip, "--quiet", "--retries=1", wheels, INSTALLER], cwd=ROOT)
         or subprocess.call([*uv, *wanted], cwd=ROOT, env=environment_for_uv(settings))
     )
-    if uv_failed and subprocess.call([*pip, *wanted], cwd=ROOT):
-        sys.exit("Installing failed: see above. Check the network, then run the command again.")
+    if uv_failed:
+        done = subprocess.run([*pip, *wanted], cwd=ROOT, stderr=subprocess.PIPE)
+        if done.returncode:
+            errors = done.stderr.decode(errors="replace")
+            sys.exit(f"{errors}\nInstalling failed: {cause_of(errors)}. Then run this again.")
     stamp.write_text(fingerprint(pins), "ascii")
     warm_up()
+
+
+def cause_of(errors: str) -> str:
+    """Why pip failed, and what to do about it."""
+    cause = next((text for sign, text in CAUSES.items() if re.search(sign, errors)), None)
+    if cause is None:
+        return "pip's message is above. Do what it says, or delete .venv"
+    missing = re.search(r"satisfies the requirement ([^\s;]+)", errors)
+    version = subprocess.check_output([PYTHON, "--version"], text=True).strip()
+    python = f"{version} on {platform.system()} {platform.machine()}"
+    return cause.format(missing=missing[1] if missing else "a pin", python=python, pythons=PYTHONS)
 
 
 def pip_settings() -> "dict[str, str]":
@@ -122,7 +159,7 @@ def main(arguments: "list[str]") -> int:
         print(__doc__)
         return 0 if arguments in ([], ["-h"], ["--help"]) else 2
     if sys.version_info < (3, 11):  # noqa: UP036  (this is the file that an old Python meets)
-        sys.exit(f"The course needs Python 3.11, 3.12 or 3.13, not {sys.version.split()[0]}.")
+        sys.exit(f"The course needs Python {PYTHONS}, not {sys.version.split()[0]}.")
     pins, job = JOBS[arguments[0]]
     # uv leaves compiling to the first import. If that is not kept, every kernel does it again.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

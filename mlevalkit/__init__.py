@@ -52,7 +52,7 @@ if TYPE_CHECKING:
     from mlevalkit.files import read_predictions
     from mlevalkit.reporting import report
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "AurocComparison",

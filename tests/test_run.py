@@ -6,6 +6,7 @@ import shutil
 import sys
 import tomllib
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from packaging.requirements import Requirement
@@ -48,6 +49,7 @@ def test_it_installs_once_and_again_when_the_pins_change(installs, tmp_path):
 def test_a_failed_install_is_tried_again(installs, monkeypatch):
     with monkeypatch.context() as failing, pytest.raises(SystemExit, match="Installing failed"):
         failing.setattr(run.subprocess, "call", lambda command, **options: 1)
+        failing.setattr(run.subprocess, "run", lambda *_, **__: Mock(returncode=1, stderr=b"?"))
         run.set_up(run.BASIC)
     run.set_up(run.BASIC)
     assert len(installs) == 1
@@ -58,10 +60,18 @@ def test_an_unknown_job_shows_every_job(capsys):
     assert re.findall(r"^ +python run.py (\w+)", capsys.readouterr().out, re.M) == list(run.JOBS)
 
 
-def test_the_pins_are_plain_agree_with_each_other_and_satisfy_the_package():
+def versions_for(python, lines):
+    system = {"python_version": python, "python_full_version": f"{python}.0"}
+    pins = [pin for pin in map(Requirement, lines) if not pin.marker or pin.marker.evaluate(system)]
+    assert len({pin.name for pin in pins}) == len(pins)
+    return {pin.name: str(pin.specifier).removeprefix("==") for pin in pins}
+
+
+@pytest.mark.parametrize("python", ["3.11", "3.12", "3.13", "3.14", "3.15"])
+def test_the_pins_are_plain_agree_with_each_other_and_satisfy_the_package(python):
     basic, full = ((ROOT / name).read_text().splitlines() for name in (run.BASIC, run.FULL))
     assert all(re.fullmatch(r"[\w.-]+==[\w.]+( ; [^/]+)?", line) for line in basic + full)
-    pins, all_pins = (dict(line.split()[0].split("==") for line in ls) for ls in (basic, full))
+    pins, all_pins = versions_for(python, basic), versions_for(python, full)
     assert pins.items() <= all_pins.items()
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     extras = project["optional-dependencies"]
@@ -81,12 +91,36 @@ def test_no_floor_is_above_colabs_version():
 
 
 def test_pip_takes_over_if_uv_fails(installs, monkeypatch):
-    commands = []
-    monkeypatch.setattr(
-        run.subprocess, "call", lambda command, **_: commands.append(command[2]) or "uv" in command
-    )
+    calls = Mock()
+    calls.call.side_effect = lambda command, **_: "uv" in command
+    calls.run.return_value.returncode = 0
+    monkeypatch.setattr(run, "subprocess", calls)
     run.set_up(run.BASIC)
-    assert commands == ["pip", "uv", "pip"]
+    commands = [call.args[0] for call in calls.method_calls]
+    assert [command[2] for command in commands] == ["pip", "uv", "pip"]
+    assert all("--only-binary=:all:" in command for command in commands)
+
+
+NO_WHEEL = """ERROR: ... satisfies the requirement scipy==1.17.1 (from versions: {})
+ERROR: No matching distribution found for scipy==1.17.1"""
+RETRY = "WARNING: Retrying (Retry(total=0)) after connection broken by '{}': /simple/scipy/\n"
+
+
+@pytest.mark.parametrize(
+    ("errors", "cause"),
+    [
+        (NO_WHEEL.format("1.18.1"), r"^scipy==1.17.1 has no wheel for Python 3\.\d+"),
+        (NO_WHEEL.format("none"), "offers no wheel of scipy==1.17.1, in any version"),
+        (RETRY.format("NewConnectionError") + NO_WHEEL.format("none"), "could not be reached"),
+        (RETRY.format("SSLError") + NO_WHEEL.format("none"), "certificate"),
+        ("OSError: [Errno 28] No space left on device", "disk is full"),
+        ("OSError: [WinError 5] Access is denied", "could not be written"),
+        ("Something else", "message is above"),
+    ],
+)
+def test_a_failed_install_names_its_cause(errors, cause, monkeypatch):
+    monkeypatch.setattr(run, "PYTHON", sys.executable)
+    assert re.search(cause, run.cause_of(errors))
 
 
 def test_uv_is_given_the_users_pip_settings(tmp_path, monkeypatch):
