@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import nbformat
@@ -49,9 +50,17 @@ def test_a_lesson_has_every_part(path):
         assert f"\n## {part}" in text
     assert text.count("<details>") >= 3
     assert f"../exercises/{path.name}" in text
-    # The capstone brings its own form, and no slider.
-    for kind in () if path.name[:2] == "12" else widgets.BY_LESSON[path.name[:2]]:
-        assert f"widgets.{kind.__name__}(" in source(path, "code")
+    shown = re.findall(r"widgets\.(\w+)\(", source(path, "code"))
+    assert shown
+    with_sliders = [name for name in shown if issubclass(getattr(widgets, name), widgets.Explorer)]
+    listed = [kind.__name__ for kind in widgets.BY_LESSON.get(path.name[:2], [])]
+    everywhere = {kind.__name__ for kinds in widgets.BY_LESSON.values() for kind in kinds}
+    assert set(listed) <= set(with_sliders) <= everywhere
+
+
+def test_each_lesson_links_to_the_next():
+    for path, following in pairwise(LESSONS):
+        assert f"]({following.name})" in prose.read(path).cells[-1].source, path.name
 
 
 def test_the_prose_check_sees_wrong_numbers_and_false_claims():

@@ -3,9 +3,8 @@
 nbval runs all the lessons, so here the cells that show their widgets share one notebook.
 """
 
-import runpy
+import importlib
 import shutil
-from pathlib import Path
 
 import nbformat
 import pytest
@@ -16,15 +15,14 @@ from tools.authoring import prose, publishing
 from tools.checks import browsing
 
 pytestmark = pytest.mark.browser
-HERE = Path(__file__).parent
 KINDS = [kind for kinds in widgets.BY_LESSON.values() for kind in kinds]
 PATIENCE = 60_000  # milliseconds
 
 
-@pytest.fixture(scope="module")
-def moves():
-    files = sorted(HERE.glob("moves_*.py"))
-    return {name: m for file in files for name, m in runpy.run_path(file)["MOVES"].items()}
+def moves_of(kind):
+    """From the widget's own tests: a slider, a count of arrow-key steps, and what must be shown."""
+    module = kind.__module__.rpartition(".")[2]
+    return importlib.import_module(f"tests.widgets.test_{module}").moves()
 
 
 @pytest.fixture(scope="module")
@@ -66,9 +64,9 @@ def page(lab):
 
 
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.__name__)
-def test_a_widget_follows_the_keyboard_and_the_mouse(page, moves, kind):
+def test_a_widget_follows_the_keyboard_and_the_mouse(page, kind):
     view, twin = page.locator(f".jp-NotebookPanel:visible .mk-{kind.__name__}"), kind()
-    press_arrow_keys(view, twin, moves[kind.__name__])
+    press_arrow_keys(view, twin, moves_of(kind))
     drag_to_both_ends(page, view, twin)
 
 

@@ -17,35 +17,36 @@ import matplotlib
 from mlevalkit.support.writing import write_new
 from mlevalkit.widgets import Explorer
 from mlevalkit.widgets.standalone import frame_at, markup
+from tools.authoring import prose, publishing
 from tools.authoring.publishing import ROOT
 
 CACHE = ROOT / "build" / "frames"
 MOST_FRAMES = 1000
-# Widgets with more positions keep these, which are all that their lessons' questions need.
-FEWER_STOPS: dict[str, dict[str, list[float]]] = {
-    "FourCells": {
-        "tp": [0, 10, 30, 60, 100],
-        "fn": [0, 5, 20, 50],
-        "fp": [0, 10, 40, 100],
-        "tn": [0, 50, 140, 400, 1000],
-    },
-    "Means": {
-        "precision": [tenth / 10 for tenth in range(11)],
-        "recall": [tenth / 10 for tenth in range(11)],
-        "beta": [0.1, 0.5, 1, 2, 10],
-    },
-}
+
+
+@cache
+def _fewer_stops() -> dict[str | None, dict[str, list[float]]]:
+    """By widget, the `stops` that its lesson's cell asks for: all that the questions need."""
+    return {
+        publishing.widget_name(cell): cell.metadata["stops"]
+        for lesson in publishing.lessons()
+        for cell in prose.read(lesson).cells
+        if "stops" in cell.metadata
+    }
 
 
 def for_a_page(kind: Callable[[], Explorer]) -> Explorer:
     """The widget, with few enough stops that all its frames can be worked out beforehand."""
     explorer = kind()
-    fewer = FEWER_STOPS.get(type(explorer).__name__, {})
+    fewer = _fewer_stops().get(type(explorer).__name__, {})
     explorer.sliders = tuple(
         replace(slider, values=fewer.get(slider.name, slider.values)) for slider in explorer.sliders
     )
     if math.prod(len(slider.values) for slider in explorer.sliders) > MOST_FRAMES:
-        raise ValueError(f"{type(explorer).__name__} has too many positions: add to FEWER_STOPS.")
+        raise ValueError(
+            f"{type(explorer).__name__} has over {MOST_FRAMES:,} positions. Choose fewer as "
+            '"stops" in the metadata of its cell, as docs/adding-a-lesson.md shows.'
+        )
     return explorer
 
 
@@ -83,8 +84,10 @@ def write_widget(kind: Callable[[], Explorer], folder: Path, url: str) -> str:
 
 
 def _cached_table(explorer: Explorer) -> str:
-    """Frames take minutes, so they are kept until the package or matplotlib changes."""
-    path = CACHE / _fingerprint() / f"{type(explorer).__name__}.json"
+    """Frames take minutes, so they are kept until the package, stops or matplotlib change."""
+    stops = repr([list(slider.values) for slider in explorer.sliders]).encode()
+    name = f"{type(explorer).__name__}-{hashlib.sha256(stops).hexdigest()[:12]}.json"
+    path = CACHE / _fingerprint() / name
     if not path.exists():
         write_new(path, json.dumps(frame_table(explorer), separators=(",", ":")))
     return path.read_text(encoding="utf-8")

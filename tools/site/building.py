@@ -55,11 +55,14 @@ def _write_checker(static: Path) -> None:
         print(f"This site will not check answers, because {error}")
         script = ""
     else:
-        digest = hashlib.sha256()
-        for path in sorted((ROOT / "mlevalkit/course").rglob("*.py")):
-            digest.update(path.read_bytes())
-        script = f'const MK_BUILD = "{digest.hexdigest()[:12]}";\n'
+        script = f'const MK_BUILD = "{_fingerprint()}";\n'
     (static / "build.js").write_text(script, encoding="utf-8")
+
+
+def _fingerprint() -> str:
+    """Changes with a question or the judge, so that a browser drops what it kept of the old."""
+    sources = [*ROOT.glob("mlevalkit/course/**/*.py"), *ROOT.glob("questions/*/*.*")]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).hexdigest()[:12]
 
 
 def _notebooks(folder: str) -> list[Path]:
