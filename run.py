@@ -95,7 +95,7 @@ def set_up(pins: str) -> None:
             sys.exit("This Python cannot make a .venv. On Debian or Ubuntu, install python3-venv.")
     print("Installing the course's libraries. This happens once ...", flush=True)
     wheels = "--only-binary=:all:"  # a build takes minutes, and needs a compiler
-    wanted = [wheels, "--no-deps", "-r", pins, "-e", "."]
+    wanted = [wheels, "--no-binary=mlevalkit", "--no-deps", "-r", pins, "-e", "."]
     pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check"]
     uv = [str(PYTHON), "-m", "uv", "pip", "install", "--quiet", "--python", str(PYTHON)]
     settings = pip_settings()
