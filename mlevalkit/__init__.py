@@ -44,6 +44,7 @@ from mlevalkit.measures.regression import RegressionErrors, regression_errors
 from mlevalkit.measures.resampling import Oversampler, Smote, Undersampler, balanced_weights
 from mlevalkit.measures.validation import cross_validate
 from mlevalkit.support.progress_bar import progress
+from mlevalkit.support.result import Result as _Result
 from mlevalkit.support.undefined import UndefinedMeasureWarning
 
 if TYPE_CHECKING:
@@ -133,6 +134,7 @@ _LAZY_FUNCTIONS = {  # name: the module that holds it
     "read_predictions": "mlevalkit.files",
     "report": "mlevalkit.reporting",
 }
+_Result._plots = lambda: import_module("mlevalkit.plots")
 
 
 def __getattr__(name: str) -> Any:

@@ -14,7 +14,6 @@ BOTTOM_UP = (
     "support | measures | plots datasets files | widgets reporting | course | classroom | cli"
 )
 LAYERS = {part: level for level, row in enumerate(BOTTOM_UP.split("|")) for part in row.split()}
-HAND_OFF = PACKAGE / "support" / "result.py"  # .plot() and .table() load the drawing layer on use
 
 
 def part_holding(name):
@@ -68,7 +67,7 @@ def test_imports_point_down(layer):
     for path in (PACKAGE / layer).rglob("*.py"):
         imported = set(parts_imported(path.read_text(encoding="utf-8")))
         upward = {part for part in imported if LAYERS.get(part, 0) > LAYERS[layer]}
-        assert upward <= ({"plots"} if path == HAND_OFF else set()), f"{path} imports {upward}"
+        assert not upward, f"{path} imports {upward}"
 
 
 def test_importing_and_measuring_load_nothing_heavy():
@@ -86,3 +85,34 @@ def test_every_public_name_loads_and_no_module_shadows_a_function():
     functions = {name for name in mk.__all__ if callable(getattr(mk, name))}
     assert {"roc", "confusion", "check"} <= functions
     assert not functions & {path.stem for path in PACKAGE.iterdir()}
+
+
+def modules_imported(path):
+    """Every name that a file imports, at its top, inside a function or for its types alone."""
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield node.module
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def pairs_that_import_each_other(package):
+    imports = {
+        ".".join(path.relative_to(package.parent).with_suffix("").parts): {*modules_imported(path)}
+        for path in package.rglob("*.py")
+    }
+    return {(a, b) for a in imports for b in imports[a] if a < b and a in imports.get(b, ())}
+
+
+def test_a_circle_is_seen_even_inside_a_function(tmp_path):
+    (package := tmp_path / "kit").mkdir()
+    (package / "a.py").write_text("from kit.b import late")
+    (package / "b.py").write_text("def late():\n    from kit import a")
+    assert pairs_that_import_each_other(package) == {("kit.a", "kit.b")}
+
+
+def test_no_two_modules_import_each_other():
+    assert pairs_that_import_each_other(PACKAGE) <= {
+        ("mlevalkit.course.study.panel", "mlevalkit.course.study.sitting")
+    }

@@ -1,11 +1,11 @@
 """What the readers share: rows and columns of text, the limits, and how a cell is named."""
 
-import os
 import shlex
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Self
 
 MOST_ROWS = 10_000_000
@@ -93,11 +93,12 @@ def flag(name: str, *values: str) -> str:
 
 
 def shared_start(texts: Sequence[str]) -> str:
-    return os.path.commonprefix(texts)  # noqa: RUF071 (these are no paths)
+    places = takewhile(lambda letters: len(set(letters)) == 1, zip(*texts, strict=False))
+    return "".join(letters[0] for letters in places)
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def refuse_too_many_bytes(size: int) -> None:

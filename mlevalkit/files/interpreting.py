@@ -10,7 +10,6 @@ import numpy as np
 
 from mlevalkit.files import shapes
 from mlevalkit.files.cells import Column, flag, listed, quoted, tidy
-from mlevalkit.files.choosing import Chosen, Place
 from mlevalkit.files.classes import (
     Labels,
     read_groups,
@@ -18,6 +17,7 @@ from mlevalkit.files.classes import (
     read_many_classes,
     read_two_classes,
 )
+from mlevalkit.files.column_roles import Chosen, Place
 from mlevalkit.files.header import Wanted
 from mlevalkit.files.numerals import read_numerals
 from mlevalkit.files.predictions import Predictions
@@ -27,7 +27,7 @@ from mlevalkit.files.probabilities import (
     of_the_positive_class,
     refuse_outside_0_to_1,
 )
-from mlevalkit.files.strays import refuse_row_of_totals
+from mlevalkit.files.stray_rows import refuse_row_of_totals
 from mlevalkit.files.table import Table
 from mlevalkit.files.times import read_times
 from mlevalkit.measures.labels import distinct
@@ -130,7 +130,8 @@ class Interpreter:
         pairs = [
             f"{quoted(n)} for {quoted(label)}" for n, label in zip(names, classes, strict=True)
         ]
-        notes.append(f"The probabilities are {', '.join(pairs[:12])}{', …' * (len(pairs) > 12)}.")
+        more = ", …" if len(pairs) > 12 else ""
+        notes.append(f"The probabilities are {', '.join(pairs[:12])}{more}.")
         if found.classes:
             at = classes.index(found.classes[0])
             return replace(found, scores={names[at]: table[:, at]})

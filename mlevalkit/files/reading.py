@@ -13,13 +13,13 @@ import numpy as np
 
 from mlevalkit.files import cells
 from mlevalkit.files.cells import flag, naming
-from mlevalkit.files.choosing import Chosen, choose_columns
+from mlevalkit.files.column_roles import Chosen, choose_columns
 from mlevalkit.files.header import Wanted
 from mlevalkit.files.interpreting import Interpreter
 from mlevalkit.files.joining import check_line_by_line, joined_rows, shared_ids
 from mlevalkit.files.predictions import Predictions, check_task
 from mlevalkit.files.records import STARTS_AS_JSON, json_sheet
-from mlevalkit.files.strays import refuse_stray_rows
+from mlevalkit.files.stray_rows import refuse_stray_rows
 from mlevalkit.files.table import Table
 from mlevalkit.files.text import read_text, text_sheet
 from mlevalkit.files.workbooks import OLD_EXCEL_START, ZIP_START, workbook_sheet

@@ -47,7 +47,8 @@ def class_columns(table: Table, truth: list[str]) -> list[int]:
         elif (word := LIKE_A_SCORE.search(name)) and at not in labels:
             for end in (word.start() + 1, word.end(), name.rfind("_"), name.rfind(".")):
                 stem = stems.setdefault(f"{name[: max(end, 0)]}*", [])
-                stem += [at] * (at not in stem[-1:])
+                if at not in stem[-1:]:
+                    stem.append(at)
     return next((each for each in stems.values() if add_up_to_one(table, each)), [])
 
 
@@ -57,7 +58,7 @@ def about_class_columns(table: Table, places: list[int]) -> str:
     matches = sorted({*table.names.matching(pattern)} - {*table.names.usual(PREDICTED_LABEL_NAMES)})
     if len(names) > 3 and matches == places:
         given = [pattern]
-    task = "--task multiclass and " * (len(names) > 2)
+    task = "--task multiclass and " if len(names) > 2 else ""
     return (
         f"{listed(names, most=4)} add up to 1 in each row, so they look like a probability for "
         f"each class.\nTo read them so, give {task}{flag('probability', *given)}."
@@ -97,11 +98,12 @@ def refuse_confidence(
             n for at, n in enumerate(names.cells) if at != truth and _overlap(table, at, sample)
         ]
         if real:
-            others, more = labels, f" and {flag('truth', *real[:1] * (len(real) == 1))}"
+            option = flag("truth", *real) if len(real) == 1 else flag("truth")
+            others, more = labels, f" and {option}"
     if others:
         name, predicted = names.cells[score], names.cells[others[0]]
         raise ValueError(
-            f"{quoted(name)} {'is never below 0.5, so it ' * bool(is_high)}looks like the "
+            f"{quoted(name)} {'is never below 0.5, so it ' if is_high else ''}looks like the "
             f"confidence in the class that {quoted(predicted)} predicts.\nIf so, give "
             f"{flag('confidence_in', predicted)}{more}. If it is the positive class's "
             f"probability, give it as {flag('probability', name)} instead."
@@ -127,7 +129,8 @@ def scores_left_out(table: Table, used: list[int], task: str) -> list[str]:
             continue
         values = sampled_numbers(table, at, rows=max(5, 200_000 // len(table.names.cells)))
         if values is None or len(set(values)) <= 2:
-            found += [name] * (task in ("labels", "multiclass"))
+            if task in ("labels", "multiclass"):
+                found.append(name)
         elif is_named or (values.min() >= 0 and values.max() <= 1):
             found.append(name)
     return found

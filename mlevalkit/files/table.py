@@ -59,7 +59,7 @@ class Table:
     def read(self, places: Iterable[int], progress: Callable[[str], None]) -> None:
         if not self.head:
             raise ValueError("there is a header, but no rows under it. Add one row for each case.")
-        self._kept = {place: [] for place in {*places, *[0] * self.has_row_names}}
+        self._kept = {place: [] for place in ([0, *places] if self.has_row_names else places)}
         rows, width, spread, step = chain(self.head, self._rest), len(self.names.cells), [], 1
         while batch := list(islice(rows, BATCH_ROWS)):
             for row in [row for row in batch if len(row[1]) != width]:

@@ -78,11 +78,7 @@ def _separated(
         )
     if top and (declared := re.fullmatch(r'"?sep=(.)"?[\s;,]*', top[0], re.IGNORECASE)):
         return chain(top[1:], lines), declared[1], 2  # a hint for Excel, and no part of the table
-    trial, room = [], LONGEST_HEADER  # so that a trial's time does not grow with the width
-    for line in top:
-        trial.append(line[:room])
-        if (room := room - len(line)) <= 0:
-            break
+    trial = list(io.StringIO("".join(top)[:LONGEST_HEADER], newline=""))  # to bound the time
     tried = {separator: list(_rows(trial, separator, 1, [])) for separator in SEPARATORS}
     return chain(top, lines), choose(tried), 1
 

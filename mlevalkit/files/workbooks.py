@@ -36,9 +36,8 @@ def workbook_sheet(content: bytes, wanted: Wanted, name: str | None, notes: list
         )
     fits = {t: fit_of(list(islice(_rows(sheets[t]), HEAD_ROWS)), wanted) for t in named}
     best = max(fit.known_names for fit in fits.values())
-    chosen = [t for t, fit in fits.items() if fit.known_names == best and fit.even_rows] or named[
-        :1
-    ]
+    tables = [t for t, fit in fits.items() if fit.known_names == best and fit.even_rows]
+    chosen = tables or named[:1]
     if len(chosen) > 1:
         fix = f"Choose one with {flag('sheet')}." if "score" in wanted.needs else "Keep only one."
         raise ValueError(f"the sheets {listed(chosen)} could each hold the table. {fix}")
@@ -55,4 +54,4 @@ def _rows(sheet: Any) -> Iterator[Row]:
 def _text(number: float) -> str:
     # A percentage is stored as its fraction. Writing 1.234 as 1.2340 settles what the point is.
     text = str(number).removesuffix(".0")
-    return text + "0" * (text[-4:-3] == "." and abs(number) >= 1)
+    return f"{text}0" if text[-4:-3] == "." and abs(number) >= 1 else text

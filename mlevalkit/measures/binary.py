@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mlevalkit.measures.arguments import AnyMeasure
 from mlevalkit.measures.definitions import Measures
+from mlevalkit.measures.explanations import Working, show_working
 from mlevalkit.measures.labels import choose_classes, is_label
-from mlevalkit.measures.working import AnyMeasure, Working, show_working
 from mlevalkit.support.inputs import Array, number, weighted_columns
 from mlevalkit.support.result import Result
 from mlevalkit.support.undefined import no_value, ratio
@@ -172,7 +173,7 @@ class Confusion(Result):
         """Like F1, but recall has `beta`² times the weight of precision. That is not a price."""
         weight = number(beta, "beta") ** 2
         hits = (1 + weight) * self.tp
-        why = "Nothing was predicted positive" + " or is actually positive" * (beta > 0)
+        why = "Nothing was predicted positive" + (" or is actually positive" if beta > 0 else "")
         return ratio(hits, hits + weight * self.fn + self.fp, undefined=why)
 
     @property

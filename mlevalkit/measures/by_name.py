@@ -8,11 +8,11 @@ from functools import partial
 from typing import Any
 
 from mlevalkit.measures.areas import auroc, average_precision
+from mlevalkit.measures.arguments import AnyMeasure, attribute_of, measure_of
 from mlevalkit.measures.binary import Confusion, confusion
 from mlevalkit.measures.calibration import brier_score, log_loss
 from mlevalkit.measures.multiclass import MulticlassConfusion, multiclass_confusion
 from mlevalkit.measures.regression import RegressionErrors, regression_errors
-from mlevalkit.measures.working import AnyMeasure, attribute_of, measure_of
 
 OF_SCORES: dict[str, Callable[..., float]] = {
     function.__name__: function for function in (auroc, average_precision, brier_score, log_loss)

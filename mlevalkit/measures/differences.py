@@ -8,9 +8,9 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
+from mlevalkit.measures.arguments import AnyMeasure
 from mlevalkit.measures.by_name import function_of
 from mlevalkit.measures.intervals import Interval, bootstrap_interval
-from mlevalkit.measures.working import AnyMeasure
 from mlevalkit.support.inputs import Array, columns
 from mlevalkit.support.result import Result
 

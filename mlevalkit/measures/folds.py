@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from mlevalkit.measures.arguments import AnyMeasure, attribute_of, name_of, needed_arguments
 from mlevalkit.measures.averaging import AveragedRoc, average_roc
 from mlevalkit.measures.binary import Confusion, confusion
 from mlevalkit.measures.by_name import OF_SCORES, function_of
 from mlevalkit.measures.curves import RocCurve, roc
 from mlevalkit.measures.labels import is_label
 from mlevalkit.measures.regression import RegressionErrors, regression_errors
-from mlevalkit.measures.working import AnyMeasure, attribute_of, name_of, needed_arguments
 from mlevalkit.support.inputs import Array
 from mlevalkit.support.result import Result
 

@@ -14,8 +14,6 @@ from mlevalkit.support.result import Result
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from mlevalkit.measures.curves import RocCurve
-
 
 @dataclass(frozen=True, repr=False)
 class Mixture(Result):
@@ -72,10 +70,10 @@ class Hull(Result):
         return {"corners": len(self.fpr), "auc": self.auc}
 
 
-def joint_hull(curves: Mapping[str, RocCurve]) -> Hull:
+def joint_hull(curves: Mapping[str, Any]) -> Hull:
     """The upper convex hull of several ROC curves: a string pulled tight over their points.
 
-    curves: the curves by name, as in {"forest": a, "bayes": b}.
+    curves: what `roc` gave, by name, as in {"forest": a, "bayes": b}.
     """
     if not isinstance(curves, Mapping) or not curves:
         raise ValueError("Give a dict of ROC curves by name, as in {'forest': mk.roc(y, scores)}.")

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlevalkit.measures.working import AnyMeasure
+from mlevalkit.measures.arguments import AnyMeasure
 from mlevalkit.support.inputs import Array, columns, number, whole
 from mlevalkit.support.progress_bar import progress
 from mlevalkit.support.result import Result

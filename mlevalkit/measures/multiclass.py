@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mlevalkit.measures.arguments import AnyMeasure, measure_of, name_of
 from mlevalkit.measures.binary import CELLS, Confusion, lay_out
 from mlevalkit.measures.definitions import Measures
+from mlevalkit.measures.explanations import Working
 from mlevalkit.measures.labels import distinct, in_order, listing, refuse_scores
-from mlevalkit.measures.working import AnyMeasure, Working, measure_of, name_of
 from mlevalkit.support.inputs import Array, weighted_columns
 from mlevalkit.support.result import Result
 from mlevalkit.support.undefined import no_value, quietly

@@ -7,12 +7,13 @@ from html import escape
 
 import pandas as pd
 
+from mlevalkit.measures.arguments import AnyMeasure, name_of
 from mlevalkit.measures.binary import Confusion
 from mlevalkit.measures.curves import Curve, PrecisionRecallCurve, RocCurve
+from mlevalkit.measures.explanations import Working
 from mlevalkit.measures.folds import CrossValidation
 from mlevalkit.measures.hulls import Hull
 from mlevalkit.measures.multiclass import MulticlassConfusion
-from mlevalkit.measures.working import AnyMeasure, Working, name_of
 from mlevalkit.plots.dispatch import frame_html, html, table
 from mlevalkit.support.inputs import Array
 

@@ -19,7 +19,7 @@ from mlevalkit.reporting import wording
 from mlevalkit.reporting.evaluation import evaluate_predictions
 from mlevalkit.reporting.figures import contact_sheet, drawing
 from mlevalkit.reporting.findings import LESSONS, Finding
-from mlevalkit.reporting.gathering import checked_predictions
+from mlevalkit.reporting.inputs import checked_predictions
 from mlevalkit.reporting.saving import check_destination
 from mlevalkit.reporting.settings import Settings, checked_settings
 from mlevalkit.reporting.storing import as_dicts, strict
@@ -124,7 +124,8 @@ class Report:
         for option, names in self._evaluation.columns.items():
             listed = [names] if isinstance(names, str) else names or []
             text = ", ".join(f"“{wording.short(name)}”" for name in listed[:12])
-            text += f" and {len(listed) - 12:,} more" * (len(listed) > 12)
+            if len(listed) > 12:
+                text += f" and {len(listed) - 12:,} more"
             if option == "truth" and data.classes:
                 text += f", where “{wording.short(data.classes[0])}” is positive"
             sentences.append(f"{ROLES[option]}: {text}." if text else "Joined line by line.")
@@ -136,11 +137,13 @@ class Report:
     def as_text(self, in_full: bool = True) -> str:
         """The findings. `in_full` adds the columns used, and each finding's evidence."""
         lines = [f"Report on {self.headline}: {counted(len(self.findings), 'finding')}"]
-        lines += [self.columns_used] * in_full
+        if in_full:
+            lines.append(self.columns_used)
         for finding in self.findings:
             model = self._model_of(finding)
             lines.append(f"- {finding.title}{f' ({model})' if model else ''}")
-            lines += [f"  {finding.evidence}"] * in_full
+            if in_full:
+                lines.append(f"  {finding.evidence}")
         return "\n".join(lines)
 
     def _model_of(self, finding: Finding) -> str:

@@ -17,6 +17,7 @@ from mlevalkit.measures.significance import mean_interval
 from mlevalkit.reporting.storing import UNSTORED
 from mlevalkit.reporting.subjects import Subjects, linear_mean
 from mlevalkit.reporting.wording import from_to, written
+from mlevalkit.support.formats import percent
 from mlevalkit.support.inputs import Array
 
 RESAMPLES = 1000
@@ -55,6 +56,17 @@ class Estimate:
     @property
     def with_limits(self) -> str:
         return self.text + (f" (95% interval {self.limits})" if self.limits else "")
+
+    @property
+    def as_difference(self) -> tuple[str, str]:
+        """The text and the limits of a gap. One between shares is in points, not in per cent."""
+        if self.measure.unit != "share":
+            return self.text, self.limits
+        value, low, high = (
+            percent(each).removesuffix("%") for each in (self.estimate, self.low, self.high)
+        )
+        text = f"{value} points" if value[-1].isdigit() else value
+        return text, f"{low} to {high}" if self.limits else ""
 
 
 class Estimates(Mapping[str, Estimate]):

@@ -108,7 +108,7 @@ def _evaluation(task: Task[ModelT], progress: Callable[[str], None]) -> Evaluati
 
     left_out = [sentence for model in models for sentence in model.left_out]
     left_out += [sentence for group in subgroups for sentence in group.left_out]
-    how = "mk.bootstrap_interval" + ", with the subjects as groups" * bool(task.subjects)
+    how = "mk.bootstrap_interval" + (", with the subjects as groups" if task.subjects else "")
     left_out.append(f"{task.no_intervals} have no intervals. For one, use {how}.")
     if (pictures or not_drawn) and len(models) > MOST_DRAWN:
         left_out.append(f"The figures show the first {MOST_DRAWN} models. The tables hold all.")

@@ -13,7 +13,7 @@ from mlevalkit.reporting.layout import Entry, PageTable, Section
 from mlevalkit.reporting.storing import INLINE
 from mlevalkit.reporting.subjects import Subjects, among
 from mlevalkit.reporting.tasks.base import ModelT, Task
-from mlevalkit.reporting.wording import points, short
+from mlevalkit.reporting.wording import short
 from mlevalkit.support.inputs import Array
 
 AGREEMENT = Measure("agreement", "Agreement", "same / all", "{:.1%} are the same.", unit="share")
@@ -87,9 +87,9 @@ def labellers_section(found: Labellers | None, task: Task[ModelT]) -> Iterator[S
     names = [each.measure.name for each in first.measures.values()]
     rows = [
         [
-            Entry(f"{short(pair.a)} and {short(pair.b)}", "the labellers" * (pair is first)),
+            Entry(f"{short(pair.a)} and {short(pair.b)}", "the labellers" if pair is first else ""),
             *map(Entry.of, pair.measures.values()),
-            Entry(*points(pair.versus_labellers)) if pair.versus_labellers else Entry("–"),
+            Entry(*pair.versus_labellers.as_difference) if pair.versus_labellers else Entry("–"),
         ]
         for pair in found.pairs
     ]

@@ -99,7 +99,8 @@ def out_of_fold(
         f"These are the pooled predictions of {len(first.folds)} folds, each from its own fit. The "
         "intervals leave out how much a fit varies: to compare learners, use mk.corrected_t_test."
     ]
-    notes += ["Only each row's first test is used."] * (len(tests) > len(rows))
-    untested = len(first.y_true) - len(rows)
-    notes += [f"{untested:,} rows were never tested, and are left out."] * bool(untested)
+    if len(tests) > len(rows):
+        notes.append("Only each row's first test is used.")
+    if untested := len(first.y_true) - len(rows):
+        notes.append(f"{untested:,} rows were never tested, and are left out.")
     return rows, predicted, task, tuple(notes)

@@ -14,7 +14,7 @@ from mlevalkit.reporting.findings import FEWEST_CASES, Finding
 from mlevalkit.reporting.layout import Entry, PageTable
 from mlevalkit.reporting.storing import UNSTORED
 from mlevalkit.reporting.subjects import among
-from mlevalkit.reporting.tasks.base import ModelT, OnRows, Task
+from mlevalkit.reporting.tasks.base import ModelT, SliceResult, Task
 from mlevalkit.reporting.wording import short, written
 from mlevalkit.support.inputs import Array
 
@@ -37,7 +37,7 @@ class Slice:
     kind: str
     n: int
     positives: int | None
-    models: tuple[OnRows, ...]
+    models: tuple[SliceResult, ...]
     left_out: tuple[str, ...] = field(default=(), metadata=UNSTORED)
 
     @property
@@ -47,7 +47,7 @@ class Slice:
     @property
     def size(self) -> str:
         positives = "" if self.positives is None else f", {self.positives:,} positive"
-        return f"n = {self.n:,}{positives}{' (few)' * (self.rarer_class < FEWEST_CASES)}"
+        return f"n = {self.n:,}{positives}{' (few)' if self.rarer_class < FEWEST_CASES else ''}"
 
 
 def measure_slice(
@@ -93,9 +93,9 @@ def weak_slices(
         evidence = (
             f"{own.measure.name} is {own.with_limits} on its {part.n:,} cases, against "
             f"{benchmark}. The gap is beyond luck, allowing for the {len(judged)} looked at."
-            + f" Also weak: {', '.join(more)}."
-            * bool(more)
         )
+        if more:
+            evidence += f" Also weak: {', '.join(more)}."
         title = f"The model is {how} in the {noun} “{short(part.name)}”"
         yield Finding(f"weak_{noun}", model.name, title, evidence, *WEAK[noun])
 

@@ -14,7 +14,7 @@ from mlevalkit.reporting.layout import Entry, PageTable, Section
 from mlevalkit.reporting.slices import Slice, measure_slice, slice_tables
 from mlevalkit.reporting.storing import INLINE
 from mlevalkit.reporting.tasks.base import ModelT, Task
-from mlevalkit.reporting.wording import points, short, told_apart
+from mlevalkit.reporting.wording import short, told_apart
 from mlevalkit.support.inputs import Array
 
 MOST_SUBGROUPS = 20
@@ -106,7 +106,7 @@ def subgroup_sections(
 
 
 def _row(gap: SubgroupGap) -> list[Entry]:
-    return [Entry(short(gap.a)), *(Entry(*points(e)) for e in gap.measures.values())]
+    return [Entry(short(gap.a)), *(Entry(*e.as_difference) for e in gap.measures.values())]
 
 
 def subgroup_pictures(

@@ -3,14 +3,10 @@
 import math
 import re
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 from mlevalkit.files.cells import shared_start
 from mlevalkit.measures.definitions import Measure
 from mlevalkit.support.formats import amount, decimals, percent
-
-if TYPE_CHECKING:
-    from mlevalkit.reporting.estimates import Estimate
 
 
 def share(value: float) -> str:
@@ -40,14 +36,6 @@ def from_to(measure: Measure, low: float, high: float) -> str:
     return "" if math.isnan(low) else f"{written(measure, low)} to {written(measure, high)}"
 
 
-def points(gap: "Estimate") -> tuple[str, str]:
-    """A difference and its interval. One between shares is in points, not in per cent."""
-    if gap.measure.unit != "share":
-        return gap.text, gap.limits
-    value, low, high = (percent(v).removesuffix("%") for v in (gap.estimate, gap.low, gap.high))
-    return value + " points" * (value[-1].isdigit()), f"{low} to {high}" * bool(gap.limits)
-
-
 def told_apart(names: Sequence[object], most: int) -> list[str]:
     """Short forms of `names`, no two of them alike.
 
@@ -64,7 +52,7 @@ def told_apart(names: Sequence[object], most: int) -> list[str]:
         end = len(re.sub(r"[^\W_]+$", "", shared_start([text[::-1] for text in same])))
         for at in alike:
             middle = texts[at][start : len(texts[at]) - end]
-            forms[at] = short("…" * bool(start) + middle + "…" * bool(end), most)
+            forms[at] = short(f"{'…' if start else ''}{middle}{'…' if end else ''}", most)
     if len(set(forms)) < len(forms):
         return [f"{number}. {form}" for number, form in enumerate(forms, 1)]
     return forms

@@ -16,7 +16,7 @@ def refuse(bad: Array, name: str, what: str, fix: str) -> None:
     """Raise if any of `bad` is true, with the count and the first position."""
     if count := int(np.count_nonzero(bad)):
         raise ValueError(
-            f"{name} has {count} {what} value{'s' * (count > 1)}, "
+            f"{name} has {count} {what} {'values' if count > 1 else 'value'}, "
             f"the first at position {np.argmax(bad)}. {fix}"
         )
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import fields
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 import numpy as np
 
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 
 class Result:
     """Base of frozen dataclasses declared with `repr=False`."""
+
+    _plots: ClassVar[Callable[[], Any]]  # set by the package, since `plots` lies above this layer
 
     def __post_init__(self) -> None:
         for value in vars(self).values():
@@ -34,20 +37,14 @@ class Result:
 
     def table(self, **options: Any) -> DataFrame:
         """This result as a pandas table. Some results take `options`, and name them."""
-        from mlevalkit import plots
-
-        return plots.table(self, **options)
+        return cast("DataFrame", Result._plots().table(self, **options))
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw this result on `ax`, or on a new figure, and return the axes."""
         return self._draw(ax)
 
     def _draw(self, ax: Axes | None, **options: Any) -> Axes:
-        from mlevalkit import plots
-
-        return plots.draw(self, ax, **options)
+        return cast("Axes", Result._plots().draw(self, ax, **options))
 
     def _repr_html_(self) -> str:
-        from mlevalkit import plots
-
-        return plots.html(self)
+        return str(Result._plots().html(self))

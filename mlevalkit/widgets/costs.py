@@ -101,7 +101,8 @@ class Costs(Explorer):
         everywhere = sorted({*self.stops, cheapest, point})
         drawn = [index for index in everywhere if found or index <= point]
         self.bill.set_data(drawn, costs[drawn] / no_model)
-        for (in_space, in_bill), at in [(self.dots, [point]), (self.stars, [cheapest] * found)]:
+        starred = [cheapest] if found else []
+        for (in_space, in_bill), at in [(self.dots, [point]), (self.stars, starred)]:
             in_space.set_data(curve.fpr[at], curve.tpr[at])
             in_bill.set_data(at, costs[at] / no_model)
         names = self._names(everywhere)

@@ -46,7 +46,7 @@ def file_picker(
     most, content = MOST_MEGABYTES * 1_000_000, bytearray()
     script = SEND.replace("MOST", str(most)).replace("PIECE", str(PIECE))
     button = ipywidgets.HTML(
-        f'<button class="jupyter-button widget-button{" mod-primary" * primary}" '
+        f'<button class="jupyter-button widget-button{" mod-primary" if primary else ""}" '
         f'style="width:auto;min-width:9em" onclick="this.nextSibling.click()">{escape(label)}'
         f'</button><input type="file" style="display:none" onchange="{escape(script)}">'
     )

@@ -123,7 +123,7 @@ class Folds(Explorer):
         self.this.set_data(this.fpr if this else [], this.tpr if this else [])
         areas = [curve.auc for curve in curves.values()]
         return (
-            f"{f'There is no round {turn}. ' * (turn > k)}"
+            f"{f'There is no round {turn}. ' if turn > k else ''}"
             f"Fold {fold.number} of {k} tests {len(fold.test)} patients, {fold.y_true.sum()} "
             f"malignant: {f'AUROC {this.auc:.2f}' if this else 'no curve'}. "
             f"{len(curves)} of {k} folds have a curve, with AUROC from {min(areas):.2f} "

@@ -35,7 +35,7 @@ class MeasuredModel:
 
 
 @dataclass(frozen=True, kw_only=True)
-class OnRows:
+class SliceResult:
     """One model on some of the cases, such as a subgroup."""
 
     EXPECTED_SHARE: ClassVar[str] = ""  # what `expected_share` is, in a legend
@@ -85,11 +85,11 @@ class Task(ABC, Generic[ModelT]):
     @abstractmethod
     def on_rows(
         self, model: ModelT, truth: Array, predicted: Array, subjects: Subjects | None
-    ) -> OnRows: ...
+    ) -> SliceResult: ...
 
     @abstractmethod
     def headline(self, model: ModelT) -> Estimate:
-        """The measure of `OnRows.headline`, on all the cases."""
+        """The measure of `SliceResult.headline`, on all the cases."""
 
     def answers_of(self, model: ModelT) -> Array | None:
         """Its predictions in the truth's own terms, if it has any."""

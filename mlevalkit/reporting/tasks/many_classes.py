@@ -34,7 +34,7 @@ from mlevalkit.reporting.layout import Entry, PageTable, Section, measures_table
 from mlevalkit.reporting.settings import Settings
 from mlevalkit.reporting.storing import INLINE, UNSTORED
 from mlevalkit.reporting.subjects import Subjects
-from mlevalkit.reporting.tasks.base import MeasuredModel, OnRows, Task, rule_by_rule
+from mlevalkit.reporting.tasks.base import MeasuredModel, SliceResult, Task, rule_by_rule
 from mlevalkit.reporting.tasks.class_probabilities import ClassProbabilities, probabilities_section
 from mlevalkit.reporting.tasks.two_classes.probabilities import CalibrationCheck, confidence_section
 from mlevalkit.reporting.wording import majority_sentence, short, told_apart
@@ -128,12 +128,12 @@ class ManyClassesTask(Task[ManyClassesModel]):
 
     def on_rows(
         self, model: ManyClassesModel, truth: Array, predicted: Array, subjects: Subjects | None
-    ) -> OnRows:
+    ) -> SliceResult:
         cm = multiclass_confusion(truth, predicted)
         found = estimates_of(cm, accuracy=share_of(truth == predicted, subjects))
         of_those_present = float(np.nanmean(list(cm.per_class("recall").values())))
         recall = replace(found["macro_recall"], estimate=of_those_present)
-        return OnRows(name=model.name, measures=Estimates(found["accuracy"], recall))
+        return SliceResult(name=model.name, measures=Estimates(found["accuracy"], recall))
 
     def _one_class(self, label: object, cm: Confusion, predicted: Array) -> OneClass:
         cells = None

@@ -28,7 +28,7 @@ from mlevalkit.reporting.findings import FEWEST_CASES, LEAST_GAIN, Finding, too_
 from mlevalkit.reporting.layout import Section, measures_table
 from mlevalkit.reporting.storing import INLINE, UNSTORED
 from mlevalkit.reporting.subjects import Subjects, linear_mean
-from mlevalkit.reporting.tasks.base import MeasuredModel, OnRows, Task, rule_by_rule
+from mlevalkit.reporting.tasks.base import MeasuredModel, SliceResult, Task, rule_by_rule
 from mlevalkit.reporting.wording import short
 from mlevalkit.support.formats import amount
 from mlevalkit.support.inputs import Array
@@ -56,7 +56,7 @@ class RegressionModel(MeasuredModel):
     errors: RegressionErrors = field(metadata=UNSTORED)
 
 
-class RegressionOnRows(OnRows):
+class RegressionSliceResult(SliceResult):
     @property
     def headline(self) -> Estimate:
         return self.measures["mae"]
@@ -91,11 +91,11 @@ class RegressionTask(Task[RegressionModel]):
 
     def on_rows(
         self, model: RegressionModel, truth: Array, predicted: Array, subjects: Subjects | None
-    ) -> OnRows:
+    ) -> SliceResult:
         errors = regression_errors(truth, predicted)
         found = estimates_of(errors, **_t_intervals(errors, subjects))
         found = found.only("rmse", "mae", "mean_residual", "r2")
-        return RegressionOnRows(name=model.name, measures=found)
+        return RegressionSliceResult(name=model.name, measures=found)
 
     def headline(self, model: RegressionModel) -> Estimate:
         return model.measures["mae"]

@@ -9,7 +9,7 @@ from mlevalkit.reporting.estimates import Estimate
 from mlevalkit.reporting.findings import FEWEST_TO_JUDGE, Finding, too_perfect
 from mlevalkit.reporting.layout import Section
 from mlevalkit.reporting.subjects import Subjects
-from mlevalkit.reporting.tasks.base import MeasuredModel, OnRows, rule_by_rule
+from mlevalkit.reporting.tasks.base import MeasuredModel, SliceResult, rule_by_rule
 from mlevalkit.reporting.tasks.two_classes.decisions import (
     CHANCE_BAND,
     IF_INVERTED,
@@ -28,7 +28,7 @@ class LabelsModel(MeasuredModel):
 
 
 @dataclass(frozen=True, kw_only=True)
-class LabelsOnRows(OnRows):
+class LabelsSliceResult(SliceResult):
     EXPECTED_SHARE = "share that is flagged"
 
     matrix: MeasuredMatrix
@@ -49,10 +49,8 @@ class LabelsOnRows(OnRows):
 
 def _balanced_accuracy(matrix: MeasuredMatrix) -> Estimate:
     """With limits from those of its two rates, whose errors add as in `compare_groups`."""
-    found, rates = (
-        matrix.measures["balanced_accuracy"],
-        matrix.measures.only("recall", "specificity"),
-    )
+    found = matrix.measures["balanced_accuracy"]
+    rates = matrix.measures.only("recall", "specificity")
     below = math.hypot(*(rate.estimate - rate.low for rate in rates.values())) / 2
     above = math.hypot(*(rate.high - rate.estimate for rate in rates.values())) / 2
     return replace(found, low=found.estimate - below, high=found.estimate + above)
@@ -68,8 +66,10 @@ class LabelsTask(TwoClassTask[LabelsModel]):
 
     def on_rows(
         self, model: LabelsModel, truth: Array, predicted: Array, subjects: Subjects | None
-    ) -> LabelsOnRows:
-        return LabelsOnRows(name=model.name, matrix=MeasuredMatrix.of(truth, predicted, subjects))
+    ) -> LabelsSliceResult:
+        return LabelsSliceResult(
+            name=model.name, matrix=MeasuredMatrix.of(truth, predicted, subjects)
+        )
 
     def headline(self, model: LabelsModel) -> Estimate:
         return _balanced_accuracy(model.matrix)

@@ -13,7 +13,7 @@ from mlevalkit.reporting.layout import Entry, Section, measures_table
 from mlevalkit.reporting.settings import Settings
 from mlevalkit.reporting.storing import INLINE
 from mlevalkit.reporting.subjects import Subjects
-from mlevalkit.reporting.tasks.base import MeasuredModel, OnRows, rule_by_rule
+from mlevalkit.reporting.tasks.base import MeasuredModel, SliceResult, rule_by_rule
 from mlevalkit.reporting.tasks.two_classes.decisions import (
     Decisions,
     MeasuredMatrix,
@@ -59,7 +59,7 @@ class ScoresModel(MeasuredModel):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ScoresOnRows(OnRows):
+class ScoresSliceResult(SliceResult):
     EXPECTED_SHARE = "mean score"
 
     brier: float | None
@@ -128,9 +128,9 @@ class ScoresTask(TwoClassTask[ScoresModel]):
 
     def on_rows(
         self, model: ScoresModel, truth: Array, predicted: Array, subjects: Subjects | None
-    ) -> ScoresOnRows:
+    ) -> ScoresSliceResult:
         threshold = model.threshold
-        return ScoresOnRows(
+        return ScoresSliceResult(
             name=model.name,
             measures=areas_on_rows(truth, predicted, subjects),
             brier=brier_score(truth, predicted) if model.calibration else None,
@@ -198,7 +198,7 @@ class ScoresTask(TwoClassTask[ScoresModel]):
     def _tuned_here(self, model: ScoresModel, is_first: bool) -> Iterator[Finding]:
         if model.best_here_for and model.threshold is not None:
             title = "Your threshold seems to have been chosen on this same data"
-            prices = f" ({self.prices})" * (model.best_here_for == "your costs")
+            prices = f" ({self.prices})" if model.best_here_for == "your costs" else ""
             evidence = (
                 f"{every_digit(model.threshold)} is the very score that is best for "
                 f"{model.best_here_for}{prices} on these cases. If it was picked here, the "

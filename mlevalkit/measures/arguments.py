@@ -1,37 +1,13 @@
-"""The working behind each measure of a confusion matrix, as `explain()` shows it."""
+"""A measure given as an argument: by its name, as a property, or as a function."""
 
 from __future__ import annotations
 
 import inspect
-import math
-import re
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
-
-from mlevalkit.support.result import Result
-
-if TYPE_CHECKING:
-    from mlevalkit.measures.binary import Confusion
+from typing import Any
 
 # A measure's name, the measure itself (`Confusion.recall`), or a function.
 AnyMeasure = str | property | Callable[..., float]
-
-
-@dataclass(frozen=True, repr=False)
-class Working(Result):
-    """A formula, the same with numbers put in, its value, and what that means."""
-
-    measure: str
-    formula: str
-    numbers: str
-    value: float
-    meaning: str
-
-    def __repr__(self) -> str:
-        result = "undefined" if math.isnan(self.value) else f"{self.value:.4g}"
-        steps = f"\n{' ' * len(self.measure)} = ".join([self.formula, self.numbers, result])
-        return f"{self.measure} = {steps}\n{self.meaning}"
 
 
 def name_of(measure: AnyMeasure) -> str:
@@ -55,7 +31,7 @@ def attribute_of(kind: Any, measure: AnyMeasure) -> str | None:
     return next((name for name in kind.MEASURES if getattr(kind, name) is member), None)
 
 
-def measure_of(cm: Confusion, measure: AnyMeasure, beta: float | None = None) -> float:
+def measure_of(cm: Any, measure: AnyMeasure, beta: float | None = None) -> float:
     """The value of a measure in the table `cm`."""
     attribute = attribute_of(type(cm), measure)
     if attribute is None and not callable(measure):
@@ -70,18 +46,3 @@ def measure_of(cm: Confusion, measure: AnyMeasure, beta: float | None = None) ->
             )
         return float(measure(cm))
     return float(getattr(cm, str(attribute))) if beta is None else cm.fbeta(beta)
-
-
-def show_working(cm: Confusion, measure: AnyMeasure, beta: float | None) -> Working:
-    """Put the cells of `cm` into the formula for `measure`."""
-    attribute = attribute_of(type(cm), measure)
-    if attribute is None and callable(measure):
-        known = ", ".join(cm.MEASURES)
-        raise ValueError(f"The formula of {name_of(measure)} is not known. Choose from: {known}.")
-    value, entry = measure_of(cm, measure, beta), cm.MEASURES[str(attribute)]
-    symbols = {"TP": cm.tp, "FN": cm.fn, "FP": cm.fp, "TN": cm.tn, "β": beta}
-    numbers = re.sub("|".join(symbols), lambda found: f"{symbols[found[0]]:.12g}", entry.formula)
-    meaning = entry.meaning.format(value)
-    if math.isnan(value):
-        meaning = "The formula divides 0 by 0, so this table gives the measure no value."
-    return Working(name_of(measure), entry.formula, numbers, value, meaning)

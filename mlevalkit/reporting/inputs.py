@@ -1,4 +1,4 @@
-"""Gathering a report's columns into `Predictions`, and refusing those that no task can measure."""
+"""A report's inputs as `Predictions`. Those that no task can measure are refused."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -40,10 +40,8 @@ def checked_predictions(
     """`further` holds `by`, `time`, `subject` and `second_truth`: a value for each row, or None."""
     rows, total = None, None
     if isinstance(y_true, Predictions):
-        if any(each is not None for each in (y_score, positive, classes)) or task not in (
-            None,
-            y_true.task,
-        ):
+        has_options = any(each is not None for each in (y_score, positive, classes))
+        if has_options or task not in (None, y_true.task):
             raise ValueError(
                 "Give the columns, the positive label and the task to read_predictions."
             )

@@ -105,7 +105,8 @@ def _only(table: Table, places: list[int], option: str, given: str | None) -> Pl
         problem = f"any of {listed(found)} could hold {what}"
     elif given is None:
         problem = f"no column's name says that it holds {what}"
-        fix += f", or give the truth's own file with {flag('labels')}" * (option == "truth")
+        if option == "truth":
+            fix += f", or give the truth's own file with {flag('labels')}"
     else:
         problem = f"there is no column {quoted(given)}"
     columns = listed(filter(None, table.names.cells), most=30)
