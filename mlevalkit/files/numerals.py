@@ -41,7 +41,9 @@ def read_numerals(column: Column, european: bool, decimal: str | None, hint: str
         with suppress(ValueError):  # plain numbers, the usual case, leave nothing to work out
             return np.array(column.cells, dtype=np.float64)
     if not is_tidy:
-        text = "\n".join(map(tidy, column.cells)).translate(PLAIN_SIGNS).lower().replace(" %", "%")
+        # Stripping is quicker than `tidy`, and is all that a line of ASCII needs.
+        tidied = (c.strip() if c.isascii() and "\n" not in c else tidy(c) for c in column.cells)
+        text = "\n".join(tidied).translate(PLAIN_SIGNS).lower().replace(" %", "%")
     marks = [each for each in decimal or ".," if _misfit(NUMBER[each], text) is None]
     if not marks:
         raise _not_numbers(column, text, decimal or ".,", hint)

@@ -13,6 +13,7 @@ from mlevalkit.measures.delong import pairs_in_order, variance_of_mean
 from mlevalkit.measures.intervals import tail, z_value
 from mlevalkit.measures.labels import distinct, listing, refuse_scores
 from mlevalkit.measures.ranking import scored_cases
+from mlevalkit.measures.significance import PairedTTest
 from mlevalkit.support.inputs import columns, finite, number
 from mlevalkit.support.result import Result
 from mlevalkit.support.undefined import no_value
@@ -40,14 +41,8 @@ class McNemarTest(Result):
 
 
 @dataclass(frozen=True, repr=False)
-class FoldComparison(Result):
+class FoldComparison(PairedTTest):
     """The mean over folds of A's score minus B's, with its interval and the corrected t-test."""
-
-    difference: float
-    low: float
-    high: float
-    t: float
-    p_value: float
 
 
 def compare_auroc(

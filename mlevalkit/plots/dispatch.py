@@ -1,7 +1,5 @@
 """How a result is drawn and tabulated. Each kind of result registers its own way."""
 
-from __future__ import annotations
-
 import math
 from functools import singledispatch
 from typing import Any

@@ -1,7 +1,5 @@
 """Pictures of confusion matrices. Every axis says whether it holds the truth or the prediction."""
 
-from __future__ import annotations
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle

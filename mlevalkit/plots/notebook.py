@@ -1,7 +1,5 @@
 """Showing a figure in a notebook, with a description for readers who cannot see it."""
 
-from __future__ import annotations
-
 import base64
 import io
 from typing import Any

@@ -1,7 +1,5 @@
 """Pictures of a regression's errors."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from matplotlib.axes import Axes

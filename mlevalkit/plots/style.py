@@ -1,7 +1,5 @@
 """One look for the whole course. The colours are Okabe and Ito's, safe for colour-blind readers."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any

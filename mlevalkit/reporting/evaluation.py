@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from mlevalkit import __version__
 from mlevalkit.files.cells import counted
 from mlevalkit.files.predictions import Predictions
 from mlevalkit.reporting.comparisons import (
@@ -39,6 +40,7 @@ class Evaluation:
     """With its findings, this is the JSON format. The two areas are the first model's."""
 
     format_version: int = FORMAT_VERSION
+    mlevalkit_version: str = __version__
     task: str
     n: int
     positives: int | None

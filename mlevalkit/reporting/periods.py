@@ -104,7 +104,7 @@ def _draw(
     places, drawn = np.arange(len(periods)), []
     for at, values in enumerate(lines.values()):
         look, has_limits = line_look(at), values.shape[1] > 1
-        x = places + 0.15 * (at - (len(lines) - 1) / 2) * has_limits
+        x = places + 0.15 * (at - (len(lines) - 1) / 2) if has_limits else places
         drawn += ax.plot(x, values[:, 0], marker="o", markersize=5, linewidth=1.8, **look)
         if has_limits:
             ax.plot(*upright_bars(x, *values.T[1:]), "-", color=look["color"], linewidth=1)
@@ -112,7 +112,7 @@ def _draw(
     labels = [periods[at].name.partition(" to ")[0].removeprefix("week of ") for at in ticks]
     is_long = max(map(len, labels)) > 4
     ax.set_xticks(
-        ticks, labels, size=11, rotation=40 * is_long, ha="right" if is_long else "center"
+        ticks, labels, size=11, rotation=40 if is_long else 0, ha="right" if is_long else "center"
     )
     ax.set(xlabel="Start of the period", ylabel=ylabel)
     if are_shares:

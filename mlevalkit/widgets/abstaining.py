@@ -1,7 +1,5 @@
 """Lesson 13: soften a network's probabilities, and let it pass on the cases that it doubts."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -5,8 +5,6 @@ renderer, and the browser swaps that layer in one step: nothing is rasterised, a
 The still picture is the same figure with both layers.
 """
 
-from __future__ import annotations
-
 import io
 import itertools
 from collections.abc import Callable, Sequence

@@ -1,7 +1,5 @@
 """Lesson 10: many test sets, an interval from each, and how many of them hold the truth."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

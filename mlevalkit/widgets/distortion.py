@@ -1,7 +1,5 @@
 """Lesson 11: true probabilities bent out of shape, with their order kept."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Lesson 17: three ways in which the world can move under a model that stays the same."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np
@@ -24,10 +22,12 @@ KINDS = ["prevalence", "inputs", "link"]
 
 def shifted_world(kind: str, amount: float) -> tuple[Array, Array]:
     """The share of all cases that are positives, and negatives, at each value of the input."""
-    cases = np.exp(-((INPUT - 1.2 * amount * (kind == "inputs")) ** 2) / 2)
-    slope = 1 - amount * (kind == "link")
+    centre = 1.2 * amount if kind == "inputs" else 0
+    slope = 1 - amount if kind == "link" else 1
+    boost = 1 + 4 * amount if kind == "prevalence" else 1
+    cases = np.exp(-((INPUT - centre) ** 2) / 2)
     risk = 1 / (1 + np.exp(1.5 - slope * (LOG_ODDS + 1.5)))
-    positives = cases * risk * (1 + 4 * amount * (kind == "prevalence"))
+    positives = cases * risk * boost
     negatives = cases * (1 - risk)
     total = positives.sum() + negatives.sum()
     return positives / total, negatives / total

@@ -1,7 +1,5 @@
 """Lesson 07: deal a small data set into folds, and take each fold's turn as the test set."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Sequence
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Lesson 01: the four cells, and the measures that each one moves."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from matplotlib.artist import Artist

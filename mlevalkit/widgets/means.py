@@ -1,7 +1,5 @@
 """Lesson 05: three means of precision and recall, and F-beta."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Lesson 15: a judge's pass rate, and the way back from it to the true one."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from matplotlib.artist import Artist

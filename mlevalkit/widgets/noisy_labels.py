@@ -1,7 +1,5 @@
 """Lesson 14: what a perfect model scores when the labels are not perfect."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from math import comb
 

@@ -1,7 +1,5 @@
 """Lesson 09: one bad case among twenty, and what it does to each regression measure."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Lesson 04: the same test given to a crowd in which the disease is rarer or commoner."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """A small server, for this computer only, that draws widgets' frames for a full-screen page."""
 
-from __future__ import annotations
-
 import json
 import re
 import sys

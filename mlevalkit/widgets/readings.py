@@ -1,7 +1,5 @@
 """A column of named numbers, for measures that do not fit on a bar from 0 to 1."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from matplotlib.axes import Axes

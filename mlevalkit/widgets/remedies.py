@@ -1,7 +1,5 @@
 """Lesson 06: what each remedy for imbalance does to the training data and to the model."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

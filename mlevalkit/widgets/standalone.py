@@ -1,7 +1,5 @@
 """A widget as plain HTML, for pages with no notebook behind them: the projector and the site."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 from html import escape

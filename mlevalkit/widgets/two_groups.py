@@ -1,7 +1,5 @@
 """Lesson 16: a threshold for each of two groups, and the gaps that cannot all be closed."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from matplotlib.artist import Artist

@@ -1,7 +1,5 @@
 """Lesson 08: the best of many validation scores is too hopeful."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple

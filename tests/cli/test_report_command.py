@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from mlevalkit import __version__
 from mlevalkit.cli import main
 from mlevalkit.cli import report as command
 
@@ -30,6 +31,7 @@ def test_json_is_alone_on_stdout_and_the_rest_is_on_stderr(capsys, monkeypatch):
     numbers = json.loads(out)
     keys = ["format_version", "n", "positives", "auroc", "average_precision"]
     assert [numbers[key] for key in keys] == pytest.approx([1, 4, 2, 7 / 8, 5 / 6])
+    assert numbers["mlevalkit_version"] == __version__
     assert "Measuring" in err
     assert "Skipped 1 line" in err
     assert contents() == before

@@ -176,7 +176,7 @@ class TwoClassTask(Task[ModelT]):
                 self.baseline.accuracy,
                 made.p_against_majority,
                 where=made.at,
-                unequal_costs=self.prices * (self.settings.cost_fp != self.settings.cost_fn),
+                unequal_costs=self.prices if self.settings.cost_fp != self.settings.cost_fn else "",
             )
 
     @property
