@@ -1,12 +1,16 @@
 """Settings for every test, and the check of each lesson's prose after nbval has run it."""
 
 import os
+import sys
 
+import ipykernel.kernelspec
 import matplotlib
 import matplotlib.pyplot as plt  # also builds the font cache, which a notebook would announce
 import nbformat
 import pytest
 from hypothesis import settings
+from jupyter_client.kernelspec import KernelSpec
+from nbval.kernel import NbvalKernelspecManager
 from nbval.plugin import IPyNbCell
 
 from mlevalkit.course.notebooks.kernel_state import state
@@ -18,6 +22,22 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests already keep every co
 matplotlib.use("agg")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+WITHOUT_A_DEBUGGER = (
+    "import runpy, sys; sys.modules['debugpy'] = None; "
+    "runpy.run_module('ipykernel_launcher', run_name='__main__')"
+)
+
+
+def pytest_configure(config):
+    """nbval starts a kernel for each notebook, and each would load a debugger that none uses."""
+    patch = pytest.MonkeyPatch()
+    command = [sys.executable, "-c", WITHOUT_A_DEBUGGER, "-f", "{connection_file}"]
+    kernel = {**ipykernel.kernelspec.get_kernel_dict(), "argv": command}
+    patch.setattr(
+        NbvalKernelspecManager, "get_kernel_spec", lambda self, name: KernelSpec(**kernel)
+    )
+    config.add_cleanup(patch.undo)
 
 
 @pytest.fixture(autouse=True)

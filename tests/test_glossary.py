@@ -1,6 +1,7 @@
 """The glossary's calls and formulas are run, and its links followed."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -55,10 +56,15 @@ def test_the_formula_and_both_calls_agree(row, names):
         assert value == pytest.approx(eval(formula.translate(AS_PYTHON), names), rel=1e-12)
 
 
+@cache
+def words_of(link):
+    cells = prose.read(DOCS / link).cells
+    return " ".join(prose.strip_checks(cell.source) for cell in cells).lower()
+
+
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: row[0])
 def test_the_linked_lesson_speaks_of_it(row):
-    cells = prose.read(DOCS / LINKS[row[-1]]).cells
-    lesson = " ".join(prose.strip_checks(cell.source) for cell in cells).lower()
+    lesson = words_of(LINKS[row[-1]])
     name = re.sub(r"'s method| average$", "", row[0])
     known_as = [name, *(row[1].split(", ") if row in MEASURES else [])]
     assert any(re.search(rf"\b{re.escape(each.lower())}", lesson) for each in known_as)

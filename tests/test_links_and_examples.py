@@ -3,6 +3,7 @@
 import doctest
 import re
 import shutil
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -21,6 +22,7 @@ def markdown(path):
     return re.sub(r"```.*?```", "", path.read_text(encoding="utf-8"), flags=re.DOTALL)
 
 
+@cache
 def anchors(path):
     headings = re.findall(r"^#+ (.*)", markdown(path), re.MULTILINE)
     return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]

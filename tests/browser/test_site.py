@@ -33,7 +33,7 @@ def built(tmp_path_factory):
     folder, table = tmp_path_factory.mktemp("site") / "mon cours é", frames._cached_table
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(
-            frames, "_cached_table", lambda w: table(w) if type(w).__name__ in DRAGGABLE else "{}"
+            frames, "_cached_table", lambda w: table(w) if w.__name__ in DRAGGABLE else "{}"
         )
         return folder, build(folder)
 

@@ -59,9 +59,7 @@ def folder(tmp_path_factory):
     """To save time, only one widget gets its frames."""
     built, table = tmp_path_factory.mktemp("decks") / "mes diapos é", frames._cached_table
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(
-            frames, "_cached_table", lambda w: table(w) if type(w).__name__ == LIVE else "{}"
-        )
+        patch.setattr(frames, "_cached_table", lambda w: table(w) if w.__name__ == LIVE else "{}")
         decks.build(built)
     return built
 

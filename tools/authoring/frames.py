@@ -5,6 +5,7 @@ import itertools
 import json
 import math
 import re
+import shutil
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
@@ -22,6 +23,7 @@ from tools.authoring.publishing import ROOT
 
 CACHE = ROOT / "build" / "frames"
 MOST_FRAMES = 1000
+BACKGROUND_URL = "{background}"  # in the cache, which serves pages at any depth
 
 
 @cache
@@ -71,26 +73,34 @@ def _pieces(svg: str) -> list[str]:
     return re.split(r'( style="[^"]*")', svg)
 
 
-def write_widget(kind: Callable[[], Explorer], folder: Path, url: str) -> str:
+def write_widget(kind: type[Explorer], folder: Path, url: str) -> str:
     """Write a widget's background and frames into `folder`. Returns HTML that looks at `url`."""
-    explorer = for_a_page(kind)
-    name = type(explorer).__name__
+    name = kind.__name__
+    background, page = _cache_file(kind, "png"), _cache_file(kind, "html")
+    if not page.exists():
+        explorer = for_a_page(kind)
+        write_new(background, explorer.background)
+        write_new(page, markup(explorer, BACKGROUND_URL))
     if not (folder / f"{name}.js").exists():
-        (folder / f"{name}.png").write_bytes(explorer.background)
+        shutil.copyfile(background, folder / f"{name}.png")
         # A script, not JSON: a page opened from a folder may load the one but not the other.
-        script = f'connectTable("{name}", {_cached_table(explorer)});\n'
+        script = f'connectTable("{name}", {_cached_table(kind)});\n'
         (folder / f"{name}.js").write_text(script, encoding="utf-8")
-    return f'{markup(explorer, f"{url}/{name}.png")}<script defer src="{url}/{name}.js"></script>'
+    html = page.read_text(encoding="utf-8").replace(BACKGROUND_URL, f"{url}/{name}.png")
+    return f'{html}<script defer src="{url}/{name}.js"></script>'
 
 
-def _cached_table(explorer: Explorer) -> str:
-    """Frames take minutes, so they are kept until the package, stops or matplotlib change."""
-    stops = repr([list(slider.values) for slider in explorer.sliders]).encode()
-    name = f"{type(explorer).__name__}-{hashlib.sha256(stops).hexdigest()[:12]}.json"
-    path = CACHE / _fingerprint() / name
+def _cached_table(kind: type[Explorer]) -> str:
+    path = _cache_file(kind, "json")
     if not path.exists():
-        write_new(path, json.dumps(frame_table(explorer), separators=(",", ":")))
+        write_new(path, json.dumps(frame_table(for_a_page(kind)), separators=(",", ":")))
     return path.read_text(encoding="utf-8")
+
+
+def _cache_file(kind: type[Explorer], suffix: str) -> Path:
+    """Drawing takes minutes, so it is kept until the package, the stops or matplotlib change."""
+    stops = hashlib.sha256(repr(_fewer_stops().get(kind.__name__)).encode()).hexdigest()[:12]
+    return CACHE / _fingerprint() / f"{kind.__name__}-{stops}.{suffix}"
 
 
 @cache

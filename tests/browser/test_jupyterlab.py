@@ -1,4 +1,4 @@
-"""Every lesson's widget in JupyterLab, moved by keyboard and by mouse, and one whole lesson.
+"""One JupyterLab for a whole lesson, the upload form, and every widget, by keyboard and mouse.
 
 nbval runs all the lessons, so here the cells that show their widgets share one notebook.
 """
@@ -26,8 +26,12 @@ def moves_of(kind):
 
 
 @pytest.fixture(scope="module")
-def lab(browser, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("lessons")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("lessons")
+
+
+@pytest.fixture(scope="module")
+def lab(browser, folder):
     shutil.copy(publishing.lessons()[1], folder / "lesson.ipynb")
     lessons = [prose.read(path) for path in publishing.lessons()]
     shown = {publishing.widget_name(cell) for each in lessons for cell in each.cells}
@@ -54,6 +58,50 @@ def test_a_saved_lesson_opens_and_runs(lab):
     server.close(page)
 
 
+def test_uploading_a_bad_file_and_then_a_good_one(lab, folder, tmp_path):
+    server, page = lab
+    code = "import mlevalkit as mk\nmk.widgets.Upload()"
+    shown = "mk.report([1, 0], {'$x$': [0.9, 0.1]})"
+    cells = [nbformat.v4.new_code_cell(source) for source in (code, shown)]
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), folder / "up.ipynb")
+    server.open(page, "up.ipynb")
+    server.run_all(page)
+    notebook = page.locator(".jp-NotebookPanel:visible")
+    form = notebook.locator(".mk-upload")
+    readout = form.locator(".mk-readout")
+
+    def upload(name, text, button="Upload"):
+        (tmp_path / name).write_text(text, encoding="utf-16")
+        with page.expect_file_chooser() as chooser:
+            form.get_by_role("button", name=button).click()
+        chooser.value.set_files(tmp_path / name)
+
+    expect(readout).to_contain_text("500 cases", timeout=PATIENCE)
+    upload("huge.csv", "x" * 26_000_000)
+    expect(readout).to_contain_text("huge.csv has 52.0 MB", timeout=PATIENCE)
+    expect(form.locator("iframe")).to_have_count(0)
+    upload("long.csv", f"label,text,score\n1,{'x' * 6_000_000},0.9\n0,y,0.2\n")  # 12 MB
+    expect(readout).to_contain_text("long.csv. Report on 2 cases", timeout=PATIENCE)
+    upload("bad.csv", "label;score\n1;0,9\n0;<b>\n")
+    expect(readout).to_contain_text("bad.csv: line 3, column 'score': '<b>'", timeout=PATIENCE)
+    expect(form.locator("iframe")).to_have_count(0)
+    upload("good.csv", "label;score\nspam;0,9\nham;0,6\nspam;0,6\nham;0,1\n")
+    expect(readout).to_contain_text("with the box “Positive label”", timeout=PATIENCE)
+    form.get_by_label("Positive label").fill("spam")
+    form.get_by_label("Positive label").press("Enter")
+    expect(readout).to_contain_text("good.csv. Report on 4 cases", timeout=PATIENCE)
+    expect(form.frame_locator("iframe").locator("body")).to_contain_text("0.875")
+    with page.expect_download() as download:
+        form.get_by_text("Download this report").click()
+    assert "good.csv" in download.value.path().read_text(encoding="utf-8")
+    upload("truth.csv", "label\nham\nham\nspam\nspam\n", "Add a file of labels")
+    expect(form.frame_locator("iframe").locator("body")).to_contain_text("0.125", timeout=PATIENCE)
+    expect(notebook.locator(".mk-report")).to_contain_text("“$x$”")
+    assert notebook.locator(".mk-report mjx-container").count() == 0
+    server.close(page)
+
+
 @pytest.fixture(scope="module")
 def page(lab):
     server, page = lab
@@ -64,7 +112,8 @@ def page(lab):
 
 
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.__name__)
-def test_a_widget_follows_the_keyboard_and_the_mouse(page, kind):
+def test_a_widget_follows_the_keyboard_and_the_mouse(page, kind, monkeypatch):
+    monkeypatch.setattr(widgets.base, "png", lambda *_, **__: b"")  # the twin is never shown
     view, twin = page.locator(f".jp-NotebookPanel:visible .mk-{kind.__name__}"), kind()
     press_arrow_keys(view, twin, moves_of(kind))
     drag_to_both_ends(page, view, twin)
