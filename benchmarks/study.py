@@ -15,8 +15,8 @@ from typing import Any
 
 from mlevalkit.course import check, practise, questions
 from mlevalkit.course.bank.catalogue import find
-from mlevalkit.course.bank.kinds import Calculation, Choice
-from mlevalkit.course.bank.solutions import function_name, run_working
+from mlevalkit.course.bank.kinds import Calculation, Choice, function_name
+from mlevalkit.course.bank.solutions import run_working
 from mlevalkit.course.bank.variants import variant_of
 from mlevalkit.course.study.attempts import SETTING, note_attempt
 
@@ -32,7 +32,7 @@ def answer_to(question_id: str) -> Any:
     """For a number, one that no slip explains, which is the most work for the judge."""
     exercise = find(question_id)
     if isinstance(exercise, Calculation):
-        return variant_of(question_id, 0).right * 0.87654
+        return variant_of(find(question_id), 0).right * 0.87654
     if isinstance(exercise, Choice):
         return "a"
     return run_working(exercise, 0)[str(function_name(exercise))]

@@ -1,6 +1,7 @@
 """Copies the course into the wheel. An editable install reads it from the checkout instead."""
 
 import runpy
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,8 @@ class CopyCourse(BuildHookInterface):  # type: ignore[type-arg]
         root = Path(self.root)
         # Read as a script: the package cannot be imported before numpy is installed.
         material = runpy.run_path(str(root / "mlevalkit/course/material.py"))
-        for pattern in (*material["COURSE"], material["SOLUTIONS"], *material["INSTRUCTORS_PAGES"]):
+        groups = [material[name] for name in ("COURSE", "QUESTIONS", "INSTRUCTORS_PAGES")]
+        for pattern in chain([material["SOLUTIONS"]], *groups):
             for file in root.glob(pattern):
                 inside = f"mlevalkit/material/{file.relative_to(root).as_posix()}"
                 build_data["force_include"][str(file)] = inside

@@ -10,12 +10,13 @@ from typing import Any
 from mlevalkit import __version__
 from mlevalkit.classroom.assignment import Item, bank_item
 from mlevalkit.classroom.roster import Export, Student
+from mlevalkit.course.bank.question import right_answer
 from mlevalkit.course.bank.values import ROUNDING_ERROR, matches, read_numbers
 from mlevalkit.course.errors import CourseError
 from mlevalkit.course.notebooks.coursework import name_key
 from mlevalkit.course.notebooks.notebook_format import refuse_newer
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 FILES_FOLDER = "files"  # beside the key: the data that the assignment's notebooks read
 
 
@@ -53,7 +54,7 @@ class AnswerKey:
 
     def answers(self, student: str) -> dict[str, Any]:
         variant = self.variants[student]
-        answers = {item.id: item.right_answer(variant, self.shuffled) for item in self.items}
+        answers = {item.id: right_answer(item.posed(variant, self.shuffled)) for item in self.items}
         return {name: answer for name, answer in answers.items() if answer is not None}
 
     def text(self) -> str:
@@ -89,10 +90,11 @@ def read_key(path: Path) -> AnswerKey:
         content = json.loads(path.read_bytes())
         refuse_newer(str(path), content["format_version"], FORMAT_VERSION)
         key = _key_from(content)
+        spelt_out = {item.id for item in key.items if item.is_own and not item.source}
         for student, entry in content["students"].items():
             current = key.answers(student)
             for exercise_id, answer in entry["answers"].items():
-                if not exercise_id.startswith("own.") and not _same(answer, current[exercise_id]):
+                if exercise_id not in spelt_out and not _same(answer, current[exercise_id]):
                     raise CourseError(
                         f"The key's answer to {exercise_id} for {student} is not the one that "
                         "this mlevalkit works out. Use the unedited key, and the version that "

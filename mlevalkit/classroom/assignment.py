@@ -3,25 +3,25 @@
 import math
 import tomllib
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count
 from pathlib import Path
 from string import ascii_lowercase
 from typing import Any
 
 from mlevalkit.course.bank.catalogue import find
-from mlevalkit.course.bank.kinds import Calculation, Choice, Decision
-from mlevalkit.course.bank.question import option_list, question
-from mlevalkit.course.bank.values import matches, read_numbers
-from mlevalkit.course.bank.variants import option_order, variant_of
+from mlevalkit.course.bank.kinds import OWN_ID, Exercise
+from mlevalkit.course.bank.loading import fixed_question, parse_question, source_of
+from mlevalkit.course.bank.question import Question, pose
+from mlevalkit.course.bank.review import ENOUGH_TO_TELL, faults_in_file
+from mlevalkit.course.bank.values import read_numbers
 from mlevalkit.course.errors import CourseError
-from mlevalkit.course.judging import Verdict, judge
-from mlevalkit.course.judging.observing import Observation
-from mlevalkit.course.notebooks.coursework import OWN_ID, own_options
 from mlevalkit.course.notebooks.notebook_format import refuse_newer
 from mlevalkit.files.text import read_text
-from mlevalkit.support.formats import as_typed
 
 FORMAT_VERSION = 1
 TOP_FIELDS = ("title", "instructions", "install", "files", "question", "format_version")
+FILE_FIELDS = ("file", "id", "points")
 OWN_FIELDS = ("id", "points", "title", "text", "answer", "tolerance", "options", "rubric")
 
 
@@ -38,6 +38,8 @@ class Item:
     answer: Any = None  # numbers, or the right option's text
     tolerance: float | None = None
     options: list[str] = field(default_factory=list)
+    file: str = ""  # the name of its file, if it has one
+    source: str = ""  # and all that the file held, so that a later edit changes no mark
 
     @property
     def is_own(self) -> bool:
@@ -45,46 +47,19 @@ class Item:
 
     @property
     def is_automatic(self) -> bool:
-        return not self.is_own or self.answer is not None
+        return self.exercise.kind != "written"
 
-    def options_for(self, variant: int, shuffled: bool = True) -> dict[str, str]:
-        if self.is_own:
-            return own_options(self.id, self.options, variant)
-        return question(self.id, variant, shuffled=shuffled).options
-
-    def wording(self, variant: int, shuffled: bool = True) -> str:
-        stem = self.text if self.is_own else question(self.id, variant).stem
-        return f"{stem}\n\n{option_list(self.options_for(variant, shuffled))}".strip()
-
-    def right_answer(self, variant: int, shuffled: bool = True) -> Any:
-        """Numbers or a letter. A function and a written answer have none."""
-        if self.is_own:
-            letters = {text: letter for letter, text in self.options_for(variant).items()}
-            return letters[self.answer] if letters else self.answer
-        exercise = find(self.id)
-        if isinstance(exercise, Choice):
-            order = option_order(exercise, variant, shuffled)
-            return next(shown for shown, own in order.items() if own == exercise.answer)
-        is_number = isinstance(exercise, Calculation)
-        return variant_of(self.id, variant).right.tolist() if is_number else None
-
-    def judge(self, variant: int, seen: Observation, shuffled: bool) -> Verdict:
+    @cached_property
+    def exercise(self) -> Exercise:
+        if self.source:
+            return parse_question(self.source, self.file, self.id)
         if not self.is_own:
-            return judge(find(self.id), variant, seen, shuffled)
-        if not seen:
-            return Verdict(False, "not answered yet.", understood=False)
-        if self.options:
-            chosen = self.options_for(variant).get(seen["text"].strip(" ().\"'").lower())
-            if chosen is None:
-                return Verdict(False, "Not yet. The answer is not one option's letter.")
-            if chosen == self.answer:
-                return Verdict(True, "Correct.")
-            return Verdict(False, f"Not yet. You chose “{chosen}”", f"Chose “{chosen}”")
-        readings = [read_numbers(seen[name]) for name in ("value", "or") if name in seen]
-        if any(matches(each, read_numbers(self.answer), self.tolerance) for each in readings):
-            return Verdict(True, "Correct.")
-        said = as_typed(readings[0]) if readings else "not a number"
-        return Verdict(False, f"Not yet. Your answer was {said}.")
+            return find(self.id)
+        words = self.id, self.title, self.text
+        return fixed_question(*words, self.answer, self.tolerance, self.options, self.rubric)
+
+    def posed(self, variant: int, shuffled: bool = True) -> Question:
+        return pose(self.exercise, variant, shuffled)
 
 
 @dataclass(frozen=True)
@@ -98,12 +73,17 @@ class Assignment:
 
 def bank_item(exercise_id: str, points: float = 1, written_points: float | None = None) -> Item:
     exercise = find(exercise_id)
-    rubric = list(exercise.rubric) if isinstance(exercise, Decision) else []
+    rubric = list(exercise.rubric)
     written = len(rubric) if written_points is None else written_points
     return Item(exercise.id, exercise.title, points, written, rubric)
 
 
 def read_assignment(path: Path) -> Assignment:
+    if path.suffix.lower() in (".ipynb", ".md"):
+        raise CourseError(
+            f"{path} is not an assignment file. List the questions in a .toml file, each as "
+            '[[question]] and then id = "01.1", or file = "mine/triage.md".'
+        )
     try:
         content = tomllib.loads(read_text(path.read_bytes()))
         return _assignment(content, path)
@@ -121,13 +101,19 @@ def _assignment(content: dict[str, Any], path: Path) -> Assignment:
     if not (entries and isinstance(entries, list) and all(isinstance(e, dict) for e in entries)):
         raise CourseError('it has no questions. Start each with [[question]], then id = "01.1".')
     items: dict[str, Item] = {}
+    taken = [entry.get("id") for entry in entries]
+    free_ids = (name for number in count(1) if (name := f"own.{number}") not in taken)
     for number, entry in enumerate(entries, start=1):
         try:
-            item = _item(entry)
+            if "file" in entry:
+                item = _file_item(entry, entry.get("id") or next(free_ids), path.parent)
+            else:
+                item = _item(entry)
             if item.id in items:
                 raise CourseError("`id` is used twice. Remove one.")
         except CourseError as error:
-            raise CourseError(f"question {number} ({entry.get('id', 'no id')}): {error}") from None
+            name = entry.get("id") or entry.get("file") or "no id"
+            raise CourseError(f"question {number} ({name}): {error}") from None
         items[item.id] = item
     files = [path.parent / name for name in _texts(content, "files")]
     if missing := [str(file) for file in files if not file.is_file()]:
@@ -153,9 +139,27 @@ def _item(entry: dict[str, Any]) -> Item:
         raise CourseError(f"`id` is not in the bank. {known}") from None
     if exercise.is_turn:
         raise CourseError("`id` is a your-turn cell, which has no variants. Pick an exercise.")
-    _refuse_unknown(entry, ("id", "points", *["reason_points"] * isinstance(exercise, Decision)))
-    written = _number(entry, "reason_points", 0) if "reason_points" in entry else None
-    return bank_item(exercise.id, points, written)
+    return bank_item(exercise.id, points, _reason_points(entry, exercise, ("id", "points")))
+
+
+def _reason_points(entry: dict[str, Any], exercise: Exercise, others: tuple[str, ...]) -> float:
+    _refuse_unknown(entry, (*others, "reason_points") if exercise.kind == "decision" else others)
+    return _number(entry, "reason_points", len(exercise.rubric))
+
+
+def _file_item(entry: dict[str, Any], name: Any, folder: Path) -> Item:
+    if not OWN_ID.fullmatch(str(name)):
+        raise CourseError('beside `file`, leave `id` out, or give one such as "own.1".')
+    path = folder / _text(entry, "file").replace("\\", "/")
+    if faults := faults_in_file(path, ENOUGH_TO_TELL):
+        raise faults[0]
+    source = source_of(path)
+    exercise = parse_question(source, path.name, name)
+    points, written = _number(entry, "points", 1), _reason_points(entry, exercise, FILE_FIELDS)
+    if exercise.kind == "written":
+        points, written = 0, _number(entry, "points", 0) or written
+    rubric = list(exercise.rubric)
+    return Item(name, exercise.title, points, written, rubric, file=path.name, source=source)
 
 
 def _own_item(entry: dict[str, Any], points: float) -> Item:

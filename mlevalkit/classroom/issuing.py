@@ -10,13 +10,18 @@ from tqdm import tqdm
 
 from mlevalkit.classroom.answer_key import FILES_FOLDER, AnswerKey
 from mlevalkit.classroom.assignment import Assignment, bank_item, read_assignment
+from mlevalkit.classroom.edited_lessons import blank, has_edited_choices, headings
 from mlevalkit.classroom.folders import new_folder
-from mlevalkit.classroom.handouts import class_cells, personal_cells, personalise
+from mlevalkit.classroom.handouts import class_cells, personal_cells, personal_lesson
 from mlevalkit.classroom.roster import Roster
 from mlevalkit.course.errors import CourseError
-from mlevalkit.course.notebooks.blanking import as_notebook, blank, headings, notebook_text
-from mlevalkit.course.notebooks.coursework import digest_of, variant_for
-from mlevalkit.course.notebooks.notebook_format import Cell, read_document
+from mlevalkit.course.notebooks.coursework import block_letter, digest_of, variant_for
+from mlevalkit.course.notebooks.notebook_format import (
+    Cell,
+    as_notebook,
+    notebook_text,
+    read_document,
+)
 
 
 def issue_assignment(
@@ -28,12 +33,15 @@ def issue_assignment(
     else:
         assignment, lesson, lesson_cells = _read_lesson(source)
     assignment = replace(assignment, install=install or assignment.install)
-    code, digests = _draw_code(roster)
+    is_fixed = lesson_cells and has_edited_choices(lesson_cells)
+    code, digests = _draw_code(
+        roster, block_letter(feedback=feedback, situations_vary=not is_fixed)
+    )
     key = AnswerKey(
         assignment.title,
         assignment.items,
         {student.id: student for student in roster.students},
-        {student: variant_for(own[0]) for student, own in digests.items()},
+        {student: variant_for(code, own[0]) for student, own in digests.items()},
         lesson,
         code=code,
         export=roster.export,
@@ -49,12 +57,14 @@ def issue_assignment(
         (staging / "handouts").mkdir()
         for student, variant in tqdm(key.variants.items(), desc="Issuing", disable=None):
             if lesson_cells:
-                cells = personalise(lesson_cells, variant, feedback, assignment.install)
+                cells = personal_lesson(lesson_cells, variant, feedback, assignment.install)
             else:
                 cells = personal_cells(assignment, variant, feedback)
             write(staging / "handouts" / f"{student}.ipynb", cells, student=student)
         class_list = " ".join(sorted("-".join(own) for own in digests.values()))
-        shared = class_cells(assignment, code, class_list, roster.id_columns, feedback)
+        shared = class_cells(
+            assignment, code, class_list, roster.id_columns, feedback, key.variants.values()
+        )
         write(staging / f"{source.stem}.ipynb", shared)
         for file in assignment.files:
             (staging / FILES_FOLDER).mkdir(exist_ok=True)
@@ -77,10 +87,10 @@ def _read_lesson(notebook: Path) -> tuple[Assignment, str, list[Cell]]:
     return Assignment(f"Exercises {lesson}", list(map(bank_item, ids))), lesson, blank(document)
 
 
-def _draw_code(roster: Roster) -> tuple[str, dict[str, list[str]]]:
+def _draw_code(roster: Roster, letter: str) -> tuple[str, dict[str, list[str]]]:
     """A random code under which no two students' ids have the same digest, and those digests."""
     while True:
-        code = secrets.token_hex(6)
+        code = letter + secrets.token_hex(6)
         digests = {
             each.id: list(dict.fromkeys(digest_of(code, name) for name in (each.id, *each.aliases)))
             for each in roster.students

@@ -22,6 +22,7 @@ COMMANDS = [
     "lab",
     "projector",
     "report",
+    "check-questions",
     "issue",
     "grade",
     "mark",
@@ -31,6 +32,7 @@ COMMANDS = [
 ]
 MANUAL_PAGES = {
     "report": ["report"],
+    "check-questions": ["writing-exercises"],
     "issue": ["assignments"],
     "grade": ["grading", "grading-systems"],
     "mark": ["grading"],
@@ -58,7 +60,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"mlevalkit {__version__}")
     commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND")
     for name in COMMANDS:
-        module = importlib.import_module(f"{__name__}.{name}")
+        module = importlib.import_module(f"{__name__}.{name.replace('-', '_')}")
         summary = (module.__doc__ or "").partition("\n")[0]
         command = commands.add_parser(name, help=summary, description=module.__doc__)
         module.add_arguments(command)

@@ -3,7 +3,12 @@
 from mlevalkit.course.bank.question import Question, question, questions
 from mlevalkit.course.judging import Verdict
 from mlevalkit.course.notebooks.checking import check, given, hint, reason, require, use_variant
-from mlevalkit.course.notebooks.coursework import show_question, student, use_assignment
+from mlevalkit.course.notebooks.coursework import (
+    show_question,
+    student,
+    use_assignment,
+    use_questions,
+)
 from mlevalkit.course.study.practice import practise
 from mlevalkit.course.study.progress import record
 from mlevalkit.course.study.quizzing import quiz
@@ -27,5 +32,6 @@ __all__ = [
     "show_question",
     "student",
     "use_assignment",
+    "use_questions",
     "use_variant",
 ]

@@ -7,13 +7,27 @@ FIRST_LESSON = "notebooks/00_start_here.ipynb"
 LINKED_PAGES = ("glossary", "measures", "uncertainty", "report", "self-study")
 COURSE = ("notebooks/*.ipynb", "exercises/*.ipynb", *(f"docs/{name}.md" for name in LINKED_PAGES))
 SOLUTIONS = "solutions/*.ipynb"
+QUESTIONS = ("questions/*.toml", "questions/*/*.toml", "questions/*/*.md")
 # In the wheel for the commands' help to name, but not copied to learners.
 INSTRUCTORS_PAGES = ("docs/assignments.md", "docs/grading*.md", "docs/writing-exercises.md")
 
 
 def material() -> Path:
-    """Where the notebooks are: inside an installed package, or beside it in a checkout."""
+    """Where the course's files are: inside an installed package, or beside it in a checkout."""
     for folder in (PACKAGE / "material", PACKAGE.parent):
-        if (folder / FIRST_LESSON).is_file():
+        if (folder / "questions").is_dir():
             return folder
     raise ValueError("This copy of mlevalkit has no lessons in it. Install it again.")
+
+
+def questions_folder() -> Path:
+    return material() / "questions"
+
+
+def files_for_checking() -> dict[str, Path]:
+    """What a copy of the package needs to pose and judge questions, by its place in that copy."""
+    return {
+        f"mlevalkit/material/{path.relative_to(material()).as_posix()}": path
+        for pattern in QUESTIONS
+        for path in sorted(material().glob(pattern))
+    }

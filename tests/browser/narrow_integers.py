@@ -85,7 +85,7 @@ print(json.dumps(faults))
 def right_answers(exercise, variant):
     """The value as it is here, and the solution's code where the page has an editor for it."""
     if isinstance(exercise, Calculation):
-        yield variant_of(exercise.id, variant).right.tolist()
+        yield variant_of(exercise, variant).right.tolist()
     elif isinstance(exercise, Choice):
         yield exercise.answer
     if (posed := question(exercise.id, variant)).starter:

@@ -6,8 +6,12 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from mlevalkit.course.notebooks.blanking import as_notebook, notebook_text
-from mlevalkit.course.notebooks.notebook_format import Cell, read_document
+from mlevalkit.course.notebooks.notebook_format import (
+    Cell,
+    as_notebook,
+    notebook_text,
+    read_document,
+)
 from mlevalkit.course.notebooks.workspace import copy_course
 from tools.checks import browsing
 

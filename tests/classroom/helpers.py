@@ -2,7 +2,6 @@ import json
 import zipfile
 
 from mlevalkit.course.bank.catalogue import find
-from mlevalkit.course.bank.solutions import outline_of, tidy_code
 from mlevalkit.course.notebooks.coursework import ID_PLACEHOLDER
 from mlevalkit.course.notebooks.notebook_format import REASON_PLACEHOLDER
 from tests.course.helpers import FROZEN
@@ -30,7 +29,7 @@ def worked(week, student, typed=None, reason="A miss is worse.", **instead):
     answers = json.loads((week / "key.json").read_bytes())["students"][student]["answers"]
     notebook = json.loads((week / "homework.ipynb").read_bytes())
     changes = {f'"{ID_PLACEHOLDER}"': f'"{typed or student}"', REASON_PLACEHOLDER: reason}
-    changes[outline_of(find("01.4"))] = tidy_code(find("01.4").working)
+    changes[find("01.4").outline] = find("01.4").working
     for name, answer in answers.items():
         name = name.replace(".", "_")
         changes[f"answer_{name} = ..."] = f"answer_{name} = {instead.get(name, answer)!r}"

@@ -31,7 +31,7 @@ def test_each_handout_is_a_valid_notebook_that_states_its_own_numbers(assignment
         path = assignment / "handouts" / f"{student}.ipynb"
         nbformat.validate(nbformat.read(path, as_version=4))
         text = path.read_text(encoding="utf-8")
-        assert f"sent {variant_of('01.1', variant).data.caught} spam messages" in text
+        assert f"sent {variant_of(find('01.1'), variant).data.caught} spam messages" in text
         assert f"use_variant({variant}, shuffled=True)" in text
         right = key.answers(student)["01.6"]
         assert f"**({right})** {find('01.6').options['c'].text}" in text

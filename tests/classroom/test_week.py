@@ -18,6 +18,7 @@ from mlevalkit.classroom.gradebook.outputs import Outputs
 from mlevalkit.classroom.gradebook.screen import MarkingQueue, MarkingServer
 from mlevalkit.cli import main
 from mlevalkit.course import check, given, question, show_question, student
+from mlevalkit.course.bank.catalogue import find
 from mlevalkit.course.bank.variants import variant_of
 from mlevalkit.course.notebooks.notebook_format import read_document
 from tests.classroom.helpers import CANVAS, HOMEWORK, MOODLE, worked, write_zip
@@ -42,7 +43,7 @@ def graded_once(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(root := tmp_path_factory.mktemp("week"))
         issue(CANVAS)
-        slip = variant_of("01.1", read_key(WEEK / "key.json").variants["50102"]).wrong[0]
+        slip = variant_of(find("01.1"), read_key(WEEK / "key.json").variants["50102"]).wrong[0]
         slipped = worked(WEEK, "50102", own_1=0.25, **{"01_1": slip.value.item()})
         files = {
             "onesample_50101_999_homework.ipynb": worked(WEEK, "50101", own_1=9),

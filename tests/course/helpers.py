@@ -4,8 +4,7 @@ from pathlib import Path
 import pytest
 
 from mlevalkit.course.bank.catalogue import all_lessons, lesson_numbers
-from mlevalkit.course.notebooks.blanking import as_notebook, notebook_text
-from mlevalkit.course.notebooks.notebook_format import Cell
+from mlevalkit.course.notebooks.notebook_format import Cell, as_notebook, notebook_text
 
 ROOT = Path(__file__).parents[2]
 FROZEN = Path(__file__).parent / "frozen"
@@ -34,3 +33,7 @@ def write_notebook(path, cells):
 def rows_by_student(path):
     with path.open(encoding="utf-8-sig", newline="") as file:
         return {row["student"]: row for row in csv.DictReader(file)}
+
+
+GUIDE = (ROOT / "docs" / "writing-exercises.md").read_text(encoding="utf-8")
+TRIAGE = GUIDE.split("````")[1].removeprefix("markdown\n")

@@ -9,15 +9,18 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+import mlevalkit as mk
 from mlevalkit.course import question
 from mlevalkit.course.bank.catalogue import exercises_of, lesson_numbers
-from mlevalkit.course.bank.charts import Chart
 from mlevalkit.course.bank.dice import PUBLIC
 from mlevalkit.course.bank.kinds import Calculation, Choice, CodeTask, Decision, Exercise, Function
-from mlevalkit.course.bank.lesson_links import section_for
+from mlevalkit.course.bank.kit import Chart
+from mlevalkit.course.bank.lesson_links import section_for, slip_in_words
+from mlevalkit.course.bank.question import hints_of
+from mlevalkit.course.bank.review import faults_in
 from mlevalkit.course.bank.solutions import run_working
 from mlevalkit.course.bank.values import margin, read_numbers
-from mlevalkit.course.bank.variants import arguments_of, cases_of, evaluate, variant_of
+from mlevalkit.course.bank.variants import evaluate, variant_of, worked_cases_of
 from mlevalkit.course.judging import judge
 from mlevalkit.course.notebooks.notebook_format import read_document
 from tests.course.helpers import EXERCISES, VARIANTS, each, each_lesson, notebook_of
@@ -45,22 +48,21 @@ def test_neither_the_question_nor_a_hint_shows_the_answer(exercise):
     text = re.sub(
         r"(?m)^\|.*#1 .*(\n\|.*)*|(?s:`\w+` has .*)|!\[.*", "", question(exercise.id).stem
     )
+    hints = hints_of(exercise, PUBLIC)
     written = [
         read_numbers(found.replace(",", ""))
-        for found in re.findall(r"(?<![\w.])\d[\d,]*(?:\.\d+)?%?", text + " ".join(exercise.hints))
+        for found in re.findall(r"(?<![\w.])\d[\d,]*(?:\.\d+)?%?", text + " ".join(hints))
     ]
     assert not all(
         any(abs(number - value) <= margin(value, exercise.tolerance) for number in written)
-        for value in variant_of(exercise.id, PUBLIC).right.flat
+        for value in variant_of(exercise, PUBLIC).right.flat
     )
 
 
-@each(Calculation)
-def test_the_working_reaches_the_answer_in_every_variant(exercise):
-    """The working and the bank's formula are separate, so each tests the other."""
-    for variant in VARIANTS[: 3 if exercise.needs else None]:
-        verdict = question(exercise.id, variant).check(run_working(exercise, variant)["answer"])
-        assert verdict.correct, f"variant {variant}: {verdict.message}"
+@each(Exercise)
+def test_check_questions_finds_no_fault(exercise):
+    """The solution and the answer's formula are separate, so each tests the other."""
+    assert not [str(fault) for fault in faults_in(exercise, variants=12)]
 
 
 @each(Calculation)
@@ -75,24 +77,25 @@ def test_the_solution_shows_a_right_answer_and_code_that_runs_as_printed(exercis
 
 @each(Calculation)
 def test_slips_are_told_apart_and_named_in_every_variant(exercise):
-    assert len({slip.id for slip in exercise.slips}) == len(exercise.slips) >= 2
+    slips = [slip for slip in exercise.slips if slip.steers]
+    assert len({slip.id for slip in slips}) == len(slips) >= 2
     for variant in VARIANTS:
-        posed, drawn = question(exercise.id, variant), variant_of(exercise.id, variant)
-        wrong = [each.value for each in drawn.wrong[: len(exercise.slips)]]
+        posed, drawn = question(exercise.id, variant), variant_of(exercise, variant)
+        wrong = [each.value for each in drawn.wrong[: len(slips)]]
         for first, second in combinations([drawn.right, *wrong], 2):
             assert first.shape != second.shape or any(
                 abs(a - b) > margin(a, exercise.tolerance) + margin(b, exercise.tolerance)
                 for a, b in zip(first.flat, second.flat, strict=True)
             )
-        for value, slip in zip(wrong, exercise.slips, strict=True):
+        for value, slip in zip(wrong, slips, strict=True):
             verdict = posed.check(value)
             assert (verdict.correct, verdict.slip) == (False, slip.id if value.any() else None)
-            assert slip.message in verdict.message or not value.any()
+            assert slip.message.fill(drawn.names) in verdict.message or not value.any()
 
 
 @each(Calculation)
 def test_students_answers_differ_from_each_other_and_from_the_public_one(exercise):
-    answers = [variant_of(exercise.id, variant).right for variant in VARIANTS]
+    answers = [variant_of(exercise, variant).right for variant in VARIANTS]
     assert len({answer.round(6).tobytes() for answer in answers}) > len(VARIANTS) / 2
     assert not any(question(exercise.id, each).check(answers[0]).correct for each in VARIANTS[1:])
 
@@ -103,7 +106,7 @@ def test_the_text_states_all_of_each_variants_numbers_without_rounding(exercise)
         text = question(exercise.id, variant).text.replace("−", "-")
         found = re.findall(r"-?\d+(?:,\d{3})*(?:\.\d+)?%?", text)
         written = read_numbers([number.replace(",", "") for number in found])
-        for name, value in vars(variant_of(exercise.id, variant).data).items():
+        for name, value in vars(variant_of(exercise, variant).data).items():
             if isinstance(value, np.recarray):
                 assert f"`{name}` has {len(value):,} rows" in text
             elif not isinstance(value, str | Chart):
@@ -112,7 +115,7 @@ def test_the_text_states_all_of_each_variants_numbers_without_rounding(exercise)
 
 def seen_from(exercise, formula):
     """What would be observed from a learner who wrote this formula out themselves."""
-    values = [evaluate(formula, *arguments_of(case)) for case in cases_of(exercise.id)]
+    values = [evaluate(formula, names) for names, _ in worked_cases_of(exercise)]
     return {"results": [{"value": value.tolist()} for value in values]}
 
 
@@ -122,29 +125,31 @@ def test_the_worked_function_passes_and_each_mistaken_one_is_named(exercise):
     assert question(exercise.id).check(run_working(exercise, PUBLIC)[name]).correct
     assert len(exercise.slips) >= 2
     for slip in exercise.slips:
-        verdict = judge(exercise, PUBLIC, seen_from(exercise, slip.compute))
+        verdict = judge(exercise, PUBLIC, seen_from(exercise, slip.code))
         assert not verdict.correct
-        # A row-by-row walk through ties can be the very same function as an earlier slip.
-        assert verdict.slip == slip.id or (slip.id == "ties-split" and "ties" in verdict.slip)
+        assert (verdict.slip, verdict.cause) == (slip.id, slip.message.source)
 
 
 @each(Function)
 def test_a_constant_or_a_borrowed_function_fails(exercise):
-    posed, cases = question(exercise.id), cases_of(exercise.id)
-    for case in (cases[0], cases[-1]):
-        constant = np.nan_to_num(evaluate(exercise.answer, *arguments_of(case)))
+    posed, cases = question(exercise.id), worked_cases_of(exercise)
+    for _, right in (cases[0], cases[-1]):
+        constant = np.nan_to_num(right)
         assert not posed.check(lambda *arguments, value=constant: value).correct
-    assert "calls mlevalkit" in posed.check(lambda *args: exercise.answer(*args)).message
+    assert "calls mlevalkit" in posed.check(lambda *args: mk.harmonic_mean([1, 2])).message
 
 
 @each(Choice)
 def test_the_right_option_is_right_wherever_it_is_shuffled_to(exercise):
-    assert question(exercise.id, variant=7).check(exercise.answer).correct
+    assert question(exercise.id, variant=0).check(exercise.answer).correct
     letters = set()
     for variant in range(12):
-        posed = question(exercise.id, variant, shuffled=True)
+        posed, situation = (
+            question(exercise.id, variant, shuffled=True),
+            exercise.situation_in(variant),
+        )
         (letter,) = (each for each in posed.options if posed.check(each).correct)
-        right = exercise.options[exercise.answer]
+        right = situation.options[situation.answer]
         assert f"- **({letter})** {right.text}" in posed.text
         assert right.reply in posed.check(letter).message
         assert posed.solution.startswith(f"**Answer: ({letter})**")
@@ -184,13 +189,18 @@ def test_an_issued_variants_solution_is_withheld(exercise):
 
 
 @each(Calculation)
-def test_a_later_slip_is_named_unless_something_else_gives_its_value(exercise):
-    def named_in(variant, slip):
-        value = evaluate(slip.compute, variant_of(exercise.id, variant).data)
-        return question(exercise.id, variant).check(value).slip
+def test_a_further_slip_is_named_and_summarised_in_its_own_words(exercise):
+    def verdict_in(variant, slip):
+        value = evaluate(slip.code, variant_of(exercise, variant).names)
+        return question(exercise.id, variant).check(value)
 
-    for slip in exercise.more_slips:
-        assert any(named_in(variant, slip) == slip.id for variant in VARIANTS), slip.id
+    for slip in (slip for slip in exercise.slips if not slip.is_symptom):
+        cause = f"The answer {slip.message.without_numbers}"
+        verdicts = (verdict_in(variant, slip) for variant in VARIANTS)
+        verdict = next((v for v in verdicts if (v.slip, v.cause) == (slip.id, cause)), None)
+        assert verdict, f"{slip.id} is never named"
+        if "{{" not in slip.message.source:
+            assert slip_in_words(exercise, slip.id, verdict.message) == cause
 
 
 @each(CodeTask)
@@ -205,8 +215,9 @@ def test_a_trial_passes_its_working_and_fails_its_starter_and_a_constant(exercis
 
 @each(Exercise)
 def test_a_question_and_its_slips_point_to_headings_that_exist(exercise):
-    slips = [*getattr(exercise, "slips", []), *getattr(exercise, "more_slips", [])]
-    for section in {section_for(exercise.id, slip) for slip in [None, *(s.id for s in slips)]}:
+    for section in {
+        section_for(exercise, slip) for slip in [None, *(s.id for s in exercise.slips)]
+    }:
         assert section.heading in headings_of(section.lesson)
 
 
@@ -236,5 +247,6 @@ RULES_OF_THUMB = {
 
 @pytest.mark.parametrize("rule", RULES_OF_THUMB)
 def test_no_rule_of_thumb_does_much_better_than_chance_on_the_choices(rule):
-    posed = [question(each.id) for each in EXERCISES if isinstance(each, Choice)]
-    assert np.mean([q.check(RULES_OF_THUMB[rule](q.options)).correct for q in posed]) <= 0.4
+    choices = [s for e in EXERCISES if isinstance(e, Choice) for s in (e, *e.others)]
+    picks = [RULES_OF_THUMB[rule]({k: o.text for k, o in c.options.items()}) for c in choices]
+    assert np.mean([pick == c.answer for pick, c in zip(picks, choices, strict=True)]) <= 0.4

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from mlevalkit.course import question, questions
+from mlevalkit.course.bank.catalogue import find
 from mlevalkit.course.bank.parse_answer import read_typed
 from mlevalkit.course.bank.variants import variant_of
 
@@ -48,9 +49,10 @@ def test_an_endless_iterator_is_refused():
         ("05.1", 1 / 0.45714, "reciprocal"),
         ("09.3", 633, "decimal-place"),
         ("03.1", 0.0941, "decimal-place"),
-        ("03.7", variant_of("03.7", 0).right * 1543, "total-for-mean"),
+        ("03.7", variant_of(find("03.7"), 0).right * 1543, "total-for-mean"),
         ("01.1", 0.73, "recall-for-precision"),
         ("01.3", 0.76, "false-discovery-for-fpr"),  # 0.763, rounded
+        ("01.3", 0.977, None),  # two different causes give it
         ("01.3", 0.17, "rounded"),
         ("01.1", 73.0, None),  # two figures are too few for two slips
         ("01.3", 76.3, "false-discovery-for-fpr"),  # as a percentage
@@ -70,7 +72,7 @@ def test_a_slip_is_named_on_enough_evidence_only(question_id, answer, slip):
 def test_a_number_with_no_cause_is_seldom_given_one():
     rng, named = np.random.default_rng(0), []
     for posed in (question(each) for each in questions()):
-        if posed.kind == "paper" and (right := variant_of(posed.id, 0).right).size == 1:
+        if posed.kind == "paper" and (right := variant_of(find(posed.id), 0).right).size == 1:
             guesses = (float(f"{right * 3 ** rng.uniform(-1, 1):.4g}") for _ in range(40))
             named += [posed.check(guess).slip is not None for guess in guesses]
     assert np.mean(named) < 0.05

@@ -10,7 +10,8 @@ import mlevalkit as mk
 from mlevalkit.course import given
 from mlevalkit.course.bank.dice import PUBLIC
 from mlevalkit.course.bank.kinds import CodeTask, Exercise, Function
-from mlevalkit.course.bank.solutions import loading_code, run_working, tidy_code
+from mlevalkit.course.bank.question import hints_of
+from mlevalkit.course.bank.solutions import loading_code, run_working
 from mlevalkit.course.bank.variants import arguments_of, cases_of
 from tests.course.helpers import each
 
@@ -18,13 +19,13 @@ from tests.course.helpers import each
 def names_at_hand(exercise):
     """What the notebook defines before the learner has typed anything."""
     names = {"np": np, "mk": mk, "given": given}
-    exec(tidy_code(exercise.imports), names)
+    exec(exercise.imports, names)
     if getattr(exercise, "data_name", ""):
         exec(loading_code(exercise), names)
     if isinstance(exercise, Function | CodeTask):
         parameters = re.search(r"\((.*)\)", exercise.working)[1].split(", ")
         is_function = isinstance(exercise, Function)
-        values = arguments_of(cases_of(exercise.id)[-1]) if is_function else [None] * 9
+        values = arguments_of(cases_of(exercise)[-1]).values() if is_function else [None] * 9
         names |= dict(zip(parameters, values, strict=False))
     return names
 
@@ -33,7 +34,7 @@ def names_at_hand(exercise):
 def test_a_hints_code_runs_with_the_names_that_the_learner_has(exercise):
     names = names_at_hand(exercise)
     in_working = set(re.findall(r"\w+", exercise.working)) | set(run_working(exercise, PUBLIC))
-    for hint in exercise.hints:
+    for hint in hints_of(exercise, PUBLIC):
         prose = re.sub(r"`[^`]*`", "", hint)
         assert not re.search(r"\w\[|\b(mk|np)\.|\w=", prose), f"put code in backticks: {hint}"
         for code in re.findall(r"`([^`]*)`", hint):
@@ -46,7 +47,7 @@ def test_a_hints_code_runs_with_the_names_that_the_learner_has(exercise):
                 *dir(builtins),
             }
             if unknown and re.fullmatch(r"\w+", code):
-                assert code in in_working | set(re.findall(r"\w+", exercise.text)), code
+                assert code in in_working | set(re.findall(r"\w+", exercise.text.source)), code
             elif unknown:  # only a loop's variable, in a function that is yet to be written
                 assert isinstance(exercise, Function), code
                 assert all(len(name) == 1 or name in in_working for name in unknown), code

@@ -3,7 +3,6 @@
 import json
 import re
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -15,6 +14,7 @@ from mlevalkit.course import question, student, use_assignment
 from mlevalkit.course.bank import catalogue
 from mlevalkit.course.notebooks.kernel_state import state
 from mlevalkit.course.notebooks.workspace import LEDGER, copy_course
+from mlevalkit.course.study.attempts import record_folder
 from tests.course.helpers import FROZEN, rows_by_student
 
 
@@ -45,13 +45,8 @@ WEEK = FROZEN / "week_2"
 def test_an_old_notebook_keeps_its_out_of_when_its_lesson_grows(
     notebook, key, tmp_path, monkeypatch
 ):
-    listed = catalogue._listed
-    more = replace(catalogue.find("01.1"), id="01.99")
-    monkeypatch.setattr(
-        catalogue,
-        "_listed",
-        lambda kind, number: listed(kind, number) + [more] * (kind == "applied"),
-    )
+    lesson = catalogue.lesson_of(1)
+    monkeypatch.setitem(vars(lesson), "ids", [*lesson.ids, "01.99"])
     shutil.copy(FROZEN / notebook, tmp_path / "student_01.ipynb")
     assert main(["grade", str(tmp_path), *key, "-o", str(tmp_path / "grades.csv")]) == 0
     row = rows_by_student(tmp_path / "grades.csv")["student_01"]
@@ -78,6 +73,15 @@ def test_an_issued_class_notebook_still_gives_the_keys_numbers():
     entry = json.loads((WEEK / "key.json").read_bytes())["students"]["50101"]
     assert state.variant == entry["variant"]
     assert question("01.6").check(entry["answers"]["01.6"]).correct
+
+
+def test_a_course_folder_is_still_known_by_its_marker(tmp_path, monkeypatch):
+    for name in ("notebooks/00_start_here.ipynb", "exercises/01.ipynb"):
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).touch()
+    monkeypatch.delenv("MLEVALKIT_RECORD")
+    monkeypatch.chdir(tmp_path / "exercises")
+    assert record_folder() == tmp_path.resolve()
 
 
 def test_an_assignment_file_still_opens():

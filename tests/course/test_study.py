@@ -33,7 +33,7 @@ def folder(tmp_path, monkeypatch):
 def right_answer(posed):
     if posed.options:
         return next(letter for letter in posed.options if posed.check(letter).correct)
-    return variant_of(posed.id, posed.variant).right
+    return variant_of(find(posed.id), posed.variant).right
 
 
 def test_checks_are_recorded_in_the_course_folder_and_counted(folder, capsys):
@@ -99,7 +99,7 @@ def test_the_solution_comes_after_an_attempt_and_a_copy_of_it_is_not_counted(cap
 
 def test_practice_never_works_the_numbers_of_ones_own_coursework():
     use_variant(10**9)
-    practice, own = practise("11.2", seed=0), variant_of("11.2", 10**9).right
+    practice, own = practise("11.2", seed=0), variant_of(find("11.2"), 10**9).right
     for _ in range(200):  # it has only some sixty answers
         assert not practice.question.check(own).correct
         practice.act("another")

@@ -4,13 +4,11 @@ import re
 
 import pytest
 
-from mlevalkit.classroom.handouts import with_numbers_of
+from mlevalkit.classroom.edited_lessons import GIVEN_NUMBER, SOLUTION, blank, with_numbers_of
 from mlevalkit.course import question, use_variant
 from mlevalkit.course.bank.catalogue import all_lessons, lesson_numbers, lesson_of
 from mlevalkit.course.bank.kinds import Calculation
-from mlevalkit.course.bank.question import wording_of
-from mlevalkit.course.bank.templates import fill
-from mlevalkit.course.notebooks.blanking import GIVEN_NUMBER, SOLUTION
+from mlevalkit.course.bank.question import words_of
 from mlevalkit.course.notebooks.notebook_format import read_document
 from tests.course.helpers import EXERCISES, ROOT, VARIANTS, each_lesson, notebook_of
 from tools.authoring import prose
@@ -19,7 +17,7 @@ from tools.authoring.place_turns import place_turns
 
 
 @pytest.mark.parametrize("folder", ["solutions", "exercises"])
-def test_every_notebook_has_a_module_and_every_module_a_notebook(folder):
+def test_every_notebook_has_a_folder_of_questions_and_every_folder_a_notebook(folder):
     stems = sorted(path.stem for path in (ROOT / folder).glob("[0-9]*.ipynb"))
     assert stems == [lesson_of(number).notebook for number in lesson_numbers()]
 
@@ -54,11 +52,11 @@ def test_the_exercise_notebook_shows_no_solution(lesson):
     [each for each in EXERCISES if isinstance(each, Calculation) and not each.is_turn],
     ids=lambda exercise: exercise.id,
 )
-def test_a_handout_made_from_the_notebook_reads_as_the_bank_does(exercise):
+def test_a_handout_made_from_a_reworded_notebook_reads_as_the_bank_does(exercise):
     cells = read_document(notebook_of("exercises", exercise.lesson)).cells
     (posed,) = (cell.source for cell in cells if cell.source.startswith(f"## {exercise.id} "))
     for variant in VARIANTS:
-        assert wording_of(exercise, variant) in with_numbers_of(posed, variant)
+        assert words_of(exercise, variant) in with_numbers_of(posed, variant)
 
 
 def test_a_handout_tells_a_numbers_sign_from_a_subtraction():
@@ -81,19 +79,8 @@ def test_the_notebooks_variant_changes_the_printed_question():
     assert question("04.1").text == question("04.1", 7).text != question("04.1", 0).text
 
 
-def test_a_template_is_unwrapped_and_filled():
-    template = """
-        {if n > 1}Of {n} cases,{else}Of one,{end} {x
-        - 1:.1%} are
-        lost.{if n < 0} Never.{end}
-
-        - one
-          item
-        - two
-
-        ```
-        d = {}
-        ```
-    """
-    filled = "Of 1,200 cases, −50.0% are lost.\n\n- one item\n- two\n\n```\nd = {}\n```"
-    assert fill(template, {"n": 1200, "x": 0.5}) == filled
+@each_lesson
+def test_an_instructors_solutions_notebook_is_issued_as_its_exercises(lesson):
+    blanked = blank(read_document(notebook_of("solutions", lesson)))
+    exercises = read_document(notebook_of("exercises", lesson)).cells
+    assert [cell.source for cell in blanked] == [cell.source for cell in exercises]

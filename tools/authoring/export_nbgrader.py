@@ -8,13 +8,15 @@ import re
 from pathlib import Path
 from typing import Any
 
-from mlevalkit.course.notebooks.blanking import (
+from mlevalkit.classroom.edited_lessons import posed_cells
+from mlevalkit.course.notebooks.notebook_format import (
+    CHECK_LINE,
+    Cell,
     as_notebook,
     notebook_text,
-    posed_cells,
-    without_course_links,
+    read_document,
 )
-from mlevalkit.course.notebooks.notebook_format import CHECK_LINE, Cell, read_document
+from mlevalkit.course.notebooks.showing import without_course_links
 from tools.authoring.prose import strip_checks
 
 SOLUTIONS = Path(__file__).parents[2] / "solutions"

@@ -4,9 +4,8 @@ import sys
 from pathlib import Path
 
 from mlevalkit.course.bank.catalogue import Lesson, lesson_numbers, lesson_of
-from mlevalkit.course.notebooks.blanking import as_notebook, blank, notebook_text
-from mlevalkit.course.notebooks.notebook_format import Document, read_document
-from mlevalkit.course.notebooks.worksheets import worked_cells
+from mlevalkit.course.notebooks.notebook_format import as_notebook, notebook_text, read_document
+from mlevalkit.course.notebooks.worksheets import lesson_cells
 from mlevalkit.support.writing import write_whole
 from tools.authoring.refresh import refresh
 
@@ -18,13 +17,15 @@ def _stamp(lesson: Lesson) -> dict[str, object]:
 
 
 def exercise_text(lesson: Lesson) -> str:
-    cells = blank(Document(worked_cells(lesson), {}))
+    cells = lesson_cells(lesson, worked=False)
     return notebook_text(as_notebook(cells, **_stamp(lesson)))
 
 
 def is_up_to_date(solution: Path, lesson: Lesson) -> bool:
     saved = read_document(solution).cells if solution.exists() else []
-    return [cell.source for cell in saved] == [cell.source for cell in worked_cells(lesson)]
+    return [cell.source for cell in saved] == [
+        cell.source for cell in lesson_cells(lesson, worked=True)
+    ]
 
 
 def main(named: list[str]) -> None:
@@ -34,7 +35,7 @@ def main(named: list[str]) -> None:
         write_whole(ROOT / "exercises" / name, exercise_text(lesson))
         solution = ROOT / "solutions" / name
         if named or not is_up_to_date(solution, lesson):
-            worked = as_notebook(worked_cells(lesson), **_stamp(lesson))
+            worked = as_notebook(lesson_cells(lesson, worked=True), **_stamp(lesson))
             write_whole(solution, notebook_text(worked))
             refresh(solution)
             print(f"wrote and ran solutions/{name}")

@@ -16,6 +16,7 @@ from tools.authoring import prose
 from tools.authoring.refresh import refresh
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
+TAGS = {"markdown": "turn", "code": "turn-answer"}
 
 
 def place_turns(notebook: Any, lesson: Lesson) -> bool:
@@ -28,7 +29,9 @@ def place_turns(notebook: Any, lesson: Lesson) -> bool:
                 make = getattr(nbformat.v4, f"new_{cell.kind}_cell")
                 present = make(id=cell.id, metadata={"slideshow": {"slide_type": "skip"}})
                 notebook.cells.insert(_end_of_section(notebook.cells, turn.section), present)
-            changed |= present.source != cell.source
+            tag, tags = TAGS[cell.kind], present.metadata.setdefault("tags", [])
+            changed |= present.source != cell.source or tag not in tags
+            tags += [] if tag in tags else [tag]
             present.source = cell.source
     return changed
 

@@ -1,6 +1,5 @@
 """Lays the course out as Sphinx sources, in the repository's own shape, and runs Sphinx on them."""
 
-import hashlib
 import os
 import re
 import shutil
@@ -49,20 +48,14 @@ def build(folder: Path) -> str:
 def _write_checker(static: Path) -> None:
     """Without it the pages still show everything, and say how to get checking."""
     try:
-        runtime.write_runtime(static / "runtime")
+        build = runtime.write_runtime(static / "runtime")
     except runtime.Unavailable as error:
         shutil.rmtree(static / "runtime", ignore_errors=True)
         print(f"This site will not check answers, because {error}")
         script = ""
     else:
-        script = f'const MK_BUILD = "{_fingerprint()}";\n'
+        script = f'const MK_BUILD = "{build}";\n'
     (static / "build.js").write_text(script, encoding="utf-8")
-
-
-def _fingerprint() -> str:
-    """Changes with a question or the judge, so that a browser drops what it kept of the old."""
-    sources = [*ROOT.glob("mlevalkit/course/**/*.py"), *ROOT.glob("questions/*/*.*")]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).hexdigest()[:12]
 
 
 def _notebooks(folder: str) -> list[Path]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from hatchling.builders.wheel import WheelBuilder
 
 from mlevalkit import __version__
-from mlevalkit.course.notebooks.blanking import notebook_text
+from mlevalkit.course.notebooks.notebook_format import notebook_text
 from tools.authoring.publishing import ROOT
 
 WHEEL = f"mlevalkit-{__version__}-py3-none-any.whl"

@@ -5,7 +5,7 @@ from html import escape
 
 from mlevalkit.course import question
 from mlevalkit.course.bank.catalogue import Lesson, all_lessons, lesson_of
-from mlevalkit.course.bank.question import Question, option_list
+from mlevalkit.course.bank.question import Question
 from mlevalkit.course.study.practice import Attempting
 from mlevalkit.course.study.web import for_page
 from tools.site.downloads import download_link
@@ -48,13 +48,13 @@ def _answer_form(
     )
     line = (
         f'<input class="mk-line" data-keep="line" aria-label="Your answer" autocomplete="off" '
-        f'autocapitalize="off" placeholder="{escape(prompt)}"{" hidden" * bool(starter)}>'
+        f'autocapitalize="off" placeholder="{escape(prompt)}"{" hidden" if starter else ""}>'
     )
     pressed = "".join(
         f'<button value="{value}">{label}</button>' for value, label in buttons.items()
     )
     return (
-        f'<form class="mk-answer"{" hidden" * hidden}>{code}'
+        f'<form class="mk-answer"{" hidden" if hidden else ""}>{code}'
         f'<div class="mk-buttons">{line}{pressed}</div></form>'
     )
 
@@ -71,9 +71,9 @@ def question_html(question_id: str, opening: str = "") -> str:
     """A question with its data, an answer box, and the hints and solution in reserve."""
     posed = question(question_id, variant=0)
     starter = for_page(f"```python\n{posed.starter}\n```") if posed.starter else ""
-    words = for_page(f"{opening}{posed.stem}\n\n{option_list(posed.options)}")
+    words = for_page(f"{opening}{posed.wording}")
     if posed.needs:
-        link = download_link("exercises", lesson_of(posed.lesson).notebook, "the notebook")
+        link = download_link("exercises", lesson_of(posed.id[:2]).notebook, "the notebook")
         note = (
             f'<p class="mk-note"><b>This one needs {" and ".join(posed.needs)}</b>, which the '
             f"page does not have. Do it in {link}.</p>"
@@ -115,7 +115,8 @@ def practice_html() -> str:
 def quiz_html() -> str:
     boxes = "".join(
         f'<label title="{escape(lesson.title)}"><input type="checkbox" name="lessons" '
-        f'value="{lesson.number}"{" checked" * (lesson.number <= "07")}> {lesson.number}</label>'
+        f'value="{lesson.number}"{" checked" if lesson.number <= "07" else ""}> '
+        f"{lesson.number}</label>"
         for lesson in _lessons()
     )
     choose = (

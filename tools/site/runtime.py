@@ -14,6 +14,7 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from mlevalkit.course.material import files_for_checking
 from tools.authoring.publishing import ROOT
 
 HERE = Path(__file__).parent
@@ -39,18 +40,20 @@ class Unavailable(Exception):
     """The runtime could not be made. The message says why."""
 
 
-def write_runtime(folder: Path) -> None:
-    """Write everything that `worker.js` and the editor load."""
+def write_runtime(folder: Path) -> str:
+    """Write everything that `worker.js` and the editor load, and return its fingerprint."""
     shutil.copytree(_third_party(), folder)
     package = ROOT / "mlevalkit"
-    files = [
-        path
+    files = files_for_checking() | {
+        path.relative_to(ROOT).as_posix(): path
         for pattern in ("*.py", "*.csv", "CREDITS.md")
-        for path in package.rglob(pattern)
+        for path in sorted(package.rglob(pattern))
         if path.relative_to(package).parts[0] not in NOT_FOR_THE_BROWSER
-    ]
-    _zip(folder / "course.zip", ((path.relative_to(ROOT), path.read_bytes()) for path in files))
+    }
+    contents = {Path(name): path.read_bytes() for name, path in files.items()}
+    _zip(folder / "course.zip", iter(contents.items()))
     _compile(folder, "course")
+    return hashlib.sha256(b"".join(contents.values())).hexdigest()[:12]
 
 
 def _third_party() -> Path:

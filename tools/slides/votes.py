@@ -32,12 +32,12 @@ def options_for(question_id: str) -> dict[str, tuple[str, str | None]]:
         }
     if not isinstance(exercise, Calculation) or exercise.kind != "paper":
         raise ValueError(f"{question_id} takes code, so a room cannot vote on it. Pick another.")
-    drawn = variant_of(exercise.id, PUBLIC)
+    drawn = variant_of(exercise, PUBLIC)
     values = [drawn.right]
     options: list[tuple[str, str | None]] = [(_option(drawn.right), None)]
-    for wrong in drawn.wrong[: len(exercise.slips)]:
+    for wrong in (each for each in drawn.wrong if each.cause):
         if len(values) <= MOST_SLIPS and not any(_look_alike(wrong.value, each) for each in values):
-            number, mended = _option(wrong.value), section_for(exercise.id, wrong.slip)
+            number, mended = _option(wrong.value), section_for(exercise, wrong.slip)
             values.append(wrong.value)
             options.append((number, f"{number} {wrong.message} Go back to {mended}."))
     return dict(zip("abcd", Dice(f"{exercise.id}/vote", PUBLIC).shuffled(options), strict=False))

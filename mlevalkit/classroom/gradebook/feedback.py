@@ -14,11 +14,10 @@ from mlevalkit.classroom.grading.copying import for_the_student
 from mlevalkit.classroom.grading.results import Batch, MarkedWork
 from mlevalkit.classroom.roster import LONGEST_NAME, UNSAFE_CHARACTER
 from mlevalkit.course.bank.lesson_links import section_for
-from mlevalkit.course.bank.values import read_numbers
+from mlevalkit.course.bank.question import written_answer
 from mlevalkit.course.judging import Verdict
 from mlevalkit.course.notebooks.coursework import name_key
 from mlevalkit.course.notebooks.showing import wrap
-from mlevalkit.support.formats import as_typed
 from mlevalkit.support.writing import write_whole
 
 _OUR_OPENING = re.compile(rb"(?s).{1,500}?:\s(\S+\sout\sof\s[\d.]+|no\sfinal\smark\syet)\r?\n")
@@ -58,7 +57,8 @@ def _feedback(result: MarkedWork, items: list[Item], row: GradeRow) -> list[str]
     total = sum(as_number(row[name]) or 0 for name in result.verdicts)
     if row["override"].strip() or row["total"] != as_cell(total):
         paragraphs.append("Your instructor set this mark, so it may not be the sum of those below.")
-    paragraphs += ["Handed in late."] * result.late
+    if result.late:
+        paragraphs.append("Handed in late.")
     for item in items if result.file else ():
         if item.is_automatic:
             verdict = result.verdicts[item.id]
@@ -81,9 +81,10 @@ def _first_cause(result: MarkedWork) -> list[str]:
 
 def explained(item: Item, verdict: Verdict) -> str:
     words = verdict.message.removeprefix("Not yet. ")
-    if verdict.correct or item.is_own or not verdict.understood:
+    section = section_for(item.exercise, verdict.slip)
+    if verdict.correct or not verdict.understood or not section:
         return words
-    return f"{words}\nTo go over it: {section_for(item.id, verdict.slip)}."
+    return f"{words}\nTo go over it: {section}."
 
 
 def _on_the_reason(item: Item, result: MarkedWork, row: GradeRow) -> str:
@@ -109,7 +110,7 @@ def write_reasons(batch: Batch, path: Path) -> None:
 
 
 def right_number(item: Item, variant: int) -> str:
-    return as_typed(read_numbers(item.right_answer(variant)))
+    return written_answer(item.posed(variant))
 
 
 def _as_text(paragraphs: list[str]) -> str:

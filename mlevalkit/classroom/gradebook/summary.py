@@ -55,7 +55,7 @@ def _outcome(item: Item, graded: list[tuple[MarkedWork, GradeRow]]) -> QuestionS
     ]
     tried = [verdict for verdict in wrong if verdict.understood]
     slips = Counter(
-        verdict.slip if item.is_own else slip_in_words(item.id, verdict.slip)
+        verdict.cause or slip_in_words(item.exercise, verdict.slip, verdict.message)
         for verdict in tried
         if verdict.slip
     )
@@ -67,6 +67,6 @@ def _outcome(item: Item, graded: list[tuple[MarkedWork, GradeRow]]) -> QuestionS
         slips=[(number, words) for words, number in slips.most_common()],
         other=len(tried) - slips.total(),
         blank=len(wrong) - len(tried),
-        sections=Counter(str(section_for(item.id, v.slip)) for v in tried if not item.is_own),
+        sections=Counter(str(at) for v in tried if (at := section_for(item.exercise, v.slip))),
         written=[mark for mark in marks if mark is not None],
     )

@@ -11,7 +11,7 @@ MATCHES = "The code matches the published solutions"
 PASSED_ON = "Their notebook was also handed in as"
 _CHECKER_INSIDES = re.compile(
     r"\b(course|classroom)(\.|\s+import\s.*)"
-    r"(catalogue|lessons|bank|working|variants|judging|checking|answer_key|grading)"
+    r"(catalogue|lessons|bank|working|variants|judging|checking|material|answer_key|grading)"
 )
 
 

@@ -13,7 +13,8 @@ from mlevalkit.classroom.grading.processes import warm_up
 from mlevalkit.classroom.grading.results import MarkedWork
 from mlevalkit.classroom.grading.running import CellRun, Conditions, StoppedError, run_notebook
 from mlevalkit.classroom.grading.submissions import Submission
-from mlevalkit.course.judging import Verdict
+from mlevalkit.course.bank.student_copy import pack_questions
+from mlevalkit.course.judging import Verdict, judge
 from mlevalkit.course.notebooks.notebook_format import Document, ids_checked_in, read_document
 
 LONGEST_REASON = 20_000
@@ -48,10 +49,10 @@ def grade_all(
 def _libraries_of(submissions: list[Submission]) -> list[str]:
     """What is worth loading once for all, going by the first few notebooks."""
     code = "".join(read_document(each.path).code for each in submissions[:5] if each.path)
-    ids = {item.id for each in submissions for item in each.items if not item.is_own}
-    modules = ["pandas", *sorted({f"mlevalkit.course.bank.lesson_{name[:2]}" for name in ids})]
-    modules += ["sklearn.linear_model", "sklearn.metrics"] * ("sklearn" in code)
-    return modules + ["matplotlib.pyplot"] * ("plot" in code)
+    modules = ["pandas"]
+    if "sklearn" in code:
+        modules += ["sklearn.linear_model", "sklearn.metrics"]
+    return [*modules, "matplotlib.pyplot"] if "plot" in code else modules
 
 
 def _ungraded(submission: Submission) -> MarkedWork:
@@ -79,6 +80,8 @@ def _grade(
         with _JUDGING:
             document = read_document(submission.path)
             written = [item.id for item in items if item.written_points]
+            own = [item.exercise for item in items if item.source]
+            packed = pack_questions(own, [variant], for_grader=True)
             reasons = {name: document.reason(name)[:LONGEST_REASON] for name in written}
         how = (document.cells, variant, items, conditions.cell_seconds, conditions.megabytes)
         ran = hashlib.sha256(repr(how).encode()).hexdigest()[:24]
@@ -87,7 +90,7 @@ def _grade(
             return replace(result, verdicts=same.verdicts, problems=same.problems, ran=ran)
         if conditions.stopping.is_set():
             raise StoppedError
-        runs = run_notebook(document, variant, conditions)
+        runs = run_notebook(document, variant, replace(conditions, own_questions=packed))
     except Exception as error:  # whatever one notebook does, the batch goes on
         if conditions.stopping.wait(0.2):  # a signal may reach its process before it reaches us
             return replace(result, pending=True)
@@ -112,7 +115,7 @@ def _mark(
     answers = [run.answers[item.id] for run in runs.values() if item.id in run.answers]
     if given := [answer for answer in answers if answer]:
         try:
-            return item.judge(variant, given[-1], shuffled)
+            return judge(item.exercise, variant, given[-1], shuffled)
         except (ValueError, TypeError, LookupError, AttributeError):
             return Verdict(False, "the notebook passed on something that is not an answer.")
     if answers:

@@ -11,7 +11,7 @@ from mlevalkit.course.judging import Verdict
 from mlevalkit.course.notebooks.notebook_format import refuse_newer
 from mlevalkit.support.writing import write_whole
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)

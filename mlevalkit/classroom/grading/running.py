@@ -30,6 +30,7 @@ class Conditions:
     megabytes: int = 2048
     shuffled: bool = False
     files: Sequence[Path] = ()
+    own_questions: str = ""  # packed, for one student
     stopping: threading.Event = field(default_factory=threading.Event)
 
     @property
@@ -90,7 +91,9 @@ def _started(
         (scratch / "work").mkdir()
         for file in conditions.files:
             shutil.copyfile(file, scratch / "work" / file.name)
-        process = StudentProcess(sources, fatal, variant, conditions.shuffled, scratch, limit)
+        process = StudentProcess(
+            sources, fatal, variant, conditions.shuffled, conditions.own_questions, scratch, limit
+        )
         try:
             yield process
         finally:

@@ -18,6 +18,7 @@ from typing import Any
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from mlevalkit.course.bank.student_copy import unpack_questions
 from mlevalkit.course.judging.observing import describe_error
 from mlevalkit.course.notebooks import checking
 from mlevalkit.course.notebooks.kernel_state import state
@@ -96,6 +97,7 @@ def run_cells(
     fatal: frozenset[Place],
     variant: int,
     shuffled: bool,
+    own_questions: str,
     scratch: Path,
     memory_limit: int,
 ) -> None:
@@ -106,6 +108,7 @@ def run_cells(
 
     _isolate(scratch)
     state.variant, state.shuffled = variant, shuffled
+    state.own = unpack_questions(own_questions) if own_questions else {}
     state.hand_in = lambda exercise_id, seen: report(id=exercise_id, seen=seen)
     setattr(builtins, CHECK_ALIAS, checking.check)
     shell: Any = _Shell.instance(config=Config({"HistoryManager": {"enabled": False}}))

@@ -19,7 +19,7 @@ from mlevalkit.classroom.grading.running import Conditions
 from mlevalkit.classroom.grading.submissions import find_submissions
 from mlevalkit.classroom.grading.unpacking import handed_in_files
 from mlevalkit.course.errors import CourseError
-from mlevalkit.course.material import PACKAGE
+from mlevalkit.course.material import PACKAGE, files_for_checking
 from mlevalkit.support.writing import write_whole
 
 SETUP = f"""\
@@ -54,6 +54,8 @@ def write_autograder(key_path: Path, output: Path) -> None:
             inside = path.relative_to(PACKAGE.parent)
             if path.is_file() and not {"__pycache__", "material"} & set(inside.parts):
                 archive.writestr(inside.as_posix(), path.read_bytes())
+        for name, path in files_for_checking().items():
+            archive.writestr(name, path.read_bytes())
     write_whole(output, packed.getvalue())
 
 

@@ -1,1 +1,1 @@
-"""Every question: its words, data, answer, slips, hints and worked solution, lesson by lesson."""
+"""Reading question files, and drawing their variants. The files themselves are in questions/."""

@@ -1,76 +1,106 @@
-"""Finding questions in the bank. A lesson's modules are loaded when they are first needed.
+"""Finding a question: in questions/, in this notebook's assignment, or by its file's path.
 
-`lesson_NN` holds its exercises, `applied_NN` any that follow them, and `turns_NN` its your-turn
-cells. Each has a list, `EXERCISES`.
+A lesson is a folder there, named as its notebook is. A file is read when it is first asked for.
 """
 
-import importlib
-import pkgutil
-import re
+import os
+import tomllib
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
+from pathlib import Path
 
-from mlevalkit.course import bank
-from mlevalkit.course.bank.kinds import Exercise
+from mlevalkit.course.bank.kinds import BANK_ID, OWN_ID, Exercise
+from mlevalkit.course.bank.loading import parse_question, source_of
 from mlevalkit.course.errors import CourseError
-
-TOUR = "00"  # the one lesson that has no exercises
+from mlevalkit.course.material import questions_folder
+from mlevalkit.course.notebooks.kernel_state import state
 
 
 @dataclass(frozen=True)
 class Lesson:
-    number: str  # "04"
-    notebook: str  # the file's name without .ipynb, in notebooks/, exercises/ and solutions/
-    title: str
-    exercises: list[Exercise]
-    turns: list[Exercise]  # the short questions inside the lesson itself, "04.A" and so on
+    folder: Path
+
+    @property
+    def notebook(self) -> str:
+        """The file's name without .ipynb, in notebooks/, exercises/ and solutions/."""
+        return self.folder.name
+
+    @property
+    def number(self) -> str:
+        return self.notebook[:2]
+
+    @cached_property
+    def title(self) -> str:
+        return str(tomllib.loads(source_of(self.folder / "lesson.toml"))["title"])
+
+    @cached_property
+    def ids(self) -> list[str]:
+        names = [path.stem for path in self.folder.glob(f"{self.number}.*.md")]
+        return sorted(filter(BANK_ID.fullmatch, names), key=lambda name: (len(name), name))
+
+    @property
+    def exercise_ids(self) -> list[str]:
+        return [name for name in self.ids if name[-1].isdigit()]
+
+    @property
+    def turn_ids(self) -> list[str]:
+        """Of the short questions inside the lesson itself, "04.A" and so on."""
+        return [name for name in self.ids if name[-1].isalpha()]
+
+    @property
+    def exercises(self) -> list[Exercise]:
+        return [_read(self.folder, name) for name in self.exercise_ids]
+
+    @property
+    def turns(self) -> list[Exercise]:
+        return [_read(self.folder, name) for name in self.turn_ids]
 
 
 @cache
-def _numbers_of(kind: str) -> list[str]:
-    names = (module.name for module in pkgutil.iter_modules(bank.__path__))
-    return sorted(name[-2:] for name in names if re.fullmatch(rf"{kind}_\d\d", name))
+def _read(folder: Path, exercise_id: str) -> Exercise:
+    file = f"questions/{folder.name}/{exercise_id}.md"
+    return parse_question(source_of(folder / f"{exercise_id}.md"), file, exercise_id)
 
 
-def _listed(kind: str, number: str) -> list[Exercise]:
-    if number not in _numbers_of(kind):
-        return []
-    return list(importlib.import_module(f"{bank.__name__}.{kind}_{number}").EXERCISES)
+@cache
+def all_lessons() -> tuple[Lesson, ...]:
+    return tuple(Lesson(path.parent) for path in sorted(questions_folder().glob("*/lesson.toml")))
 
 
 def lesson_numbers() -> list[str]:
     """The lessons that have exercises: "01", "02" and so on."""
-    return [number for number in _numbers_of("lesson") if number != TOUR]
-
-
-def all_lessons() -> list[Lesson]:
-    return [lesson_of(number) for number in _numbers_of("lesson")]
+    return [lesson.number for lesson in all_lessons() if lesson.exercise_ids]
 
 
 def lesson_of(number: int | str) -> Lesson:
     """The lesson with this number, as in 4 or "04"."""
-    padded, known = str(number).strip().zfill(2), lesson_numbers()
-    if padded not in (TOUR, *known):
-        raise CourseError(f"Lesson {number} has no exercises. These do: {', '.join(known)}.")
-    module = importlib.import_module(f"{bank.__name__}.lesson_{padded}")
-    exercises = _listed("lesson", padded) + _listed("applied", padded)
-    return Lesson(padded, module.NOTEBOOK, module.TITLE, exercises, _listed("turns", padded))
+    for lesson in all_lessons():
+        if lesson.number == str(number).strip().zfill(2):
+            return lesson
+    raise CourseError(f"Lesson {number} has no exercises. These do: {', '.join(lesson_numbers())}.")
 
 
 def exercises_of(lesson: int | str) -> list[Exercise]:
     return lesson_of(lesson).exercises
 
 
-def find(exercise_id: str) -> Exercise:
-    parts = re.fullmatch(r"(\d\d?)\.(\d+|[A-Z])", str(exercise_id).strip().upper())
-    if not parts:
-        raise CourseError('The first argument must be an exercise\'s id in quotes, such as "01.3".')
+def find(exercise_id: str | os.PathLike[str]) -> Exercise:
+    name = str(exercise_id).strip()
+    if name.lower().endswith(".md"):  # read each time, since its author may be at work on it
+        return parse_question(source_of(Path(name)), name, name)
+    if name in state.own:
+        return state.own[name]
+    if OWN_ID.fullmatch(name):
+        raise CourseError(f"{name} is your instructor's, and this notebook has no more of it.")
+    if not (parts := BANK_ID.fullmatch(name.upper())):
+        raise CourseError(
+            'The first argument must be an exercise\'s id in quotes, such as "01.3", or the path '
+            'of a question\'s file, such as "mine/triage.md".'
+        )
     lesson = lesson_of(parts[1])
-    for exercise in (*lesson.exercises, *lesson.turns):
-        if exercise.id == f"{lesson.number}.{parts[2]}":
-            return exercise
-    known = lesson.exercises or lesson.turns
+    if (padded := f"{lesson.number}.{parts[2]}") in lesson.ids:
+        return _read(lesson.folder, padded)
+    known = lesson.exercise_ids or lesson.turn_ids
     raise CourseError(
-        f"There is no exercise {exercise_id}. "
-        f"Lesson {lesson.number} has {known[0].id} to {known[-1].id}."
+        f"There is no exercise {name}. Lesson {lesson.number} has {known[0]} to {known[-1]}."
     )

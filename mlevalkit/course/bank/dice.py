@@ -8,7 +8,15 @@ T = TypeVar("T")
 
 PUBLIC = 0  # the variant in exercises/ and solutions/
 FIRST_ISSUED = 10**6  # lower variants are for practice, and their solutions are open
+# Each block of issued variants has its own rules. In the even ones, a choice keeps its first
+# situation. From the third on, only the grader says whether an answer is right.
+BLOCK = 10**13
+FIRST_SEALED = 2 * BLOCK
 SHARE_OF_ROWS = 0.9
+
+
+def has_first_situation(variant: int) -> bool:
+    return variant == PUBLIC or (variant >= FIRST_ISSUED and variant // BLOCK % 2 == 0)
 
 
 class Dice:
@@ -18,8 +26,8 @@ class Dice:
     an answer key must still fit after an upgrade.
     """
 
-    def __init__(self, exercise_id: str, variant: int) -> None:
-        self._random = random.Random(f"{exercise_id}/{variant}").random
+    def __init__(self, seed: str, variant: int) -> None:
+        self._random = random.Random(f"{seed}/{variant}").random
         self._variant = variant
 
     def pick(self, options: Sequence[T]) -> T:

@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from mlevalkit.course.bank.kit.charts import Chart
+
 ROWS_SHOWN = 3
 
 
@@ -26,7 +28,7 @@ class Given(SimpleNamespace):
 
     def _repr_markdown_(self) -> str | None:
         """Rows of plain text would wrap in a narrow window, and no longer line up."""
-        return "\n\n".join(exhibits_of(self)) if lists_in(self) or hasattr(self, "chart") else None
+        return "\n\n".join(exhibits_of(self)) if lists_in(self) or charts_in(self) else None
 
 
 def _describe(value: Any, entry_width: int) -> str:
@@ -53,6 +55,10 @@ def lists_in(data: Given) -> dict[str, Any]:
     return {name: value for name, value in vars(data).items() if type(value) is np.ndarray}
 
 
+def charts_in(data: Given) -> list[Chart]:
+    return [value for value in vars(data).values() if isinstance(value, Chart)]
+
+
 def for_learner(data: Given) -> Given:
     """A fresh copy, with each table as a DataFrame wherever pandas is installed."""
     fresh = copy.deepcopy(data)
@@ -67,7 +73,7 @@ def for_learner(data: Given) -> Given:
 def exhibits_of(data: Given) -> list[str]:
     """In Markdown, whatever a question's words cannot state: its lists, chart and tables."""
     parts = [lists_as_markdown(data)] if lists_in(data) else []
-    parts += [data.chart.markdown] if hasattr(data, "chart") else []
+    parts += [chart.markdown for chart in charts_in(data)]
     return parts + [table_as_markdown(name, table) for name, table in tables_in(data).items()]
 
 
@@ -81,6 +87,7 @@ def lists_as_markdown(data: Given) -> str:
     lists = lists_in(data)
     places = range(1, 1 + max(map(len, lists.values())))
     rows = [[f"**{name}**", *values.tolist()] for name, values in lists.items()]
+    rows = [row + [""] * (len(places) + 1 - len(row)) for row in rows]
     return markdown_table(["", *(f"#{place}" for place in places)], rows)
 
 

@@ -1,32 +1,14 @@
 """Pointing a learner to the part of a lesson that teaches a question, or mends a slip."""
 
+import tomllib
 from dataclasses import dataclass
+from functools import cache
+from typing import Any
 from urllib.parse import quote
 
 from mlevalkit.course.bank.catalogue import find, lesson_of
-from mlevalkit.course.bank.kinds import Calculation, Choice, CodeTask, Function
-from mlevalkit.course.bank.sections import MENDED_IN
-from mlevalkit.course.judging import general_slips as general
-
-_GENERAL = [general.COMPLEMENT, general.RECIPROCAL, general.SIGN, general.ORDER, general.SQUARE]
-_WORDS = {slip.id: f"The answer {slip.message}" for slip in [*_GENERAL, general.ROOT]} | {
-    "rounded": "The answer was rounded too far. Keep three significant figures.",
-    "percentage": "A percentage was given in place of a share between 0 and 1.",
-    "decimal-place": "A decimal point slipped.",
-    "total-for-mean": "A total was given in place of a mean.",
-    "mean-for-total": "The answer was divided by the number of cases once too often.",
-    "public-numbers": "The answer was for the public notebook's numbers.",
-    "transposed": "The false positives and the false negatives were swapped.",
-    "costs-swapped": "The two costs were swapped.",
-    "truth-swapped": "The truth and the predictions were swapped.",
-    "number-left-out": "One of the question's numbers was left out.",
-    "share-reversed": "A share was mixed up with 1 minus that share.",
-    "numbers-swapped": "Two of the question's numbers were given each other's places.",
-    "order": "The right numbers came in the wrong order.",
-    "undefined-unhandled": "The function failed where the result is 0/0.",
-    "not-sorted": "The function took the scores to be sorted already.",
-    "classes-swapped": "The wrong class was taken as positive.",
-}
+from mlevalkit.course.bank.kinds import Calculation, Choice, Exercise
+from mlevalkit.course.material import questions_folder
 
 
 @dataclass(frozen=True)
@@ -35,36 +17,50 @@ class LessonSection:
     heading: str
 
     def __str__(self) -> str:
-        return f"lesson {self.lesson}, “{self.heading}”"
+        return f"lesson {self.lesson}" + (self.heading and f", “{self.heading}”")
 
     @property
     def link(self) -> str:
         """In Markdown, for a notebook in any of the course's folders."""
-        anchor = quote(self.heading.replace(" ", "-"), safe="-:,?'")
-        return f"[{self}](../notebooks/{lesson_of(self.lesson).notebook}.ipynb#{anchor})"
+        anchor = self.heading and "#" + quote(self.heading.replace(" ", "-"), safe="-:,?'")
+        return f"[{self}](../notebooks/{lesson_of(self.lesson).notebook}.ipynb{anchor})"
 
 
-def section_for(question_id: str, slip: str | None = None) -> LessonSection:
-    exercise = find(question_id)
-    lesson, heading = MENDED_IN.get(slip or "", ("99", ""))
+@cache
+def _about_slips() -> dict[str, Any]:
+    return tomllib.loads((questions_folder() / "slips.toml").read_text(encoding="utf-8"))
+
+
+def section_for(exercise: Exercise, slip: str | None = None) -> LessonSection | None:
+    """None for an instructor's question that names no lesson."""
+    if not exercise.lesson:
+        return None
+    lesson, heading = _about_slips()["mended_in"].get(slip, ("99", ""))
     if lesson <= exercise.lesson:
         return LessonSection(lesson, heading)
     return LessonSection(exercise.lesson, exercise.section)
 
 
-def slip_in_words(question_id: str, slip: str) -> str:
-    """A sentence or two on a slip, with no learner's number in it."""
-    exercise = find(question_id)
-    if isinstance(exercise, Choice) and (option := exercise.options.get(slip[-1])):
-        return f"Chose “{option.text}”"
-    if isinstance(exercise, Calculation):
-        own = [*exercise.slips, *exercise.more_slips]
-        words = {each.id: f"The answer {each.message}" for each in own}
-        words |= {each.id: f"The answer {each.message}" for each in exercise.symptoms}
-    elif isinstance(exercise, Function):
-        words = {each.id: each.message for each in reversed(exercise.slips)}
-    elif isinstance(exercise, CodeTask):  # its first sentence holds one learner's numbers
-        words = {each.id: each.message.partition(". ")[2] for each in exercise.symptoms}
-    else:
-        words = {}
-    return words.get(slip) or _WORDS.get(slip) or slip.replace("-", " ").capitalize() + "."
+def link_for(question_id: str, slip: str | None = None) -> str:
+    section = section_for(find(question_id), slip)
+    return section.link if section else "the lesson"
+
+
+def slip_in_words(exercise: Exercise, slip: str, said: str = "") -> str:
+    """A sentence or two on a slip, with no learner's number in it.
+
+    A verdict's `cause` is exact. This is for a stored one that has none. Where several of the
+    question's slips share the id, `said`, the verdict's message, may tell which it was.
+    """
+    if isinstance(exercise, Choice):
+        for situation in (exercise, *exercise.others):
+            for letter, option in situation.options.items():
+                if slip == situation.slip_for(letter):
+                    return f"Chose “{option.text}”"
+    own = [each.message.without_numbers for each in exercise.slips if each.id == slip]
+    opening = "The answer " if isinstance(exercise, Calculation) else ""
+    fitting = dict.fromkeys([words for words in own if words in said] or own)
+    as_stored = slip if " " in slip else slip.replace("-", " ").capitalize() + "."
+    return " Or: ".join(opening + words for words in fitting) or str(
+        _about_slips()["general"].get(slip, as_stored)
+    )

@@ -3,40 +3,43 @@
 from __future__ import annotations
 
 import numbers
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from mlevalkit.course.bank.catalogue import exercises_of, find, lesson_numbers
-from mlevalkit.course.bank.dice import FIRST_ISSUED
+from mlevalkit.course.bank.catalogue import find, lesson_numbers, lesson_of
+from mlevalkit.course.bank.code import Names
+from mlevalkit.course.bank.dice import FIRST_ISSUED, FIRST_SEALED
 from mlevalkit.course.bank.given_data import Given, exhibits_of, for_learner, tables_in
-from mlevalkit.course.bank.kinds import Calculation, Choice, CodeTask, Decision, Exercise, Function
-from mlevalkit.course.bank.lesson_links import section_for
-from mlevalkit.course.bank.solutions import (
-    data_of,
-    explanation_of,
+from mlevalkit.course.bank.kinds import (
+    BUILT_IN,
+    Calculation,
+    Choice,
+    CodeTask,
+    Exercise,
+    Function,
     function_name,
-    loading_code,
-    outline_of,
-    solving_code,
-    tidy_code,
 )
-from mlevalkit.course.bank.templates import fill
-from mlevalkit.course.bank.variants import option_order, variant_of
+from mlevalkit.course.bank.lesson_links import section_for
+from mlevalkit.course.bank.solutions import data_of, explanation_of, loading_code, solving_code
+from mlevalkit.course.bank.variants import inputs_of, option_order, variant_of
 from mlevalkit.course.errors import CourseError
 from mlevalkit.course.judging import Verdict, judge
 from mlevalkit.course.judging.observing import observe
 from mlevalkit.course.notebooks.kernel_state import state
 from mlevalkit.support.formats import as_typed
 
+SEALED = Verdict(
+    False, "answered. In this assignment, feedback comes with your marks.", None, False
+)
 WITHHELD = (
     "These numbers were set as coursework, so their solution is not shown. "
     'For the same question worked on other numbers, run `practise("{}")`.'
 )
 RUBRIC_OPENING = (
-    "**Rubric.** One mark for each, three in all. Judge the reason against the student's own "
-    "numbers."
+    "**Rubric.** One mark for each. Judge the reason against the student's own numbers."
 )
 
 
@@ -50,12 +53,12 @@ class Question:
     _exercise: Exercise = field(repr=False, compare=False)
 
     @property
-    def lesson(self) -> int:
-        return int(self._exercise.lesson)
+    def lesson(self) -> int | None:
+        return int(self._exercise.lesson) if self._exercise.lesson else None
 
     @property
     def kind(self) -> str:
-        """How it is answered: "paper", "data", "decision", "function", "trial" or "choice"."""
+        """One of "paper", "data", "decision", "function", "trial", "choice" and "written"."""
         return self._exercise.kind
 
     @property
@@ -69,8 +72,10 @@ class Question:
 
     @property
     def hints(self) -> tuple[str, ...]:
-        *first, last = self._exercise.hints
-        return (*first, f"{last} The idea is in {section_for(self.id).link}.")
+        hints = hints_of(self._exercise, self.variant)
+        if hints and (section := section_for(self._exercise)):
+            hints[-1] += f" The idea is in {section.link}."
+        return tuple(hints)
 
     @property
     def given(self) -> Given:
@@ -80,13 +85,21 @@ class Question:
     @property
     def options(self) -> dict[str, str]:
         """A choice's options by letter. Other kinds have none."""
-        return options_of(self._exercise, self.variant, self.shuffled)
+        if not isinstance(choice := self._exercise, Choice):
+            return {}
+        order = option_order(choice, self.variant, self.shuffled)
+        return {letter: choice.options[own].text for letter, own in order.items()}
 
     @property
     def stem(self) -> str:
         """The question and its data, without the options or the code to start from."""
         data = data_of(self._exercise, self.variant)
-        return "\n\n".join([wording_of(self._exercise, self.variant), *exhibits_of(data)])
+        return paragraphs(words_of(self._exercise, self.variant), *exhibits_of(data))
+
+    @property
+    def wording(self) -> str:
+        """The stem and the options."""
+        return paragraphs(self.stem, option_list(self.options))
 
     @property
     def answer_name(self) -> str:
@@ -98,64 +111,61 @@ class Question:
         """The code to start from, if it is answered in code: the data, or a function's outline."""
         exercise = self._exercise
         if isinstance(exercise, Function | CodeTask):
-            code = outline_of(exercise)
-        else:
-            code = "".join(f"{line}\nanswer = ..." for line in self._loading())
-        return code and "\n\n".join(filter(None, [tidy_code(exercise.imports), code]))
+            return paragraphs(exercise.imports, exercise.outline)
+        return self._loading and paragraphs(exercise.imports, f"{self._loading}\nanswer = ...")
 
     @property
     def text(self) -> str:
         """The whole question."""
-        code = self.starter and f"```python\n{self.starter}\n```"
-        return "\n\n".join(filter(None, [self.stem, option_list(self.options), code]))
+        return paragraphs(self.wording, fenced(self.starter))
 
     @property
     def solution(self) -> str:
         """The answer and how to reach it, unless these numbers were issued as coursework."""
-        if self.variant >= FIRST_ISSUED:
+        if self.variant >= FIRST_ISSUED or self.id in state.own:
             return WITHHELD.format(self.id)
         exercise = self._exercise
         explanation = explanation_of(exercise, self.variant, self.shuffled)
-        if isinstance(exercise, Choice):
-            order = option_order(exercise, self.variant, self.shuffled)
-            (letter,) = (shown for shown, own in order.items() if own == exercise.answer)
-            return f"**Answer: ({letter})**\n\n{explanation}"
-        lines = [
-            tidy_code(exercise.imports),
-            *self._loading(),
-            solving_code(exercise, self.variant),
-        ]
-        code = "```python\n" + "\n".join(filter(None, lines)) + "\n```"
-        if not isinstance(exercise, Calculation):
-            return f"{code}\n\n{explanation}"
-        answer = f"**Answer: {as_typed(variant_of(self.id, self.variant).right)}**"
-        if isinstance(exercise, Decision):
-            return f"{answer}\n\n{code}\n\n*A model answer:* {explanation}\n\n{rubric_of(exercise)}"
-        return f"{answer}\n\n{explanation}\n\n{code}"
+        answer = (written := written_answer(self)) and f"**Answer: {written}**"
+        lines = [exercise.imports, self._loading, solving_code(exercise, self.variant)]
+        code = exercise.working and fenced("\n".join(filter(None, lines)))
+        if exercise.rubric:
+            model = explanation and f"*A model answer:* {explanation}"
+            return paragraphs(answer, code, model, rubric_of(exercise))
+        return paragraphs(answer, explanation, code) if answer else paragraphs(code, explanation)
 
     def check(self, answer: Any) -> Verdict:
-        """Judge an answer. Nothing is printed or stored."""
-        return judge(self._exercise, self.variant, observe(self._exercise, answer), self.shuffled)
+        """Judge an answer, unless its assignment gives no feedback. Nothing is stored."""
+        if self.id in state.own:
+            return SEALED
+        seen = observe(self._exercise, answer)
+        if seen and is_sealed(self.variant):
+            return SEALED
+        return judge(self._exercise, self.variant, seen, self.shuffled)
 
-    def _loading(self) -> list[str]:
-        exercise = self._exercise
-        if isinstance(exercise, Calculation) and tables_in(data_of(exercise, self.variant)):
-            return [loading_code(exercise, self.variant)]
-        return []
+    @property
+    def _loading(self) -> str:
+        has_tables = tables_in(data_of(self._exercise, self.variant))
+        return loading_code(self._exercise, self.variant) if has_tables else ""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """The bank's formulas cannot be pickled, and need not be."""
+        """Compiled code cannot be pickled, and need not be."""
         return partial(question, shuffled=self.shuffled), (self.id, self.variant)
 
     def _repr_markdown_(self) -> str:
         return f"### {self.id} {self.title}\n\n{self.text}"
 
 
-def question(
-    question_id: str, variant: int | None = None, *, shuffled: bool | None = None
-) -> Question:
-    """A question from the bank. Variant 0 has the public numbers; the default is this notebook's.
+def pose(exercise: Exercise, variant: int, shuffled: bool = False) -> Question:
+    return Question(exercise.id, variant, shuffled, exercise.situation_in(variant))
 
+
+def question(
+    question_id: str | os.PathLike[str], variant: int | None = None, *, shuffled: bool | None = None
+) -> Question:
+    """A question, by its id or by the path of its file.
+
+    Variant 0 has the public numbers; the default is this notebook's.
     With `shuffled`, a choice's options come in an order that depends on the variant.
 
     >>> question("01.1", variant=0).check(0.73).slip
@@ -166,7 +176,7 @@ def question(
         variant, shuffled = state.variant, state.shuffled if shuffled is None else shuffled
     elif isinstance(variant, bool) or not isinstance(variant, numbers.Integral) or variant < 0:
         raise CourseError(f"variant is {variant!r}. Give a whole number, from 0 up.")
-    return Question(exercise.id, int(variant), bool(shuffled), exercise)
+    return pose(exercise, int(variant), bool(shuffled))
 
 
 def questions(lesson: int | str | None = None) -> list[str]:
@@ -176,25 +186,54 @@ def questions(lesson: int | str | None = None) -> list[str]:
     ['04.1', '04.2']
     """
     lessons = lesson_numbers() if lesson is None else [lesson]
-    return [exercise.id for number in lessons for exercise in exercises_of(number)]
+    return [name for number in lessons for name in lesson_of(number).exercise_ids]
 
 
-def wording_of(
-    exercise: Exercise, variant: int, after: Callable[[str], str] = lambda name: ""
-) -> str:
-    return fill(exercise.text, dict(vars(data_of(exercise, variant))), after)
+def is_sealed(variant: int) -> bool:
+    return variant >= FIRST_SEALED or (variant >= FIRST_ISSUED and not state.feedback)
 
 
-def options_of(exercise: Exercise, variant: int, shuffled: bool) -> dict[str, str]:
-    if not isinstance(exercise, Choice):
-        return {}
-    order = option_order(exercise, variant, shuffled)
-    return {letter: exercise.options[own].text for letter, own in order.items()}
+def right_answer(posed: Question) -> Any:
+    """Numbers or a letter. A function and a written answer have none."""
+    exercise = posed._exercise
+    if isinstance(exercise, Choice):
+        order = option_order(exercise, posed.variant, posed.shuffled)
+        return next(shown for shown, own in order.items() if own == exercise.answer)
+    if isinstance(exercise, Calculation):
+        return variant_of(exercise, posed.variant).right.tolist()
+    return None
+
+
+def written_answer(posed: Question) -> str:
+    answer = right_answer(posed)
+    if answer is None:
+        return ""
+    return f"({answer})" if isinstance(answer, str) else as_typed(answer)
+
+
+def _names_in(exercise: Exercise, variant: int) -> Names:
+    return dict(inputs_of(exercise, variant) if isinstance(exercise, Calculation) else BUILT_IN)
+
+
+def words_of(exercise: Exercise, variant: int, after: Callable[[str], str] = lambda _: "") -> str:
+    return exercise.text.fill(_names_in(exercise, variant), after)
+
+
+def hints_of(exercise: Exercise, variant: int) -> list[str]:
+    return [hint.fill(_names_in(exercise, variant)) for hint in exercise.hints]
 
 
 def option_list(options: dict[str, str]) -> str:
     return "\n".join(f"- **({letter})** {text}" for letter, text in options.items())
 
 
-def rubric_of(exercise: Decision) -> str:
+def rubric_of(exercise: Exercise) -> str:
     return "\n".join([RUBRIC_OPENING, "", *(f"- {line}" for line in exercise.rubric)])
+
+
+def paragraphs(*parts: str) -> str:
+    return "\n\n".join(filter(None, parts))
+
+
+def fenced(code: str) -> str:
+    return code and f"```python\n{code}\n```"

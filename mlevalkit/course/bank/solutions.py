@@ -3,80 +3,77 @@
 import ast
 import copy
 import re
-import textwrap
 import warnings
-from typing import Any
 
 import numpy as np
 
 import mlevalkit
+from mlevalkit.course.bank.code import Code, Names
 from mlevalkit.course.bank.dice import PUBLIC
-from mlevalkit.course.bank.given_data import Given, for_learner, lists_in, tables_in
-from mlevalkit.course.bank.kinds import Calculation, Choice, CodeTask, Exercise, Function
-from mlevalkit.course.bank.templates import fill
-from mlevalkit.course.bank.variants import option_order, variant_of
+from mlevalkit.course.bank.given_data import Given, charts_in, for_learner, lists_in, tables_in
+from mlevalkit.course.bank.kinds import Calculation, Choice, Exercise
+from mlevalkit.course.bank.variants import inputs_of, option_order
 
 
 def data_of(exercise: Exercise, variant: int) -> Given:
-    return variant_of(exercise.id, variant).data if isinstance(exercise, Calculation) else Given()
+    if not isinstance(exercise, Calculation):
+        return Given()
+    return exercise.given_in(inputs_of(exercise, variant))
 
 
-def tidy_code(code: str) -> str:
-    return textwrap.dedent(code).strip()
+def data_name_of(exercise: Exercise) -> str:
+    """What a notebook calls the data. It has no name if the question's words state all of it."""
+    if not isinstance(exercise, Calculation):
+        return ""
+    return exercise.data_name or ("data" if tables_in(data_of(exercise, PUBLIC)) else "")
 
 
-def function_name(exercise: Exercise) -> str | None:
-    if not isinstance(exercise, Function | CodeTask):
-        return None
-    return tidy_code(exercise.working).removeprefix("def ").partition("(")[0]
-
-
-def outline_of(exercise: Function | CodeTask) -> str:
-    """The function as the learner gets it."""
-    if isinstance(exercise, CodeTask):
-        return tidy_code(exercise.starter)
-    return tidy_code(exercise.working).splitlines()[0] + "\n    return ..."
-
-
-def loading_code(exercise: Calculation, variant: int | None = None) -> str:
+def loading_code(exercise: Exercise, variant: int | None = None) -> str:
     """The line that gives the data its name. With no variant, it loads the notebook's own."""
-    name = exercise.data_name
+    name = data_name_of(exercise)
     chosen = "" if variant is None else f", variant={variant}"
     part = f".{name}" if name in vars(data_of(exercise, PUBLIC)) else ""
-    return f'{name} = given("{exercise.id}"{chosen}){part}'
+    return name and f'{name} = given("{exercise.id}"{chosen}){part}'
 
 
 def solving_code(exercise: Exercise, variant: int) -> str:
-    """The working. On paper it starts from the numbers, so a pasted copy fits no other variant."""
-    code, data = tidy_code(exercise.working), data_of(exercise, variant)
-    if tables_in(data):
-        return code
-    used = {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)}
-    literals = vars(data) | {
-        name: f"np.array({row.tolist()})" for name, row in lists_in(data).items()
-    }
-    if hasattr(data, "chart"):  # what is read off it, with the line's name as the key
-        rows = "".join(f'    "{name}": {points},\n' for name, points in data.chart.lines.items())
-        literals["points"] = f"{{\n{rows}}}"
-    numbers = [f"{name} = {value}" for name, value in literals.items() if name in used]
-    return "\n\n".join(filter(None, ["\n".join(numbers), code]))
+    """On paper it starts from the numbers, so a pasted copy fits no other variant."""
+    return "\n\n".join(filter(None, [_numbers_as_code(exercise, variant), exercise.working]))
 
 
-def run_working(exercise: Exercise, variant: int) -> dict[str, Any]:
-    """Every name that the data and the working define."""
+def _numbers_as_code(exercise: Exercise, variant: int) -> str:
     data = data_of(exercise, variant)
-    data = for_learner(data) if exercise.needs else copy.deepcopy(data)
-    names: dict[str, Any] = {"np": np, "mk": mlevalkit, **vars(data)}
-    if isinstance(exercise, Calculation) and tables_in(data_of(exercise, variant)):
-        names.setdefault(exercise.data_name, data)
+    if tables_in(data) or not exercise.solution:
+        return ""
+    used = {node.id for node in ast.walk(exercise.solution.tree) if isinstance(node, ast.Name)}
+    literals = {name: repr(v) if isinstance(v, str) else v for name, v in vars(data).items()}
+    literals |= {name: f"np.array({row.tolist()})" for name, row in lists_in(data).items()}
+    for chart in charts_in(data):  # what is read off it, with the line's name as the key
+        rows = "".join(f'    "{name}": {points},\n' for name, points in chart.lines.items())
+        literals["points"] = f"{{\n{rows}}}"
+    return "\n".join(f"{name} = {value}" for name, value in literals.items() if name in used)
+
+
+def run_working(exercise: Exercise, variant: int) -> Names:
+    """Every name that the data and the solution's code define."""
+    data = data_of(exercise, variant)
+    own_copy = for_learner(data) if exercise.needs or not exercise.is_ours else copy.deepcopy(data)
+    names: Names = {"np": np, "mk": mlevalkit, **vars(own_copy)}
+    if tables_in(data):
+        names.setdefault(data_name_of(exercise), own_copy)
     with warnings.catch_warnings(action="ignore"):
-        exec(f"{tidy_code(exercise.imports)}\n{solving_code(exercise, variant)}", names)
+        Code(exercise.imports, exercise.place)(names)
+        exec(_numbers_as_code(exercise, variant), names)
+        if exercise.solution:
+            exercise.solution(names)
+    if isinstance(exercise, Calculation) and not exercise.solution:
+        names["answer"] = exercise.work_out(inputs_of(exercise, variant))["answer"]
     return names
 
 
 def explanation_of(exercise: Exercise, variant: int, shuffled: bool = False) -> str:
-    text = fill(exercise.explanation, run_working(exercise, variant))
+    text = exercise.explanation.fill(run_working(exercise, variant))
     if not isinstance(exercise, Choice):
         return text
     shown = {own: letter for letter, own in option_order(exercise, variant, shuffled).items()}
-    return re.sub(r"\(([a-z])\)", lambda found: f"({shown.get(found[1], found[1])})", text)
+    return re.sub(r"(?<!\w)\(([a-z])\)", lambda found: f"({shown.get(found[1], found[1])})", text)

@@ -1,48 +1,107 @@
-"""The bank's prose, which holds places for one variant's numbers.
+"""A question's prose, which holds places for one variant's numbers.
 
-    {caught}  {answer:.1%}          any expression, with a format as in an f-string
-    {if claim}...{else}...{end}     words that hold in some variants only; `else` is optional
+    {{caught}}  {{answer:.1%}}              any expression, with a format as in an f-string
+    {{if claim}}...{{else}}...{{end}}       words that hold in some variants only
 
-A paragraph may be wrapped over several lines, and indented as a whole.
+Single braces belong to LaTeX, and a fenced block of code is left as it is.
 """
 
 import re
-import textwrap
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-_PLACE = re.compile(r"\{([^{}]+?)(?::([,.\d]*[f%]))?\}")
-_BRANCH = re.compile(r"\{if ([^{}]+)\}((?:(?!\{if ).)*?)(?:\{else\}(.*?))?\{end\}", re.DOTALL)
-_FENCE = re.compile(r"(```.*?```)", re.DOTALL)
-_WRAPPED = re.compile(r"(?<=[^\n])\n *(?=[^\n ])(?![-|] |\|-|\d+\. )")
+import numpy as np
+
+from mlevalkit.course.bank.code import Code, Names, Place, QuestionError
+
+_FENCE_OR_SLOT = re.compile(r"```.*?```|\{\{([^{}]+?)(?::([,.\d]*[dfg%]))?\}\}", re.DOTALL)
 
 
-def unwrap(template: str) -> str:
-    """Each paragraph, list item and table row on one line."""
-    parts = _FENCE.split(textwrap.dedent(template).strip())
-    for index in range(0, len(parts), 2):
-        joined = re.sub(r"\{[^{}]*\}", lambda place: " ".join(place[0].split()), parts[index])
-        parts[index] = _WRAPPED.sub(" ", joined)
-    return "".join(parts)
+@dataclass(frozen=True)
+class _Slot:
+    code: Code
+    form: str | None
 
 
-def fill(
-    template: str, names: dict[str, Any], after: Callable[[str], str] = lambda expression: ""
-) -> str:
-    """The template with its places filled from `names`, each followed by `after(expression)`."""
+@dataclass(frozen=True)
+class _Branch:
+    condition: Code
+    then: "list[_Part]"
+    otherwise: "list[_Part]"
 
-    def branch(found: re.Match[str]) -> str:
-        return found[2] if eval(found[1], names) else found[3] or ""
 
-    def place(found: re.Match[str]) -> str:
-        return in_prose(eval(found[1], names), found[2]) + after(found[1])
+_Part = str | _Slot | _Branch
 
-    parts = _FENCE.split(unwrap(template))
-    parts[::2] = [_PLACE.sub(place, _BRANCH.sub(branch, part)) for part in parts[::2]]
-    return "".join(parts).strip()
+
+@dataclass(frozen=True, eq=False)
+class Template:
+    source: str
+    place: Place | None = None  # with none, the text is taken as it is
+
+    def fill(self, names: Names, after: Callable[[str], str] = lambda expression: "") -> str:
+        """Each slot is filled from `names`, and followed by `after(its expression)`."""
+
+        def filled(part: _Part) -> str:
+            if isinstance(part, _Branch):
+                return "".join(map(filled, part.then if part.condition(names) else part.otherwise))
+            return part if isinstance(part, str) else _shown(part, names) + after(part.code.source)
+
+        return "".join(map(filled, self._parts)).strip()
+
+    @property
+    def without_numbers(self) -> str:
+        """For a summary of many students' variants."""
+        return "".join(part if isinstance(part, str) else "…" for part in self._parts).strip()
+
+    @cached_property
+    def _parts(self) -> list[_Part]:
+        if self.place is None:
+            return [self.source]
+        whole: list[_Part] = []
+        open_parts, branches, end = [whole], [], 0
+        for found in _FENCE_OR_SLOT.finditer(self.source):
+            if not found[1]:
+                continue
+            open_parts[-1].append(self.source[end : found.start()])
+            end, inside = found.end(), " ".join(found[1].split())
+            place = self.place.below(self.source.count("\n", 0, found.start()))
+            if inside.startswith("if "):
+                branches.append(_Branch(Code(inside[3:], place), [], []))
+                open_parts[-1].append(branches[-1])
+                open_parts.append(branches[-1].then)
+            elif inside not in ("else", "end"):
+                open_parts[-1].append(_Slot(Code(inside, place), found[2]))
+            elif not branches:
+                raise QuestionError(place, f"{found[0]} has no {{{{if ...}}}} before it.")
+            elif inside == "else":
+                open_parts[-1] = branches[-1].otherwise
+            else:
+                del open_parts[-1], branches[-1]
+        if branches:
+            raise QuestionError(branches[-1].condition.place, "this {{if ...}} has no {{end}}.")
+        return [*whole, self.source[end:]]
+
+
+NO_WORDS = Template("")
+
+
+def _shown(slot: _Slot, names: Names) -> str:
+    value = slot.code(names)
+    try:
+        return in_prose(value, slot.form)
+    except (TypeError, ValueError):
+        problem = f"`{slot.code.source}` is {value!r:.40}, which cannot be shown as a number."
+        raise QuestionError(slot.code.place, problem) from None
 
 
 def in_prose(value: Any, form: str | None) -> str:
     if isinstance(value, str):
         return value
-    return format(float(value), f"z,{form.lstrip(',') if form else '.10g'}").replace("-", "−")
+    if np.ndim(value):
+        return ", ".join(in_prose(each, form) for each in value)
+    if np.isnan(float(value)):
+        raise ValueError("not a number")
+    form = (form or ".10g").lstrip(",").replace("d", ".0f")
+    return format(float(value), f"z,{form}").replace("-", "−")

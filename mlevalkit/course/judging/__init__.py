@@ -14,13 +14,15 @@ def judge(exercise: Exercise, variant: int, seen: Observation, shuffled: bool = 
     if not seen:
         return Verdict(False, "not answered yet.", understood=False)
     if isinstance(exercise, Choice):
-        return _judge_choice(exercise, option_order(exercise, variant, shuffled), seen)
+        situation = exercise.situation_in(variant)
+        return _judge_choice(situation, option_order(situation, variant, shuffled), seen)
     if isinstance(exercise, Function):
         return judge_function(exercise, seen)
     if isinstance(exercise, CodeTask):
         return judge_trial(exercise, seen)
-    assert isinstance(exercise, Calculation)
-    return judge_calculation(exercise, variant, seen)
+    if isinstance(exercise, Calculation):
+        return judge_calculation(exercise, variant, seen)
+    return Verdict(False, "A person marks this answer, by its rubric.", understood=False)
 
 
 def _judge_choice(exercise: Choice, order: dict[str, str], seen: Observation) -> Verdict:
@@ -28,7 +30,8 @@ def _judge_choice(exercise: Choice, order: dict[str, str], seen: Observation) ->
     if letter not in order:
         letters = ", ".join(f'"{option}"' for option in order)
         return not_understood(f"Answer with one letter: {letters}.")
-    reply = exercise.options[order[letter]].reply
+    option = exercise.options[order[letter]]
     if order[letter] == exercise.answer:
-        return Verdict(True, f"Correct. {reply}")
-    return not_yet(reply, f"{exercise.id}{order[letter]}")
+        return Verdict(True, f"Correct. {option.reply}".strip())
+    reply = option.reply or f"You chose “{option.text}”"
+    return not_yet(reply, exercise.slip_for(order[letter]), f"Chose “{option.text}”")

@@ -1,18 +1,21 @@
 """Judging a number, or a few. A slip is named only where it alone explains the digits given."""
 
 import math
+import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
-from mlevalkit.course.bank.catalogue import find
+from mlevalkit.course.bank.code import Names, QuestionError
 from mlevalkit.course.bank.dice import PUBLIC
 from mlevalkit.course.bank.given_data import lists_in, tables_in
-from mlevalkit.course.bank.kinds import Calculation, Slip
+from mlevalkit.course.bank.kinds import Calculation
 from mlevalkit.course.bank.values import far_apart, matches, read_numbers, within
-from mlevalkit.course.bank.variants import Variant, WrongAnswer, evaluate, variant_of
+from mlevalkit.course.bank.variants import Variant, WrongAnswer, evaluate, variant_of, wrong_answer
 from mlevalkit.course.judging import general_slips as general
+from mlevalkit.course.judging.general_slips import GeneralSlip
 from mlevalkit.course.judging.observing import Observation
 from mlevalkit.course.judging.verdict import Verdict, not_understood, not_yet
 from mlevalkit.support.formats import as_typed
@@ -22,10 +25,10 @@ NEAR_MISS = 10  # in margins: about one significant figure too few
 
 
 def judge_calculation(exercise: Calculation, variant: int, seen: Observation) -> Verdict:
-    drawn = variant_of(exercise.id, variant)
+    drawn = variant_of(exercise, variant)
     if "value" not in seen:
         return not_understood(
-            f"{seen['unreadable']} cannot be read as {_shape_in_words(drawn.right)}. "
+            f"{seen.get('unreadable', 'That')} cannot be read as {_shape_in_words(drawn.right)}. "
             'Write a number like 0.75, 3 / 4 or "75%".'
         )
     answer = _as_meant(seen, drawn.right)
@@ -39,13 +42,14 @@ def judge_calculation(exercise: Calculation, variant: int, seen: Observation) ->
             f"You gave {as_typed(answer)}. Look for a division by zero or an empty selection."
         )
     if not answer.any():
+        look = "Print" if tables_in(drawn.data) else "Write down"
         return not_yet(
-            "0 is not right, and too many slips lead to it to say which. Print each step's "
+            f"0 is not right, and too many mistakes lead to it to say which. {look} each step's "
             "result, and find the first that is empty or 0."
         )
     if found := next(_explanations(exercise, variant, answer), None):
-        return not_yet(f"{as_typed(answer)} {found.message}", found.slip)
-    return not_yet(_describe_miss(exercise, answer, drawn.right))
+        return not_yet(f"{as_typed(answer)} {found.message}", found.slip, found.cause)
+    return not_yet(_describe_miss(exercise, answer, drawn))
 
 
 def _as_meant(seen: Observation, right: Array) -> Array:
@@ -58,9 +62,9 @@ def _as_meant(seen: Observation, right: Array) -> Array:
 
 def _explanations(exercise: Calculation, variant: int, answer: Array) -> Iterator[WrongAnswer]:
     """Each slip that gives this answer, the best attested first."""
-    drawn = variant_of(exercise.id, variant)
+    drawn = variant_of(exercise, variant)
     yield from _fitting(answer, drawn.wrong, exercise)
-    known, single, double = _candidates(exercise.id, variant)
+    known, single, double = _candidates(exercise, variant)
     digits = sum(map(_significant_digits, answer.flat))
     yield from _only(_fitting(answer, known, exercise))
     if digits >= 2:
@@ -68,9 +72,9 @@ def _explanations(exercise: Calculation, variant: int, answer: Array) -> Iterato
         yield from _only([each for each in [rounding, *known] if _rounds_to(each.value, answer)])
     if digits >= 2 or exercise.tolerance is None:
         yield from _only(_fitting(answer, single, exercise))
-    for symptom in exercise.symptoms:
-        if symptom.shows(drawn.data, answer):
-            yield WrongAnswer(symptom.id, answer, symptom.message)
+    for slip in exercise.slips:
+        if slip.is_symptom and slip.code(drawn.names | {"reply": answer}):
+            yield wrong_answer(slip, drawn.names, answer)
     if digits >= 3 and not _is_near(answer, drawn.right, exercise):
         yield from _only(_fitting(answer, double, exercise))
         yield from _only(_partly(answer, drawn, known, exercise))
@@ -79,7 +83,17 @@ def _explanations(exercise: Calculation, variant: int, answer: Array) -> Iterato
 
 def _misuses(exercise: Calculation, drawn: Variant) -> list[WrongAnswer]:
     changed = general.misused_numbers(drawn.data) if not tables_in(drawn.data) else ()
-    return [_made(slip, evaluate(exercise.answer, data)) for slip, data in changed]
+    misread = [(slip, _misread(exercise, drawn, changes)) for slip, changes in changed]
+    return [_made(slip, names["answer"]) for slip, names in misread if names]
+
+
+def _misread(exercise: Calculation, drawn: Variant, changes: Names) -> Names | None:
+    """The question worked out on changed numbers, unless they make no sense to its code."""
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            return exercise.work_out(drawn.inputs | changes)
+        except QuestionError:
+            return None
 
 
 def _fitting(answer: Array, wrong: list[WrongAnswer], exercise: Calculation) -> list[WrongAnswer]:
@@ -97,7 +111,7 @@ def _partly(
     """Slips that were made in some of an answer's numbers, with the others right."""
     is_right = within(answer, drawn.right, exercise.tolerance)
     return [
-        WrongAnswer(each.slip, answer, f"is partly right. The other part {each.message}")
+        replace(each, value=answer, message=f"is partly right. The other part {each.message}")
         for each in known
         if each.value.shape == answer.shape
         and (is_right | within(answer, each.value, exercise.tolerance)).all()
@@ -105,13 +119,12 @@ def _partly(
 
 
 @lru_cache(maxsize=64)
-def _candidates(exercise_id: str, variant: int) -> tuple[list[WrongAnswer], ...]:
+def _candidates(exercise: Calculation, variant: int) -> tuple[list[WrongAnswer], ...]:
     """What this question's own slips give, then a general slip, then two slips together."""
-    exercise, drawn = find(exercise_id), variant_of(exercise_id, variant)
-    assert isinstance(exercise, Calculation)
-    own = [*exercise.slips, *exercise.more_slips]
-    known = drawn.wrong[: len(exercise.slips)]
-    known += [_made(slip, drawn.data) for slip in exercise.more_slips]
+    drawn = variant_of(exercise, variant)
+    own = [slip for slip in exercise.slips if not slip.is_symptom]
+    known = _steering(exercise, drawn)
+    known += [wrong_answer(slip, drawn.names) for slip in own if not slip.steers]
     changes = _changes(exercise, drawn)
     single = [_made(change, drawn.right) for change in changes]
     again = [general.COMPLEMENT, general.RECIPROCAL, general.HUNDREDFOLD, general.ORDER]
@@ -120,21 +133,28 @@ def _candidates(exercise_id: str, variant: int) -> tuple[list[WrongAnswer], ...]
         _both(first, _made(change, first.value))
         for first in known
         for change in again
-        if change.id != first.slip and (exercise.share or change is not general.COMPLEMENT)
+        if change.id != first.slip and (drawn.is_share or change is not general.COMPLEMENT)
     ]
-    for misreading, data in general.misreadings(drawn.data):
-        single.append(_made(misreading, evaluate(exercise.answer, data)))
-        double += [
-            _both(first, _made(misreading, first.value))
-            for first in (_made(slip, data) for slip in own if slip.id != misreading.id)
-        ]
+    for misreading, mixed_up in general.misreadings(drawn.data):
+        if names := _misread(exercise, drawn, mixed_up):
+            single.append(_made(misreading, names["answer"]))
+            firsts = [
+                wrong_answer(slip, drawn.names, evaluate(slip.code, names))
+                for slip in own
+                if slip.id != misreading.id
+            ]
+            double += [_both(first, _made(misreading, first.value)) for first in firsts]
     return tuple(
         [each for each in wrong if far_apart(each.value, drawn.right, exercise.tolerance)]
         for wrong in (known, single, double)
     )
 
 
-def _changes(exercise: Calculation, drawn: Variant) -> list[Slip]:
+def _steering(exercise: Calculation, drawn: Variant) -> list[WrongAnswer]:
+    return drawn.wrong[: sum(slip.steers for slip in exercise.slips)]
+
+
+def _changes(exercise: Calculation, drawn: Variant) -> list[GeneralSlip]:
     sizes = {len(rows) for rows in (lists_in(drawn.data) | tables_in(drawn.data)).values()}
     changes = [general.RECIPROCAL, general.SIGN, general.SQUARE, general.ROOT, general.ORDER]
     changes += [general.COMPLEMENT] if (abs(drawn.right) <= 1).all() else []
@@ -144,20 +164,22 @@ def _changes(exercise: Calculation, drawn: Variant) -> list[Slip]:
     return changes + general.totals(sizes) + places
 
 
-def _constant_factors(exercise: Calculation, variant: int) -> list[Slip]:
+def _constant_factors(exercise: Calculation, variant: int) -> list[GeneralSlip]:
     """The question's own slips that only scale the answer, and so combine with any other."""
-    here, there = (variant_of(exercise.id, each) for each in (variant, int(variant == PUBLIC)))
+    here, there = (variant_of(exercise, each) for each in (variant, int(variant == PUBLIC)))
+    if not exercise.numbers:  # one variant cannot show that a factor is constant
+        return []
     if here.right.size > 1 or tables_in(here.data) or not (here.right.all() and there.right.all()):
         return []
     factors = []
-    for mine, other in zip(here.wrong[: len(exercise.slips)], there.wrong, strict=False):
+    for mine, other in zip(_steering(exercise, here), there.wrong, strict=False):
         factor = mine.value / here.right
-        if np.allclose(factor, other.value / there.right):
-            factors.append(Slip(mine.slip, factor.__mul__, mine.message))
+        if mine.value.shape == other.value.shape and np.allclose(factor, other.value / there.right):
+            factors.append(GeneralSlip(mine.slip, factor.__mul__, mine.message))
     return factors
 
 
-def _made(slip: Slip, start: object) -> WrongAnswer:
+def _made(slip: GeneralSlip, start: object) -> WrongAnswer:
     return WrongAnswer(slip.id, evaluate(slip.compute, start), slip.message)
 
 
@@ -166,7 +188,7 @@ def _both(first: WrongAnswer, second: WrongAnswer) -> WrongAnswer:
         f"is what two slips together would give. The result {second.message} "
         f"With that put right, it still {first.message}"
     ).replace("it still is ", "it is still ")
-    return WrongAnswer(first.slip, second.value, message)
+    return replace(first, value=second.value, message=message)
 
 
 def _significant_digits(number: float) -> int:
@@ -196,10 +218,10 @@ def _is_near(answer: Array, right: Array, exercise: Calculation) -> bool:
     return exercise.tolerance is None and matches(answer, right, None, slack=NEAR_MISS)
 
 
-def _describe_miss(exercise: Calculation, answer: Array, right: Array) -> str:
+def _describe_miss(exercise: Calculation, answer: Array, drawn: Variant) -> str:
     """The most that can be said about an answer that no slip explains."""
-    shown = as_typed(answer)
-    if exercise.share and ((answer < 0) | (answer > 1)).any():
+    shown, right = as_typed(answer), drawn.right
+    if drawn.is_share and ((answer < 0) | (answer > 1)).any():
         return f"{shown} cannot be right, because a share lies between 0 and 1."
     if _is_near(answer, right, exercise):
         return (

@@ -2,16 +2,17 @@
 
 import textwrap
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from mlevalkit.course.bank.catalogue import find
-from mlevalkit.course.bank.kinds import CodeTask, Function, Slip
+from mlevalkit.course.bank.code import Names
+from mlevalkit.course.bank.kinds import BUILT_IN, CodeTask, Function
 from mlevalkit.course.bank.values import matches, read_numbers
-from mlevalkit.course.bank.variants import arguments_of, cases_of, evaluate
+from mlevalkit.course.bank.variants import arguments_of, cases_of, evaluate, worked_cases_of
 from mlevalkit.course.judging import general_slips as general
+from mlevalkit.course.judging.general_slips import GeneralSlip
 from mlevalkit.course.judging.observing import Observation
 from mlevalkit.course.judging.verdict import Verdict, not_understood, not_yet
 from mlevalkit.support.formats import as_typed
@@ -19,6 +20,8 @@ from mlevalkit.support.inputs import Array
 
 NO_FUNCTION = "Give check the function itself: its name, with no brackets after it."
 FEWEST_CASES = 3  # that it takes to call something a pattern
+# A function opts into the slips on these by its parameters' names, as the guide says.
+RANKED, PAIRED = ("scores", "probabilities"), ("y_true", "y_pred")
 TRAIT_SLIPS: dict[str | None, str] = {  # traits that are a misunderstanding in themselves
     "scores are tied": "ties-split",
     "the result is undefined": "undefined-unhandled",
@@ -34,7 +37,7 @@ def judge_function(exercise: Function, seen: Observation) -> Verdict:
         )
     if "results" not in seen:
         return not_understood(NO_FUNCTION)
-    results, cases, targets = seen["results"], cases_of(exercise.id), _targets(exercise.id)
+    results, cases, targets = seen["results"], cases_of(exercise), _targets(exercise)
     passes = [_agrees(exercise, *pair) for pair in zip(results, targets, strict=True)]
     if all(passes):
         return Verdict(True, f"Correct on all {len(cases)} cases.")
@@ -44,7 +47,8 @@ def judge_function(exercise: Function, seen: Observation) -> Verdict:
     slip = _slip_behind(exercise, results)
     trait = _shared_by_failures(exercise, passes)
     if not slip and _is_only_out_of_order(exercise, results):
-        slip = Slip("order", np.sort, "Your function gives the right numbers, in the wrong order.")
+        words = "Your function gives the right numbers, in the wrong order."
+        slip = GeneralSlip("order", np.sort, words)
         trait = None
     lines = [slip.message] if slip else []
     lines += [f"Your function is right unless {trait}."] if trait else []
@@ -52,9 +56,10 @@ def judge_function(exercise: Function, seen: Observation) -> Verdict:
     lines.append("The smallest case that fails:")
     lines += [f"    {name} = {value}" for name, value in case.items()]
     lines.append(f"It should give {as_typed(targets[failure])}.")
-    return not_yet(
-        "\n".join([*lines, *_outcome(result)]), slip.id if slip else TRAIT_SLIPS.get(trait)
-    )
+    message = "\n".join([*lines, *_outcome(result)])
+    if slip:
+        return not_yet(message, slip.id, slip.message)
+    return not_yet(message, TRAIT_SLIPS.get(trait), lines[0] if trait in TRAIT_SLIPS else "")
 
 
 def judge_trial(exercise: CodeTask, seen: Observation) -> Verdict:
@@ -67,12 +72,12 @@ def judge_trial(exercise: CodeTask, seen: Observation) -> Verdict:
     numbers = read_numbers(seen["value"])
     if not np.isfinite(numbers).all():
         return not_yet("Your function gave nan. Look for a division by zero or an empty selection.")
-    for symptom in exercise.symptoms:
-        if symptom.shows(*numbers):
-            return not_yet(
-                "\n".join([symptom.message.format(*numbers), *_printed(seen)]), symptom.id
-            )
-    return Verdict(True, f"Correct. {exercise.praise.format(*numbers)}")
+    names = BUILT_IN | dict(zip(exercise.measured, numbers.flat, strict=True))
+    for slip in exercise.slips:
+        if slip.code(names):
+            message = "\n".join([slip.message.fill(names), *_printed(seen)])
+            return not_yet(message, slip.id, slip.message.without_numbers)
+    return Verdict(True, f"Correct. {exercise.praise.fill(names)}".strip())
 
 
 def _outcome(result: Observation) -> list[str]:
@@ -87,24 +92,21 @@ def _printed(result: Observation) -> list[str]:
     return ["It printed:", textwrap.indent(text, "    ")] if text else []
 
 
-@cache
-def _targets(exercise_id: str) -> list[Array]:
-    exercise = find(exercise_id)
-    assert isinstance(exercise, Function)
-    return [evaluate(exercise.answer, *arguments_of(case)) for case in cases_of(exercise_id)]
+def _targets(exercise: Function) -> list[Array]:
+    return [target for _, target in worked_cases_of(exercise)]
 
 
 def _agrees(exercise: Function, result: Observation, target: Array) -> bool:
     return "value" in result and matches(read_numbers(result["value"]), target, exercise.tolerance)
 
 
-def _slip_behind(exercise: Function, results: list[Observation]) -> Slip | None:
+def _slip_behind(exercise: Function, results: list[Observation]) -> GeneralSlip | None:
     """The first slip that gives the learner's result in every case."""
-    cases = cases_of(exercise.id)
-    for slip in (*exercise.slips, *_general_slips(exercise)):
+    own = [GeneralSlip(s.id, s.code, s.message.without_numbers) for s in exercise.slips]
+    for slip in (*own, *_general_slips(exercise)):
         explained = 0
-        for case, result in zip(cases, results, strict=True):
-            expected = evaluate(slip.compute, *arguments_of(case))
+        for (names, _), result in zip(worked_cases_of(exercise), results, strict=True):
+            expected = evaluate(slip.compute, names)
             # Where the slip itself divides by zero, the learner's version of it may do anything.
             if np.isfinite(expected).all():
                 if not _agrees(exercise, result, expected):
@@ -121,47 +123,53 @@ def _is_only_out_of_order(exercise: Function, results: list[Observation]) -> boo
         target.ndim
         and "value" in result
         and matches(np.sort(result["value"], None), np.sort(target, None), exercise.tolerance)
-        for result, target in zip(results, _targets(exercise.id), strict=True)
+        for result, target in zip(results, _targets(exercise), strict=True)
     )
 
 
-def _is_beside_the_point(exercise: Function, slip: Slip, results: list[Observation]) -> bool:
+def _is_beside_the_point(exercise: Function, slip: GeneralSlip, results: list[Observation]) -> bool:
     """Whether the slip would give the right result in every case that the learner got wrong."""
     return all(
-        matches(evaluate(slip.compute, *arguments_of(case)), target, exercise.tolerance)
-        for case, result, target in zip(
-            cases_of(exercise.id), results, _targets(exercise.id), strict=True
-        )
+        matches(evaluate(slip.compute, names), target, exercise.tolerance)
+        for (names, target), result in zip(worked_cases_of(exercise), results, strict=True)
         if not _agrees(exercise, result, target)
     )
 
 
-def _general_slips(exercise: Function) -> Iterator[Slip]:
-    def after(change: Callable[..., Any]) -> Callable[..., Any]:
-        return lambda *arguments: change(read_numbers(exercise.answer(*arguments)))
+def _general_slips(exercise: Function) -> Iterator[GeneralSlip]:
+    """Each is given all that was worked out from one case."""
+    parameters = list(cases_of(exercise)[0])
+
+    def after(change: Callable[..., Any]) -> Callable[[Names], Any]:
+        return lambda names: change(read_numbers(names["answer"]))
+
+    def swapped(names: Names) -> Any:
+        case = arguments_of({name: names[name] for name in parameters})
+        truth, predicted = PAIRED
+        return exercise.work_out(case | {truth: case[predicted], predicted: case[truth]})["answer"]
 
     changes = [general.COMPLEMENT, general.RECIPROCAL, general.SIGN, general.HUNDREDFOLD]
     for change in (*changes, general.SQUARE, general.ROOT, general.ORDER):
-        yield Slip(change.id, after(change.compute), f"Your function's result {change.message}")
-    yield Slip(
+        message = f"Your function's result {change.message}"
+        yield GeneralSlip(change.id, after(change.compute), message)
+    yield GeneralSlip(
         "total-for-mean",
-        lambda *arguments: np.size(arguments[0]) * read_numbers(exercise.answer(*arguments)),
+        lambda names: np.size(names[parameters[0]]) * read_numbers(names["answer"]),
         "Your function gives a total. Divide it by the number of cases.",
     )
-    yield Slip(
+    yield GeneralSlip(
         "mean-for-total",
-        lambda *arguments: read_numbers(exercise.answer(*arguments)) / np.size(arguments[0]),
+        lambda names: read_numbers(names["answer"]) / np.size(names[parameters[0]]),
         "Your function divides by the number of cases once too often.",
     )
     for places in (0, 1, 2, 3):
-        rounded = after(lambda value, places=places: np.round(value, places))
-        yield Slip("rounded", rounded, "Your function rounds its result. Return every digit.")
-    if list(cases_of(exercise.id)[0])[:2] == ["y_true", "y_pred"]:
-        yield Slip(
-            "truth-swapped",
-            lambda truth, predicted, *others: exercise.answer(predicted, truth, *others),
-            "Your function has the truth and the predictions swapped. The truth comes first.",
+        rounded = after(partial(np.round, decimals=places))
+        yield GeneralSlip(
+            "rounded", rounded, "Your function rounds its result. Return every digit."
         )
+    if set(PAIRED) <= set(parameters):
+        message = "Your function has the truth and the predictions swapped. The truth comes first."
+        yield GeneralSlip("truth-swapped", swapped, message)
 
 
 def _traits(case: Mapping[str, Any], target: Array) -> dict[str, Any]:
@@ -169,7 +177,7 @@ def _traits(case: Mapping[str, Any], target: Array) -> dict[str, Any]:
     traits: dict[str, Any] = {"the result is undefined": np.isnan(target).any()}
     for name, value in case.items():
         values = np.ravel(value)
-        if name in ("scores", "probabilities"):
+        if name in RANKED:
             traits[f"{name} are tied"] = len(set(values)) < len(values)
             traits[f"{name} come in an order other than high to low"] = (np.diff(values) > 0).any()
         if np.ndim(value) == 0:
@@ -177,15 +185,17 @@ def _traits(case: Mapping[str, Any], target: Array) -> dict[str, Any]:
             traits[f"{name} differs from 1"] = value != 1
         else:
             traits[f"`{name}` holds one value only"] = len(set(values)) == 1
-            traits[f"`{name}` holds a number below 0"] = (values < 0).any()
-    if "labels" in case:
-        traits["the classes differ in size"] = np.mean(case["labels"]) != 0.5
+            traits[f"`{name}` holds a number below 0"] = (
+                values.dtype.kind in "if" and (values < 0).any()
+            )
+    if general.LABELS in case:
+        traits["the classes differ in size"] = np.mean(np.equal(case[general.LABELS], 1)) != 0.5
     return traits
 
 
 def _shared_by_failures(exercise: Function, passes: list[bool]) -> str | None:
     """A trait that every failing case has, and too few others have for that to be chance."""
-    pairs = zip(cases_of(exercise.id), _targets(exercise.id), strict=True)
+    pairs = zip(cases_of(exercise), _targets(exercise), strict=True)
     traits = [_traits(case, target) for case, target in pairs]
     failing = ~np.array(passes)
     chances: dict[str, float] = {}

@@ -1,31 +1,41 @@
 """Slips that any question can meet. Each changes a value, or misreads the question's numbers."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
+from mlevalkit.course.bank.code import Names
 from mlevalkit.course.bank.given_data import Given
-from mlevalkit.course.bank.kinds import Slip
 
-COMPLEMENT = Slip(
+
+@dataclass(frozen=True)
+class GeneralSlip:
+    id: str
+    compute: Callable[..., Any]
+    message: str
+
+
+COMPLEMENT = GeneralSlip(
     "complement",
     lambda value: 1 - value,
     "is 1 minus what is asked for. Which of the two groups does the question count?",
 )
-RECIPROCAL = Slip(
+RECIPROCAL = GeneralSlip(
     "reciprocal", lambda value: 1 / value, "is upside down: the division goes the other way."
 )
-SIGN = Slip("sign", np.negative, "has the wrong sign. Which way round is the subtraction?")
-ORDER = Slip("pair-swapped", np.flip, "has its numbers in the wrong order.")
-SQUARE = Slip("root-missing", np.square, "is the square of what is asked for.")
-ROOT = Slip("needless-root", np.sqrt, "is the square root of what is asked for.")
-HUNDREDFOLD = Slip(
+SIGN = GeneralSlip("sign", np.negative, "has the wrong sign. Which way round is the subtraction?")
+ORDER = GeneralSlip("pair-swapped", np.flip, "has its numbers in the wrong order.")
+SQUARE = GeneralSlip("root-missing", np.square, "is the square of what is asked for.")
+ROOT = GeneralSlip("needless-root", np.sqrt, "is the square root of what is asked for.")
+HUNDREDFOLD = GeneralSlip(
     "percentage", lambda value: 100 * value, "is 100 times too large, as a percentage would be."
 )
 DECIMAL_PLACES = [
-    Slip(
+    GeneralSlip(
         "decimal-place",
         partial(np.multiply, 10.0**power),
         f"is {10 ** abs(power):,} times too {'large' if power > 0 else 'small'}. Has a decimal "
@@ -33,26 +43,28 @@ DECIMAL_PLACES = [
     )
     for power in (1, -1, 2, -2, 3, -3, 4)
 ]
-_SWAPS = [
+# A question opts into these by the names of its numbers. docs/writing-exercises.md lists them.
+LABELS = "labels"
+SWAPS = [
     ("fp", "fn", "transposed", "has the false positives and the false negatives swapped."),
     ("cost_fp", "cost_fn", "costs-swapped", "has the two costs swapped."),
     ("truth", "predicted", "truth-swapped", "has the truth and the predictions swapped."),
 ]
 
 
-def totals(counts: Iterable[int]) -> list[Slip]:
+def totals(counts: Iterable[int]) -> list[GeneralSlip]:
     """For each number of things in the question: a total for their mean, and the reverse."""
     return [
         slip
         for count in counts
         if count > 1
         for slip in (
-            Slip(
+            GeneralSlip(
                 "total-for-mean",
                 partial(np.multiply, count),
                 f"is {count:,} times too large, as a total would be. Is a mean asked for?",
             ),
-            Slip(
+            GeneralSlip(
                 "mean-for-total",
                 partial(np.multiply, 1 / count),
                 f"is {count:,} times too small. Did you divide by {count:,} once too often?",
@@ -61,34 +73,34 @@ def totals(counts: Iterable[int]) -> list[Slip]:
     ]
 
 
-def misreadings(data: Given) -> Iterator[tuple[Slip, Given]]:
-    """The question's data, as someone would hold it who had mixed up two of its parts."""
+def misreadings(data: Given) -> Iterator[tuple[GeneralSlip, Names]]:
+    """What someone would take the numbers to be who had mixed up two parts of the question."""
     given = vars(data)
-    for first, second, slip_id, message in _SWAPS:
+    for first, second, slip_id, message in SWAPS:
         if first in given and second in given:
-            swapped = given | {first: given[second], second: given[first]}
-            yield Slip(slip_id, np.asarray, message), Given(**swapped)
-    if "labels" in given:
+            swapped = {first: given[second], second: given[first]}
+            yield GeneralSlip(slip_id, np.asarray, message), swapped
+    if LABELS in given and np.isin(given[LABELS], (0, 1)).all():
         message = "takes the wrong class as positive. A label of 1 is positive."
-        flipped = given | {"labels": 1 - given["labels"]}
-        yield Slip("classes-swapped", np.asarray, message), Given(**flipped)
+        flipped = {LABELS: 1 - np.asarray(given[LABELS])}
+        yield GeneralSlip("classes-swapped", np.asarray, message), flipped
 
 
-def misused_numbers(data: Given) -> Iterator[tuple[Slip, Given]]:
-    """The question's data with one number left out or turned round, or with two mixed up."""
+def misused_numbers(data: Given) -> Iterator[tuple[GeneralSlip, Names]]:
+    """One number left out or turned round, or two mixed up."""
     numbers = {name: value for name, value in vars(data).items() if isinstance(value, int | float)}
 
-    def misused(slip_id: str, how: str, **changes: float) -> tuple[Slip, Given]:
-        return Slip(slip_id, np.asarray, f"is what comes of {how}"), Given(**vars(data) | changes)
+    def misused(slip_id: str, how: str) -> GeneralSlip:
+        return GeneralSlip(slip_id, np.asarray, f"is what comes of {how}")
 
     for name, value in numbers.items():
         how = f"leaving out the {value:,g}. Where does that number belong?"
-        yield misused("number-left-out", how, **{name: 0})
-        yield misused("number-left-out", how, **{name: 1})
+        yield misused("number-left-out", how), {name: 0}
+        yield misused("number-left-out", how), {name: 1}
         if 0 < value < 1:
             how = f"mixing up {value:g} and 1 − {value:g}. Which group is each a share of?"
-            yield misused("share-reversed", how, **{name: 1 - value})
+            yield misused("share-reversed", how), {name: 1 - value}
     for (first, one), (second, other) in combinations(numbers.items(), 2):
         if type(one) is type(other):
             how = f"giving the {one:,g} and the {other:,g} each other's places."
-            yield misused("numbers-swapped", how, **{first: other, second: one})
+            yield misused("numbers-swapped", how), {first: other, second: one}

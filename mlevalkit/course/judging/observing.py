@@ -15,31 +15,32 @@ from itertools import islice
 from types import FrameType
 from typing import Any
 
-from mlevalkit.course.bank.kinds import Choice, CodeTask, Exercise, Function
+from mlevalkit.course.bank.kinds import CodeTask, Exercise, Function
 from mlevalkit.course.bank.parse_answer import other_reading
 from mlevalkit.course.bank.values import MOST_NUMBERS, is_blank, read_numbers
 from mlevalkit.course.bank.variants import arguments_of, cases_of
 
-# One of: {} for no answer, {"value": numbers}, {"text": str}, {"unreadable": str},
-# {"error": str}, {"library": str}, and for a function {"results": [one of these per case]}.
-# Beside a value, "or" is its other reading. Beside a function's result, "printed" is its output.
+# One of: {} for no answer, {"value": numbers}, {"unreadable": str}, {"error": str},
+# {"library": str}, and for a function {"results": [one of these per case]}. Beside a value, "or"
+# is its other reading, and "text" is what was typed. Beside a function's result, "printed" is its
+# output.
 Observation = dict[str, Any]
 
 LIBRARIES = ("mlevalkit.", "sklearn.", "imblearn.", "scipy.stats.", "statsmodels.", "fairlearn.")
 LONGEST_OUTPUT = 600  # characters
 
 
-def observe(exercise: Exercise, answer: Any) -> Observation:
+def observe(exercise: Exercise | None, answer: Any) -> Observation:
+    """With no exercise, it is an instructor's, and only the key knows of what kind."""
     if is_blank(answer):
         return {}
     if isinstance(exercise, Function) and callable(answer):
         return _try_on_cases(exercise, answer)
     if isinstance(exercise, CodeTask):
         return _examine(exercise, answer) if callable(answer) else {"unreadable": "no function"}
-    if isinstance(exercise, Choice) and isinstance(answer, str):
-        return {"text": answer[:100]}
+    seen = _observe_numbers(answer) | ({"text": answer[:100]} if isinstance(answer, str) else {})
     other = other_reading(answer)
-    return _observe_numbers(answer) | ({} if other is None else {"or": other})
+    return seen if other is None else seen | {"or": other}
 
 
 def _examine(exercise: CodeTask, function: Callable[..., Any]) -> Observation:
@@ -70,8 +71,8 @@ def _observe_numbers(answer: Any) -> Observation:
 def _try_on_cases(exercise: Function, function: Callable[..., Any]) -> Observation:
     results: list[Observation] = []
     untouched = True
-    for case in cases_of(exercise.id):
-        arguments = arguments_of(case)
+    for case in cases_of(exercise):
+        arguments = arguments_of(case).values()
         borrowed: list[str] = []
         try:
             with _quietly() as printed, _watching_for_libraries(borrowed):

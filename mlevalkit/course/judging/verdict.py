@@ -1,6 +1,6 @@
 """The judge's reply."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -11,10 +11,11 @@ class Verdict:
     message: str
     slip: str | None = None
     understood: bool = True  # False for a blank, or for something that is no answer of this kind
+    cause: str = field(default="", compare=False, repr=False)  # the slip, in words that fit anyone
 
 
-def not_yet(message: str, slip: str | None = None) -> Verdict:
-    return Verdict(False, f"Not yet. {message}", slip)
+def not_yet(message: str, slip: str | None = None, cause: str = "") -> Verdict:
+    return Verdict(False, f"Not yet. {message}", slip, cause=cause)
 
 
 def not_understood(message: str) -> Verdict:

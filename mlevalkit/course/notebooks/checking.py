@@ -6,15 +6,15 @@ from typing import Any
 from mlevalkit.course.bank.catalogue import find, lesson_of
 from mlevalkit.course.bank.dice import FIRST_ISSUED, PUBLIC
 from mlevalkit.course.bank.given_data import Given, for_learner
-from mlevalkit.course.bank.kinds import Calculation, Decision, Exercise
+from mlevalkit.course.bank.kinds import OWN_ID, Calculation, Exercise
 from mlevalkit.course.bank.lesson_links import section_for
-from mlevalkit.course.bank.question import rubric_of
-from mlevalkit.course.bank.solutions import explanation_of
-from mlevalkit.course.bank.variants import variant_of
+from mlevalkit.course.bank.question import SEALED, hints_of, is_sealed, paragraphs, rubric_of
+from mlevalkit.course.bank.solutions import data_of, explanation_of
+from mlevalkit.course.bank.values import is_blank
 from mlevalkit.course.errors import CourseError
 from mlevalkit.course.judging import Verdict, judge
 from mlevalkit.course.judging.observing import observe
-from mlevalkit.course.notebooks.coursework import OWN_ID, observe_own, require_id
+from mlevalkit.course.notebooks.coursework import require_id
 from mlevalkit.course.notebooks.kernel_state import state
 from mlevalkit.course.notebooks.notebook_format import REASON_PLACEHOLDER
 from mlevalkit.course.notebooks.showing import coloured, say, show_markdown, tick_or_cross, wrap
@@ -36,17 +36,15 @@ def check(exercise_id: str, answer: Any) -> None:
     if state.hand_in:
         state.hand_in(exercise.id, seen)
         return
-    if seen and not state.feedback:
-        say(f"{exercise.id}: answered. In this assignment, feedback comes with your marks.")
+    if seen and (is_sealed(state.variant) or not state.feedback):
+        say(f"{exercise.id}: {SEALED.message}")
         return
     variant = PUBLIC if exercise.is_turn else state.variant
     verdict = judge(exercise, variant, seen, state.shuffled and not exercise.is_turn)
-    if verdict.understood:
+    if verdict.understood and exercise.is_ours:
         note_attempt(exercise.id, variant, verdict.correct, verdict.slip)
     text = wrap(f"{exercise.id}: {verdict.message}")
-    if seen:
-        opening = re.match(r"\S+ (Correct|Not yet)", text)
-        assert opening
+    if opening := re.match(r".+?:\s(Correct|Not yet)", text):
         text = f"{coloured(opening[0], verdict.correct)}{text[opening.end() :]}\n"
         sign = coloured(tick_or_cross(verdict.correct), verdict.correct)
         text += f"{sign} {_what_next(exercise, verdict)}"
@@ -54,18 +52,20 @@ def check(exercise_id: str, answer: Any) -> None:
 
 
 def _take_own(exercise_id: str, answer: Any) -> None:
-    seen = observe_own(answer)
     if state.hand_in:
-        state.hand_in(exercise_id, seen)
-    elif seen:
+        state.hand_in(exercise_id, observe(state.own.get(exercise_id), answer))
+    elif not is_blank(answer):
         say(f"{exercise_id}: answered. This one is your instructor's, and is marked later.")
     else:
         say(f"{exercise_id}: not answered yet.")
 
 
 def _what_next(exercise: Exercise, verdict: Verdict) -> str:
+    if not exercise.is_ours:
+        can_hint = exercise.hints and not verdict.correct
+        return f'For a hint, run hint("{exercise.id}").' if can_hint else ""
     lesson = lesson_of(exercise.lesson)
-    ids = {each.id for each in (lesson.turns if exercise.is_turn else lesson.exercises)}
+    ids = set(lesson.turn_ids if exercise.is_turn else lesson.exercise_ids)
     solved = {each.question for each in read_attempts()[0] if each.correct} & ids
     is_assignment = state.shuffled and not exercise.is_turn  # its questions are not one lesson's
     count = "" if is_assignment else f"{len(solved)} of {len(ids)} solved."
@@ -74,7 +74,7 @@ def _what_next(exercise: Exercise, verdict: Verdict) -> str:
         return f'{count} For a hint, run {call}("{exercise.id}").'.strip()
     if is_assignment:
         return "Save the notebook to keep this answer."
-    return f"{count} Now write your reason below." if isinstance(exercise, Decision) else count
+    return f"{count} Now write your reason below." if exercise.rubric else count
 
 
 def require(exercise_id: str, answer: Any) -> None:
@@ -89,34 +89,36 @@ def require(exercise_id: str, answer: Any) -> None:
 def hint(exercise_id: str) -> None:
     """Show one more hint than last time."""
     exercise = find(exercise_id)
+    variant = PUBLIC if exercise.is_turn else state.variant
+    hints = hints_of(exercise.situation_in(variant), variant)
     state.hints_shown[exercise.id] += 1
-    shown, total = state.hints_shown[exercise.id], len(exercise.hints)
-    for number, text in enumerate(exercise.hints[:shown], start=1):
-        say(wrap(f"Hint {number} of {total}: {text}"))
-    if shown < total:
+    shown, section = state.hints_shown[exercise.id], section_for(exercise)
+    for number, text in enumerate(hints[:shown], start=1):
+        say(wrap(f"Hint {number} of {len(hints)}: {text}"))
+    if shown < len(hints):
         say("Run this again for the next one.")
-    else:
-        section = section_for(exercise.id)
+        return
+    ending = "That is every hint." if hints else "This question has no hints."
+    if section:
         travels_alone = state.variant >= FIRST_ISSUED  # so a link to the lesson would be dead
-        show_markdown(
-            f"That is every hint. The idea is in {section if travels_alone else section.link}."
-        )
+        ending += f" The idea is in {section if travels_alone else section.link}."
+    show_markdown(ending)
 
 
 def reason(exercise_id: str, text: str) -> None:
     """Take a written reason. Outside coursework, offer the model answer and the rubric."""
     exercise = None if OWN_ID.fullmatch(str(exercise_id)) else find(exercise_id)
-    if exercise and not isinstance(exercise, Decision):
+    if exercise and not exercise.rubric:
         raise CourseError(f"Exercise {exercise.id} asks for no written reason.")
     if state.hand_in:
         return
     require_id()
     if not str(text).replace(REASON_PLACEHOLDER, "").strip():
         say(f"{exercise_id}: no reason written yet.")
-    elif not isinstance(exercise, Decision) or state.variant >= FIRST_ISSUED or not state.feedback:
+    elif not exercise or state.variant >= FIRST_ISSUED or not state.feedback:
         say(f"{exercise_id}: reason written. Save the notebook: it is marked from there.")
     else:
-        model = f"{explanation_of(exercise, state.variant)}\n\n{rubric_of(exercise)}"
+        model = paragraphs(explanation_of(exercise, state.variant), rubric_of(exercise))
         summary = (
             f"{exercise.id}: reason written. Open a model answer and the rubric, and mark yours."
         )
@@ -130,7 +132,7 @@ def given(exercise_id: str, variant: int | None = None) -> Given:
         raise CourseError(f"Exercise {exercise.id} has no data: it is all in the question.")
     if variant is None:
         require_id()
-    return for_learner(variant_of(exercise.id, state.variant if variant is None else variant).data)
+    return for_learner(data_of(exercise, state.variant if variant is None else variant))
 
 
 def use_variant(variant: int, *, feedback: bool = True, shuffled: bool = False) -> None:

@@ -1,23 +1,18 @@
 """An assignment's notebook: who the student is, and the questions with their numbers."""
 
 import hashlib
-import re
 import unicodedata
 from collections.abc import Sequence
-from contextlib import suppress
-from string import ascii_lowercase
-from typing import Any
 
-from mlevalkit.course.bank.dice import FIRST_ISSUED, Dice
-from mlevalkit.course.bank.parse_answer import other_reading
-from mlevalkit.course.bank.question import option_list, question
-from mlevalkit.course.bank.values import is_blank, read_numbers
+from mlevalkit.course.bank.dice import BLOCK, FIRST_ISSUED
+from mlevalkit.course.bank.loading import fixed_question
+from mlevalkit.course.bank.question import pose, question
+from mlevalkit.course.bank.student_copy import unpack_questions
 from mlevalkit.course.errors import CourseError
-from mlevalkit.course.judging.observing import Observation
 from mlevalkit.course.notebooks.kernel_state import state
 from mlevalkit.course.notebooks.showing import say, show_markdown
 
-OWN_ID = re.compile(r"own\.[1-9]\d*")  # an instructor's question, whose answer only the key holds
+BLOCK_LETTERS = ["", "v", "s", "t"]  # an assignment's code starts with that of its variants' block
 ID_PLACEHOLDER = "your id"
 NO_ID = "Type your id between the quotes of student(...) at the top, and run that cell."
 
@@ -32,8 +27,13 @@ def digest_of(code: str, student_id: str) -> str:
     return hashlib.sha256(f"{code}/{name_key(student_id)}".encode()).hexdigest()[:8]
 
 
-def variant_for(digest: str) -> int:
-    return FIRST_ISSUED + int(digest, 16)
+def variant_for(code: str, digest: str) -> int:
+    block = BLOCK_LETTERS.index(code[:1]) if code[:1] in BLOCK_LETTERS else 0
+    return FIRST_ISSUED + block * BLOCK + int(digest, 16)
+
+
+def block_letter(*, feedback: bool, situations_vary: bool) -> str:
+    return BLOCK_LETTERS[(0 if feedback else 2) + (1 if situations_vary else 0)]
 
 
 def student(student_id: str | int) -> None:
@@ -64,13 +64,20 @@ def _take_own_numbers(code: str, class_list: str) -> None:
     typed = digest_of(code, state.student)
     for digests in (word.split("-") for word in class_list.split()):
         if typed in digests:
-            state.variant, state.shuffled, state.awaiting_id = variant_for(digests[0]), True, False
+            state.variant = variant_for(code, digests[0])
+            state.shuffled, state.awaiting_id = True, False
             say(f"The questions below now have the numbers for {state.student}.")
             return
     raise CourseError(
         f"{state.student!r} is not on the class list. Correct it in student(...) at the top, and "
         "run that cell. If it is right, tell your instructor."
     )
+
+
+def use_questions(packed: str) -> None:
+    """Take in the instructor's own questions. They come without their answers."""
+    if not state.hand_in:  # the grader has its own copy
+        state.own = unpack_questions(packed)
 
 
 def require_id() -> None:
@@ -84,24 +91,8 @@ def show_question(question_id: str, options: Sequence[str] = ()) -> None:
     if state.hand_in:
         return
     require_id()
-    if OWN_ID.fullmatch(question_id):
-        show_markdown(option_list(own_options(question_id, options, state.variant)))
+    if options:
+        posed = pose(fixed_question(question_id, options=options), state.variant, shuffled=True)
     else:
         posed = question(question_id)
-        show_markdown(f"{posed.stem}\n\n{option_list(posed.options)}".strip())
-
-
-def own_options(question_id: str, options: Sequence[str], variant: int) -> dict[str, str]:
-    order = Dice(question_id, variant).shuffled(sorted(options))
-    return dict(zip(ascii_lowercase, order, strict=False))
-
-
-def observe_own(answer: Any) -> Observation:
-    """Every reading of an answer, since only the key knows what kind of question it was."""
-    if is_blank(answer):
-        return {}
-    seen: Observation = {"text": answer[:100] if isinstance(answer, str) else ""}
-    with suppress(ValueError):
-        seen["value"] = read_numbers(answer).tolist()
-    other = other_reading(answer)
-    return seen if other is None else seen | {"or": other}
+    show_markdown(posed.wording)

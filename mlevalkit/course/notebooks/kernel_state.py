@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mlevalkit.course.bank.dice import PUBLIC
+from mlevalkit.course.bank.kinds import Exercise
 
 
 @dataclass
@@ -15,6 +16,7 @@ class NotebookState:
     feedback: bool = True
     student: str = ""  # as typed into the class's notebook
     assignment: tuple[str, str] | None = None  # that notebook's code and class list
+    own: dict[str, Exercise] = field(default_factory=dict)  # the instructor's, with no answers
     awaiting_id: bool = False
     hints_shown: Counter[str] = field(default_factory=Counter)
     unsaved: list[str] = field(default_factory=list)  # attempts that no record file holds

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from mlevalkit.course.bank.catalogue import exercises_of, lesson_numbers
+from mlevalkit.course.bank.catalogue import lesson_numbers, lesson_of
 from mlevalkit.course.errors import CourseError
 
 FORMAT_VERSION = 2
@@ -49,7 +49,7 @@ def ids_checked_in(source: str) -> list[str]:
 class Cell:
     kind: str
     source: str
-    id: str
+    id: str = ""
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Document:
 
     def question_ids(self, lesson: str) -> list[str]:
         """The questions of that lesson which this notebook was made with. More may exist now."""
-        ids = [exercise.id for exercise in exercises_of(lesson)]
+        ids = lesson_of(lesson).exercise_ids
         size = self.stamp.get("questions") if self.stamp.get("lesson") == lesson else None
         if isinstance(size, int) and size > 0:
             return ids[:size]
@@ -154,3 +154,32 @@ def refuse_newer(what: str, version: int, newest_known: int) -> None:
 def _text(source: str | list[str]) -> str:
     # JSON can carry half of a surrogate pair, which no file or kernel would accept.
     return "".join(source).encode("utf-8", "replace").decode("utf-8")
+
+
+def as_notebook(cells: list[Cell], **stamp: Any) -> dict[str, Any]:
+    """A notebook with no outputs, ready for `json.dumps`."""
+    return {
+        "cells": [_as_json(cell, position) for position, cell in enumerate(cells)],
+        "metadata": {
+            "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+            "language_info": {"name": "python"},
+            "mlevalkit": {"format_version": FORMAT_VERSION, **stamp},
+        },
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+
+
+def _as_json(cell: Cell, position: int) -> dict[str, Any]:
+    content = {
+        "cell_type": cell.kind,
+        "id": cell.id if cell.id.startswith("reason-") else f"cell-{position}",
+        "metadata": {},
+        "source": cell.source.splitlines(keepends=True),
+    }
+    return content | {"execution_count": None, "outputs": []} if cell.kind == "code" else content
+
+
+def notebook_text(notebook: dict[str, Any]) -> str:
+    """The JSON, laid out as Jupyter saves it."""
+    return json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n"

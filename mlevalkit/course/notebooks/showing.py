@@ -35,6 +35,11 @@ def coloured(text: str, correct: bool) -> str:
     return _BOLD[correct].format(text) if in_notebook() else text
 
 
+def without_course_links(text: str) -> str:
+    """For a notebook that travels alone: a link to a neighbouring folder keeps only its words."""
+    return re.sub(r"\[([^\]]+)\]\(\.\./[^)]*\)", r"\1", text)
+
+
 def as_plain_text(markdown: str) -> str:
     return re.sub(r"\[([^\]]+)\]\([^)]*\)|</?(?:details|summary)>", lambda m: m[1] or "", markdown)
 

@@ -1,33 +1,26 @@
-"""A lesson's questions as the cells of its solutions notebook. blanking.py makes the learner's."""
+"""Questions as a notebook's cells: a lesson's exercises, its solutions, its turns, or homework."""
 
 import re
 from collections.abc import Iterator
 
 from mlevalkit.course.bank.catalogue import Lesson, all_lessons
 from mlevalkit.course.bank.dice import PUBLIC
-from mlevalkit.course.bank.given_data import exhibits_of
-from mlevalkit.course.bank.kinds import Calculation, Choice, Decision, Exercise
-from mlevalkit.course.bank.question import option_list, options_of, rubric_of, wording_of
-from mlevalkit.course.bank.solutions import (
-    data_of,
-    explanation_of,
-    function_name,
-    loading_code,
-    solving_code,
-    tidy_code,
-)
-from mlevalkit.course.notebooks.notebook_format import Cell
+from mlevalkit.course.bank.kinds import Choice, CodeTask, Exercise, Function, function_name
+from mlevalkit.course.bank.question import option_list, paragraphs, pose, rubric_of, words_of
+from mlevalkit.course.bank.solutions import data_name_of, explanation_of, loading_code, solving_code
+from mlevalkit.course.notebooks.notebook_format import Cell, reason_cell
 
 OPENING = """\
-# Solutions {number}: {title}
+# {name} {lesson.number}: {lesson.title}
 
-These go with [lesson {number}](../notebooks/{notebook}.ipynb), and start with the easiest. \
+These go with [lesson {lesson.number}](../notebooks/{lesson.notebook}.ipynb), \
+and start with the easiest. \
 Run the next cell first. Then put your answer in place of each `...` and run its cell: \
 `check` replies at once.
 
 - Unless a question says otherwise, three significant figures are enough. \
 A fraction such as `2 / 3` is fine.
-- Stuck? `hint("{number}.1")` gives one more hint each time you run it.
+- Stuck? `hint("{lesson.number}.1")` gives one more hint each time you run it.
 - Write functions in plain Python or numpy. \
 Lists of labels and scores reach them as numpy arrays, and a label of 1 is positive."""
 IMPORTS = """\
@@ -37,51 +30,64 @@ import mlevalkit as mk
 from mlevalkit.course import check, given, hint, question, reason"""
 
 
-def worked_cells(lesson: Lesson) -> list[Cell]:
-    cells = [("markdown", OPENING.format(**vars(lesson))), ("code", IMPORTS)]
-    cells += [cell for exercise in lesson.exercises for cell in _cells_of(exercise)]
-    cells.append(("markdown", _closing(lesson)))
-    return [Cell(kind, source, "") for kind, source in cells]
+def lesson_cells(lesson: Lesson, *, worked: bool) -> list[Cell]:
+    """The notebook of a lesson's exercises, or with `worked` that of their solutions."""
+    opening = OPENING.format(name="Solutions" if worked else "Exercises", lesson=lesson)
+    cells = [Cell("markdown", opening), Cell("code", IMPORTS)]
+    cells += [cell for exercise in lesson.exercises for cell in _cells_of(exercise, worked)]
+    return [*cells, Cell("markdown", _closing(lesson))]
 
 
-def _cells_of(exercise: Exercise) -> Iterator[tuple[str, str]]:
-    # The comment after each number lets `issue` change it, even if an instructor edits the words.
-    wording = wording_of(exercise, PUBLIC, lambda name: f'<!--= given("{exercise.id}").{name} -->')
-    options = option_list(options_of(exercise, PUBLIC, shuffled=False))
-    yield "markdown", _paragraphs(f"## {exercise.id} {exercise.title}", wording, options)
+def posing_text(exercise: Exercise, variant: int = PUBLIC) -> str:
+    def tie(name: str) -> str:
+        """Lets `issue` change the number, even if an instructor edits the words around it."""
+        return f'<!--= given("{exercise.id}").{name} -->' if variant == PUBLIC else ""
 
-    imports = tidy_code(exercise.imports)
-    if isinstance(exercise, Calculation) and exercise.data_name:
-        loading = loading_code(exercise)
-        shown = exercise.data_name + ("" if loading.endswith(")") else ".head()")
-        yield "code", _paragraphs(imports, f"{loading}\n{shown}")
-        imports = ""
-    gap = "\n" if function_name(exercise) and imports else ""
-    yield "code", _paragraphs(imports + gap, _answer_cell(exercise))
-
-    explanation = explanation_of(exercise, PUBLIC)
-    if isinstance(exercise, Decision):
-        yield "markdown", f"**Your reason ({exercise.id}).** *A model answer:* {explanation}"
-        yield "markdown", rubric_of(exercise)
-    else:
-        yield "markdown", explanation
+    words = words_of(exercise.situation_in(variant), variant, tie)
+    options = option_list(pose(exercise, variant, shuffled=variant != PUBLIC).options)
+    return paragraphs(f"## {exercise.id} {exercise.title}", words, options)
 
 
-def _answer_cell(exercise: Exercise) -> str:
+def _cells_of(exercise: Exercise, worked: bool) -> Iterator[Cell]:
+    yield Cell("markdown", posing_text(exercise))
+    opening = exercise.imports
+    if loading := loading_code(exercise):
+        shown = data_name_of(exercise) + ("" if loading.endswith(")") else ".head()")
+        yield Cell("code", paragraphs(opening, f"{loading}\n{shown}"))
+        opening = ""
+    yield answer_cell(exercise, f"answer_{exercise.id.partition('.')[2]}", opening, worked=worked)
+    if worked and exercise.rubric:
+        model = f"*A model answer:* {explanation_of(exercise, PUBLIC)}"
+        yield Cell("markdown", f"**Your reason ({exercise.id}).** {model}")
+        yield Cell("markdown", rubric_of(exercise))
+    elif worked:
+        yield Cell("markdown", explanation_of(exercise, PUBLIC))
+    elif exercise.rubric:
+        yield reason_cell(exercise.id)
+
+
+def answer_cell(exercise: Exercise, name: str, opening: str, *, worked: bool = False) -> Cell:
+    """The cell that sets `name`, or defines the question's function, and checks it."""
+    function = function_name(exercise)
+    code = _worked_answer(exercise, name) if worked else blank_answer(exercise, name)
+    gap = "\n\n\n" if function else "\n"
+    checked = f'{code}{gap}check("{exercise.id}", {function or name})'
+    return Cell("code", (gap if function else "\n\n").join(filter(None, [opening, checked])))
+
+
+def blank_answer(exercise: Exercise, name: str) -> str:
+    if isinstance(exercise, Function | CodeTask):
+        return exercise.outline
+    return f"{name} = ..." + ("  # a letter, in quotes" if isinstance(exercise, Choice) else "")
+
+
+def _worked_answer(exercise: Exercise, name: str) -> str:
     code = solving_code(exercise, PUBLIC)
-    if name := function_name(exercise):
-        opening, _, body = code.partition("\n")
-        block = f"{opening}\n    # BEGIN SOLUTION\n{body}\n    # END SOLUTION\n\n"
-    else:
-        name = f"answer_{exercise.id.partition('.')[2]}"
-        code = f'answer = "{exercise.answer}"' if isinstance(exercise, Choice) else code
-        named = re.sub(r"\banswer\b", name, code)
-        block = f"# BEGIN SOLUTION\n{named}\n# END SOLUTION"
-    return f'{block}\ncheck("{exercise.id}", {name})'
-
-
-def _paragraphs(*parts: str) -> str:
-    return "\n\n".join(filter(None, parts))
+    if function_name(exercise):
+        signature, _, body = code.partition("\n")
+        return f"{signature}\n    # BEGIN SOLUTION\n{body}\n    # END SOLUTION"
+    code = f'answer = "{exercise.answer}"' if isinstance(exercise, Choice) else code
+    return "\n".join(["# BEGIN SOLUTION", re.sub(r"\banswer\b", name, code), "# END SOLUTION"])
 
 
 def _closing(lesson: Lesson) -> str:
@@ -98,13 +104,10 @@ def _closing(lesson: Lesson) -> str:
 
 def turn_cells(turn: Exercise) -> list[Cell]:
     """A your-turn question as it stands in its lesson: the words, and a cell to answer in."""
-    data = data_of(turn, PUBLIC)
-    words = _paragraphs(f"**Your turn.** {wording_of(turn, PUBLIC)}", *exhibits_of(data))
-    options = option_list(options_of(turn, PUBLIC, shuffled=False))
     how = "  # replace the dots, then press Shift + Enter" if turn.lesson <= "01" else ""
     code = f'your_answer = ...{how}\nmk.check("{turn.id}", your_answer)'
     name = turn.id.replace(".", "-")
     return [
-        Cell("markdown", _paragraphs(words, options), f"turn-{name}"),
+        Cell("markdown", f"**Your turn.** {pose(turn, PUBLIC).wording}", f"turn-{name}"),
         Cell("code", code, f"turn-{name}-answer"),
     ]

@@ -10,8 +10,7 @@ from typing import Any
 
 from mlevalkit.course.errors import CourseError
 from mlevalkit.course.material import COURSE, SOLUTIONS, material
-from mlevalkit.course.notebooks.blanking import notebook_text
-from mlevalkit.course.notebooks.notebook_format import refuse_newer
+from mlevalkit.course.notebooks.notebook_format import notebook_text, refuse_newer
 from mlevalkit.support.writing import write_new, write_whole
 
 FORMAT_VERSION = 1

@@ -56,7 +56,7 @@ def _append(path: Path, line: str) -> bool:
         with path.open("a+b", buffering=0) as file:
             file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
             follows_a_cut_line = file.read(1) not in (b"", b"\n")
-            file.write(b"\n" * follows_a_cut_line + line.encode())
+            file.write(f"\n{line}".encode() if follows_a_cut_line else line.encode())
     except OSError:
         return False
     return True

@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterable
 from itertools import cycle, islice
 
-from mlevalkit.course.bank.catalogue import TOUR, exercises_of, find, lesson_numbers
+from mlevalkit.course.bank.catalogue import exercises_of, find, lesson_numbers
 from mlevalkit.course.bank.dice import FIRST_ISSUED, PUBLIC
 from mlevalkit.course.bank.kinds import Calculation, Exercise
 from mlevalkit.course.bank.question import Question, question
@@ -18,7 +18,7 @@ MOST_TRIES = 50
 
 
 def lessons_met(record: Record) -> list[str]:
-    return [lesson.number for lesson in record.lessons_begun if lesson.number != TOUR]
+    return [lesson.number for lesson in record.lessons_begun if lesson.exercise_ids]
 
 
 def next_exercise(pool: list[Exercise], record: Record, shown: list[str]) -> Exercise:
@@ -50,8 +50,8 @@ def fresh_question(exercise: Exercise, rng: random.Random, after: int = PUBLIC) 
         variant = rng.randrange(1, FIRST_ISSUED)
         if not isinstance(exercise, Calculation) or all(
             far_apart(
-                variant_of(exercise.id, variant).right,
-                variant_of(exercise.id, other).right,
+                variant_of(exercise, variant).right,
+                variant_of(exercise, other).right,
                 exercise.tolerance,
             )
             for other in {after, state.variant} - {PUBLIC}

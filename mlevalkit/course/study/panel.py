@@ -6,10 +6,9 @@ from typing import Any
 import ipywidgets
 from IPython.display import display
 
-from mlevalkit.course.notebooks.blanking import without_course_links
 from mlevalkit.course.notebooks.markdown import as_html
-from mlevalkit.course.notebooks.showing import as_plain_text
-from mlevalkit.course.study.sitting import Screen, Sitting
+from mlevalkit.course.notebooks.showing import as_plain_text, without_course_links
+from mlevalkit.course.study.screens import Drawable, Screen
 from mlevalkit.support.live_view import live_view
 
 NO_BOX = "*Run this cell for an answer box. If none comes, add `plain=True` to the call.* {calls}"
@@ -26,7 +25,7 @@ STYLE = """<style>
 class Panel:
     """The keyboard never has to leave the line box, where no key is a notebook shortcut."""
 
-    def __init__(self, sitting: Sitting) -> None:
+    def __init__(self, sitting: Drawable) -> None:
         self.sitting, self.drawn = sitting, Screen("")
         self.question, self.reply = _text_area(), _text_area()
         self.code = ipywidgets.Textarea(
@@ -110,7 +109,7 @@ def _markdown(text: str) -> tuple[dict[str, Any], ...]:
     return ({"output_type": "display_data", "data": data, "metadata": {}},) if text else ()
 
 
-def show_panel(sitting: Sitting) -> None:
+def show_panel(sitting: Drawable) -> None:
     live = live_view(Panel(sitting).view)
     words = f"{sitting.screen().question}\n\n{NO_BOX.format(calls=sitting.plain_calls)}"
     bundle = {**live, **_markdown(words)[0]["data"]}

@@ -7,13 +7,14 @@ from typing import Any
 
 from mlevalkit.course.bank.catalogue import exercises_of, find
 from mlevalkit.course.bank.kinds import Exercise
-from mlevalkit.course.bank.question import Question, option_list
+from mlevalkit.course.bank.question import Question
 from mlevalkit.course.errors import CourseError
 from mlevalkit.course.judging import Verdict
 from mlevalkit.course.study.attempts import note_attempt
 from mlevalkit.course.study.next_question import fresh_question, next_exercise, practice_pool
 from mlevalkit.course.study.progress import record
-from mlevalkit.course.study.sitting import Screen, Sitting, check_typed, reply_to
+from mlevalkit.course.study.screens import Screen
+from mlevalkit.course.study.sitting import Sitting, check_typed, reply_to
 
 IN_BROWSER = sys.platform == "emscripten"  # where numpy is the only library
 
@@ -59,7 +60,7 @@ class Attempting(Sitting):
         reply = [reply_to(self.verdict) if self.verdict else "", self._remark]
         reply += [f"**Hint {n} of {len(posed.hints)}.** {text}" for n, text in enumerate(hints, 1)]
         reply += [f"#### Solution\n\n{self._solution}" if self._solution else ""]
-        parts = [f"### {posed.id} {posed.title}", posed.stem, option_list(posed.options)]
+        parts = [f"### {posed.id} {posed.title}", posed.wording]
         return Screen(
             question="\n\n".join(filter(None, parts)),
             reply="\n\n".join(filter(None, reply)),

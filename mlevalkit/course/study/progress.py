@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from mlevalkit.course.bank.catalogue import Lesson, all_lessons
-from mlevalkit.course.bank.lesson_links import section_for, slip_in_words
+from mlevalkit.course.bank.catalogue import Lesson, all_lessons, find
+from mlevalkit.course.bank.lesson_links import link_for, slip_in_words
 from mlevalkit.course.notebooks.kernel_state import state
 from mlevalkit.course.notebooks.showing import as_markdown, as_plain_text
 from mlevalkit.course.study.attempts import FILE_NAME, Attempt, read_attempts, record_folder
@@ -49,7 +49,7 @@ class Record:
     @cached_property
     def habits(self) -> list[Habit]:
         """The most frequent first."""
-        known = {each.id for lesson in all_lessons() for each in lesson.exercises + lesson.turns}
+        known = {each for lesson in all_lessons() for each in lesson.ids}
         made: dict[str, list[str]] = defaultdict(list)
         missed: set[tuple[str, int]] = set()
         for attempt in self.attempts:
@@ -77,8 +77,8 @@ class Record:
         """One thing to do, in Markdown."""
         if self.habits:
             habit = self.habits[0]
-            section = section_for(habit.questions[0], habit.slip)
-            return f'Reread {section.link}, then run `practise("{habit.questions[0]}")`.'
+            section = link_for(habit.questions[0], habit.slip)
+            return f'Reread {section}, then run `practise("{habit.questions[0]}")`.'
         for lesson in self.lessons_begun:
             if left := [each.id for each in lesson.exercises if each.id not in self.ever_right]:
                 return f"Do [exercise {left[0]}](../exercises/{lesson.notebook}.ipynb)."
@@ -100,11 +100,11 @@ class Record:
     def _table(self) -> str:
         rows = ["| Lesson | Your turn | Solved | Tried | Untouched |", "|:--|:--|:--|:--|:--|"]
         for lesson in all_lessons():
-            ids = [exercise.id for exercise in lesson.exercises]
+            ids = lesson.exercise_ids
             untouched = [each for each in ids if each not in self.last_met]
             cells = [
                 f"[{lesson.number} {lesson.title}](../notebooks/{lesson.notebook}.ipynb)",
-                self._share(turn.id for turn in lesson.turns),
+                self._share(lesson.turn_ids),
                 self._share(ids),
                 ", ".join(each for each in ids if each in self.tried),
                 "all" if ids and untouched == ids else ", ".join(untouched),
@@ -114,13 +114,13 @@ class Record:
 
     def _share(self, ids: Iterable[str]) -> str:
         right = [each in self.ever_right for each in ids]
-        return f"{sum(right)} of {len(right)}{' ✓' * all(right)}" if right else ""
+        return f"{sum(right)} of {len(right)}{' ✓' if all(right) else ''}" if right else ""
 
     def _slips(self) -> list[str]:
         lines = [
             f"- {habit.times} times, in {', '.join(habit.questions)}. "
-            f"{as_markdown(slip_in_words(habit.questions[0], habit.slip))} "
-            f"Reread {section_for(habit.questions[0], habit.slip).link}."
+            f"{as_markdown(slip_in_words(find(habit.questions[0]), habit.slip))} "
+            f"Reread {link_for(habit.questions[0], habit.slip)}."
             for habit in self.habits[:SLIPS_SHOWN]
         ]
         heading = "**Slips that recur.** One goes when you get its question right on new numbers."

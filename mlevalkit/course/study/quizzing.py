@@ -5,16 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from mlevalkit.course.bank.catalogue import exercises_of
+from mlevalkit.course.bank.catalogue import exercises_of, find
 from mlevalkit.course.bank.lesson_links import LessonSection, section_for
-from mlevalkit.course.bank.question import Question, option_list
+from mlevalkit.course.bank.question import Question
 from mlevalkit.course.errors import CourseError
 from mlevalkit.course.judging import Verdict
 from mlevalkit.course.notebooks.showing import as_markdown
 from mlevalkit.course.study.attempts import note_attempt
 from mlevalkit.course.study.next_question import CORE, fresh_question, lessons_met, quiz_exercises
 from mlevalkit.course.study.progress import record
-from mlevalkit.course.study.sitting import Screen, Sitting, reply_to
+from mlevalkit.course.study.screens import Screen
+from mlevalkit.course.study.sitting import Sitting, reply_to
 
 LARGEST = 100
 SKIPPED = Verdict(False, "Skipped.")
@@ -68,7 +69,7 @@ class Quiz(Sitting):
             return Screen(self._results())
         heading = f"### Question {len(self._verdicts) + 1} of {len(self.questions)}"
         return Screen(
-            question="\n\n".join(filter(None, [heading, posed.stem, option_list(posed.options)])),
+            question="\n\n".join(filter(None, [heading, posed.wording])),
             reply=self._remark,
             box="line",
             prompt="A letter" if posed.options else "Your answer, such as 0.75 or 3/4",
@@ -81,9 +82,9 @@ class Quiz(Sitting):
         for number, (posed, verdict) in enumerate(
             zip(self.questions, self._verdicts, strict=True), 1
         ):
-            if not verdict.correct:
-                to_reread[section_for(posed.id, verdict.slip)].append(posed.id)
-            worked = f"{posed.stem}\n\n{option_list(posed.options)}\n\n{posed.solution}"
+            if not verdict.correct and (section := section_for(find(posed.id), verdict.slip)):
+                to_reread[section].append(posed.id)
+            worked = f"{posed.wording}\n\n{posed.solution}"
             details += [
                 f"**{number}. {posed.title}** ({posed.id}) {reply_to(verdict)}",
                 "<details><summary>The question and its solution</summary>",

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import linecache
 import re
-from collections.abc import Callable
 from contextlib import redirect_stdout
-from dataclasses import dataclass, field
 from io import StringIO
 from textwrap import indent
 from typing import Any
@@ -24,33 +22,13 @@ from mlevalkit.course.notebooks.showing import (
     show_markdown,
     tick_or_cross,
 )
+from mlevalkit.course.study.screens import Drawable
 
 CODE_FILE = "<your code>"
 
 
-@dataclass(frozen=True)
-class Screen:
-    """Everything that is on show. `question` and `reply` are Markdown."""
-
-    question: str
-    reply: str = ""
-    box: str = ""  # "line", "code", or nothing
-    starter: str = ""
-    prompt: str = ""  # what to do in the box
-    buttons: dict[str, str] = field(default_factory=dict)  # labels, by the action that they take
-
-
-class Sitting:
-    """A subclass gives `screen`, and `act` for each of its buttons."""
-
-    plain_calls: str  # how to go on where there is no answer box
-    redraw: Callable[[], None] | None = None
-
-    def screen(self) -> Screen:
-        raise NotImplementedError
-
-    def act(self, action: str, typed: Any = "") -> None:
-        raise NotImplementedError
+class Sitting(Drawable):
+    """It shows itself with an answer box, or answers plain calls."""
 
     def show(self, plain: bool = False) -> None:
         """Show it again: with an answer box in a notebook, unless `plain`."""

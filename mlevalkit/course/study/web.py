@@ -19,7 +19,8 @@ from mlevalkit.course.study.attempts import SETTING, parse_line
 from mlevalkit.course.study.practice import Attempting, Practice
 from mlevalkit.course.study.progress import record
 from mlevalkit.course.study.quizzing import Quiz
-from mlevalkit.course.study.sitting import Screen, Sitting
+from mlevalkit.course.study.screens import Screen
+from mlevalkit.course.study.sitting import Sitting
 
 _NOTEBOOK_LINK = re.compile(r"\]\((\.\./\w+/\w+)\.ipynb(?:#([^)]*))?\)")
 
