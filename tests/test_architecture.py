@@ -113,6 +113,4 @@ def test_a_circle_is_seen_even_inside_a_function(tmp_path):
 
 
 def test_no_two_modules_import_each_other():
-    assert pairs_that_import_each_other(PACKAGE) <= {
-        ("mlevalkit.course.study.panel", "mlevalkit.course.study.sitting")
-    }
+    assert not pairs_that_import_each_other(PACKAGE)

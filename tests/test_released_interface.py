@@ -20,7 +20,8 @@ def breaks(old, new):
     problems = []
     for place, (kind, argument) in enumerate(old):
         fitting = new if kind == "KEYWORD_ONLY" else [e for e in new[place:][:1] if e[0] == kind]
-        if not any(argument in (each, each.partition("=")[0]) for _, each in fitting):
+        same = {argument, argument.replace("=<lambda>", "=None")}  # a callback that does nothing
+        if not any(same & {each, each.partition("=")[0]} for _, each in fitting):
             problems.append(f"lost, moved or changed {argument}")
     known = {argument.partition("=")[0] for _, argument in old}
     return problems + [

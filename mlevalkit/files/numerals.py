@@ -17,7 +17,7 @@ COULD_BE_THOUSANDS = r"(?m)^[-+]?[1-9]\d{0,2}[MARK]\d{3}%?$"
 def _number_pattern(mark: str) -> str:
     whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{OTHER_MARK[mark]} '’][0-9]{{3}})+)"
     digits = rf"(?:{whole}(?:[{mark}][0-9]*)?|[{mark}][0-9]+)"
-    return rf"[-+]?(?:{digits}(?:e[-+]?[0-9]{{1,3}}|%)?|inf|infinity)"
+    return rf"[-+]?(?:{digits}(?:e[-+]?[0-9]{{1,3}})?%?|inf|infinity)"
 
 
 NUMBER = {mark: _number_pattern(mark) for mark in OTHER_MARK}
@@ -59,6 +59,7 @@ def read_numerals(column: Column, european: bool, decimal: str | None, hint: str
         raise column.error(row, f"{quoted(column.cells[row])} {problem}")
     plain = re.sub(f"[{OTHER_MARK[marks[0]]} '’]", "", text).replace(",", ".")
     # Moving the point in the text gives exactly the float that 0.123 would. Dividing may not.
+    plain = re.sub(r"e([-+]?\d+)%", lambda power: f"e{int(power[1]) - 2}", plain)
     return np.array(plain.replace("%", "e-2").split("\n"), dtype=np.float64)
 
 

@@ -48,7 +48,7 @@ def read_predictions(
     sheet: str | None = None,
     decimal: str | None = None,
     keep_case: bool = False,
-    progress: OnStep = lambda step: None,
+    progress: OnStep | None = None,
 ) -> Predictions:
     """Read a CSV, TSV or JSON Lines file, or a workbook, that has one row for each case.
 
@@ -64,6 +64,7 @@ def read_predictions(
     >>> read_predictions(io.BytesIO(b"Actual;Prob\\nyes;0,9\\nno;0,25")).y_score.tolist()
     [0.9, 0.25]
     """
+    progress = progress or (lambda step: None)
     check_task(task, positive)
     named = {"confidence_in": confidence_in, "on": on, "by": by, "time": time, "subject": subject}
     named["second_truth"] = second_truth
@@ -89,6 +90,10 @@ def read_predictions(
         joined = {"labels": labelled.file, "on": chosen.ids[0].name if chosen.ids else None}
         found = replace(found, notes=notes, columns=found.columns | joined)
     return replace(found, file_name=_name(path), path=_path(path), labels_path=_path(labels))
+
+
+# `read_predictions?` then shows names and defaults alone. A type checker reads the source.
+read_predictions.__annotations__.clear()
 
 
 def _several(names: Any) -> tuple[str, ...]:

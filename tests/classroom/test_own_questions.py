@@ -52,7 +52,7 @@ def test_a_notebook_shows_the_keys_numbers_and_holds_no_answer(week, capsys):
     notebook = Path("week/homework.ipynb").read_text(encoding="utf-8")
     packed = re.search(r'use_questions\(\\"(.*?)\\"', notebook)[1]
     held = notebook + zlib.decompress(base64.b64decode(packed)).decode()
-    assert not re.search(r"## (Answer|Slips|Solution|Cases|Test|Rubric)|\[x\]|precision_at", held)
+    assert not re.search(r"## (Answer|Slips|Solution|Cases|Test|Rubric)|\[x\]|1 / one_in", held)
     assert "true_marks" not in held
 
 

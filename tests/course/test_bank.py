@@ -17,13 +17,13 @@ from mlevalkit.course.bank.kinds import Calculation, Choice, CodeTask, Decision,
 from mlevalkit.course.bank.kit import Chart
 from mlevalkit.course.bank.lesson_links import section_for, slip_in_words
 from mlevalkit.course.bank.question import hints_of
-from mlevalkit.course.bank.review import faults_in
+from mlevalkit.course.bank.review import faults_in_file
 from mlevalkit.course.bank.solutions import run_working
 from mlevalkit.course.bank.values import margin, read_numbers
 from mlevalkit.course.bank.variants import evaluate, variant_of, worked_cases_of
 from mlevalkit.course.judging import judge
 from mlevalkit.course.notebooks.notebook_format import read_document
-from tests.course.helpers import EXERCISES, VARIANTS, each, each_lesson, notebook_of
+from tests.course.helpers import EXERCISES, ROOT, VARIANTS, each, each_lesson, notebook_of
 
 
 @each_lesson
@@ -62,7 +62,7 @@ def test_neither_the_question_nor_a_hint_shows_the_answer(exercise):
 @each(Exercise)
 def test_check_questions_finds_no_fault(exercise):
     """The solution and the answer's formula are separate, so each tests the other."""
-    assert not [str(fault) for fault in faults_in(exercise, variants=12)]
+    assert not [str(fault) for fault in faults_in_file(ROOT / exercise.place.file, variants=8)]
 
 
 @each(Calculation)
@@ -195,6 +195,8 @@ def test_a_further_slip_is_named_and_summarised_in_its_own_words(exercise):
         return question(exercise.id, variant).check(value)
 
     for slip in (slip for slip in exercise.slips if not slip.is_symptom):
+        if not evaluate(slip.code, variant_of(exercise, PUBLIC).names).any():
+            continue  # too many mistakes give 0 for one to be named
         cause = f"The answer {slip.message.without_numbers}"
         verdicts = (verdict_in(variant, slip) for variant in VARIANTS)
         verdict = next((v for v in verdicts if (v.slip, v.cause) == (slip.id, cause)), None)

@@ -7,7 +7,7 @@ import pytest
 
 from mlevalkit.cli import main
 from mlevalkit.course import check, hint, question
-from mlevalkit.course.bank.code import Place
+from mlevalkit.course.bank.code import FileLine
 from mlevalkit.course.bank.templates import Template
 from mlevalkit.course.judging import functions, general_slips
 from tests.course.helpers import GUIDE, TRIAGE
@@ -137,7 +137,7 @@ def test_a_choice_draws_from_its_situations_except_where_it_was_issued_without(w
     ],
 )
 def test_a_template_fills_double_braces_only(template, filled):
-    assert Template(template, Place("")).fill({"n": 1200, "x": 0.5}) == filled
+    assert Template(template, FileLine("")).fill({"n": 1200, "x": 0.5}) == filled
 
 
 def test_the_guide_lists_every_name_that_the_judge_looks_for():

@@ -19,7 +19,7 @@ def test_each_test_cell_passes_the_solution_and_raises_on_a_blank(lesson):
         assert ("BEGIN SOLUTION" in source) <= role["solution"]
         if cell["cell_type"] == "code":
             exec(source, names)
-            tests += [source] * role["grade"]
+            tests += [source] if role["grade"] else []
     assert len(tests) == len(exercises_of(lesson))
     for source in tests:
         with pytest.raises(AssertionError, match="not answered yet"):

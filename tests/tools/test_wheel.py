@@ -11,7 +11,7 @@ from hatchling.builders.wheel import WheelBuilder
 
 from mlevalkit import __version__
 from mlevalkit.cli import COMMANDS, main
-from mlevalkit.course.material import INSTRUCTORS_PAGES
+from mlevalkit.course.material import INSTRUCTORS_PAGES, QUESTIONS
 from mlevalkit.course.notebooks.workspace import copy_course
 
 ROOT = Path(__file__).parents[2]
@@ -33,7 +33,11 @@ def held(tmp_path_factory):
 
 def test_the_wheel_holds_the_package_the_course_and_the_instructors_pages(held, tmp_path):
     course = copy_course(tmp_path / "course", solutions=True).added
-    course += [path.relative_to(ROOT) for name in INSTRUCTORS_PAGES for path in ROOT.glob(name)]
+    course += [
+        path.relative_to(ROOT)
+        for name in (*INSTRUCTORS_PAGES, *QUESTIONS)
+        for path in ROOT.glob(name)
+    ]
     package = [path for path in ROOT.glob("mlevalkit/**/[!.]*") if path.is_file()]
     assert held == {
         f"mlevalkit-{__version__}.data/data/etc/jupyter/jupyter_server_config.d/mlevalkit.json",

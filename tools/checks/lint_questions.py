@@ -1,4 +1,4 @@
-"""Run ruff on the code in questions/. Each file becomes a script with its code on the same lines."""
+"""Run ruff on the code in questions/. A file becomes a script, with its code on the same lines."""
 
 import subprocess
 import sys
@@ -17,7 +17,7 @@ IGNORED = "B018,B023,E402,F811,I001,RUF100"
 
 def as_script(exercise: Exercise) -> str:
     blocks = [value for value in vars(exercise).values() if isinstance(value, Code)]
-    lines = {}
+    lines: dict[int, str] = {}
     for block in blocks:
         lines |= dict(enumerate(block.source.splitlines(), start=block.place.line))
     for slip in exercise.slips:

@@ -13,18 +13,18 @@ Names = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Place:
+class FileLine:
     file: str
     line: int = 1
 
-    def below(self, lines: int) -> "Place":
-        return Place(self.file, self.line + lines)
+    def below(self, lines: int) -> "FileLine":
+        return FileLine(self.file, self.line + lines)
 
 
 class QuestionError(CourseError):
     """A fault in a question's file, for its author to mend."""
 
-    def __init__(self, place: Place, problem: str, variant: int | None = None) -> None:
+    def __init__(self, place: FileLine, problem: str, variant: int | None = None) -> None:
         super().__init__(place, problem, variant)
         self.place, self.problem, self.variant = place, problem, variant
 
@@ -51,10 +51,10 @@ class Code:
     """Statements. As in a notebook's cell, an expression on the last line is their value."""
 
     source: str
-    place: Place
+    place: FileLine
 
     @property
-    def last_line(self) -> Place:
+    def last_line(self) -> FileLine:
         return self.place.below(self.source.count("\n"))
 
     @cached_property
@@ -62,7 +62,7 @@ class Code:
         try:
             return ast.parse("\n" * (self.place.line - 1) + self.source, self.place.file)
         except SyntaxError as error:
-            place = Place(self.place.file, error.lineno or self.place.line)
+            place = FileLine(self.place.file, error.lineno or self.place.line)
             raise QuestionError(place, f"this is not valid Python: {error.msg}.") from None
 
     @cached_property
@@ -87,7 +87,7 @@ class Code:
         except Exception as error:
             frames = traceback.walk_tb(error.__traceback__)
             lines = [line for frame, line in frames if frame.f_code.co_filename == self.place.file]
-            place = Place(self.place.file, lines[-1] if lines else self.place.line)
+            place = FileLine(self.place.file, lines[-1] if lines else self.place.line)
             raise QuestionError(place, _in_words(error)) from error
 
 

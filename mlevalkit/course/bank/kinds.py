@@ -13,7 +13,7 @@ import numpy as np
 
 import mlevalkit
 from mlevalkit.course.bank import kit
-from mlevalkit.course.bank.code import Code, Names, Place, redraw_unless
+from mlevalkit.course.bank.code import Code, FileLine, Names, redraw_unless
 from mlevalkit.course.bank.dice import Dice, has_first_situation
 from mlevalkit.course.bank.given_data import Given
 from mlevalkit.course.bank.templates import NO_WORDS, Template
@@ -56,7 +56,7 @@ class Exercise:
 
     id: str
     seed: str  # for its dice: the name of its file
-    place: Place
+    place: FileLine
     title: str
     text: Template
     lesson: str = ""

@@ -10,9 +10,9 @@ from string import ascii_lowercase
 from typing import Any
 
 from mlevalkit.course.bank import kinds
-from mlevalkit.course.bank.code import Code, Place, QuestionError
+from mlevalkit.course.bank.code import Code, FileLine, QuestionError
 from mlevalkit.course.bank.kinds import Choice, Exercise, Option, Slip
-from mlevalkit.course.bank.question_file import SITUATION, TEXT, Section, Sections, split_file
+from mlevalkit.course.bank.question_file import SITUATION, TEXT, FileSection, Sections, split_file
 from mlevalkit.course.bank.templates import NO_WORDS, Template
 from mlevalkit.course.errors import CourseError
 
@@ -86,7 +86,7 @@ def _check_settings(settings: dict[str, Any], source: str, file: str) -> None:
     def refuse(name: str, problem: str) -> None:
         found = re.search(rf"(?m)^ *{re.escape(name)} *=", source)
         line = source.count("\n", 0, found.start()) if found else 0
-        raise QuestionError(Place(file, line + 1), problem)
+        raise QuestionError(FileLine(file, line + 1), problem)
 
     if isinstance(version := settings.get("format_version"), int) and version > FORMAT_VERSION:
         refuse("format_version", f"the file has format version {version}. Upgrade mlevalkit.")
@@ -174,7 +174,7 @@ def _code(sections: Sections, name: str) -> Code | None:
     return code
 
 
-def _items(sections: Sections, name: str) -> list[Section]:
+def _items(sections: Sections, name: str) -> list[FileSection]:
     if name not in sections:
         return []
     return (sections[name].after_code if name == "Slips" else sections[name]).items
@@ -208,7 +208,7 @@ def _last_names(test: Code) -> list[str]:
     raise QuestionError(test.last_line, problem)
 
 
-def _slip(item: Section) -> Slip:
+def _slip(item: FileSection) -> Slip:
     if not (found := _SLIP.fullmatch(item.source.strip())):
         problem = "write a slip as: - its-id `what it gives` is what to tell the learner."
         raise QuestionError(item.place, problem)
@@ -216,7 +216,7 @@ def _slip(item: Section) -> Slip:
     return Slip(found[1], code, message, bool(found[2]), item.name == "Slips" and not found[2])
 
 
-def _options(section: Section, whole: bool) -> dict[str, Any]:
+def _options(section: FileSection, whole: bool) -> dict[str, Any]:
     options, right = {}, []
     for letter, item in zip(ascii_lowercase, section.items, strict=False):
         if not (found := _OPTION.fullmatch(item.source.strip())):
@@ -240,7 +240,7 @@ def fixed_question(
     rubric: Sequence[str] = (),
 ) -> Exercise:
     """One that an assignment spells out. `answer` is numbers, or the right option's text."""
-    place = Place(exercise_id)
+    place = FileLine(exercise_id)
     shared: dict[str, Any] = {"id": exercise_id, "seed": exercise_id, "place": place}
     shared |= {"title": title, "text": Template(text)}
     if options:

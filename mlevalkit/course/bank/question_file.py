@@ -5,7 +5,7 @@ import tomllib
 from dataclasses import dataclass
 from typing import Any
 
-from mlevalkit.course.bank.code import Code, Place, QuestionError
+from mlevalkit.course.bank.code import Code, FileLine, QuestionError
 from mlevalkit.course.bank.templates import Template
 
 TEXT = ""  # the name of what stands before the first heading
@@ -17,10 +17,10 @@ _ITEM = re.compile(r"(?ms)^[-*] +(.*?)(?=^[-*] |\Z)")
 
 
 @dataclass(frozen=True)
-class Section:
+class FileSection:
     name: str
     source: str
-    place: Place  # of its first line, below the heading
+    place: FileLine  # of its first line, below the heading
 
     @property
     def code(self) -> Code | None:
@@ -29,7 +29,7 @@ class Section:
         return found and Code(found[2].rstrip(), self.place.below(found[1].count("\n") + 1))
 
     @property
-    def after_code(self) -> "Section":
+    def after_code(self) -> "FileSection":
         found = _OPENING_CODE.match(self.source)
         return self._from(found.end() if found else 0)
 
@@ -38,7 +38,7 @@ class Section:
         return Template(self.source, self.place)
 
     @property
-    def items(self) -> list["Section"]:
+    def items(self) -> list["FileSection"]:
         """Its bullet points, which must be all that it holds."""
         found = list(_ITEM.finditer(self.source))
         if stray := re.search(r"\S", self.source[: found[0].start()] if found else self.source):
@@ -46,12 +46,12 @@ class Section:
             raise QuestionError(self._from(stray.start()).place, problem)
         return [self._from(each.start(1), each.end(1)) for each in found]
 
-    def _from(self, start: int, end: int | None = None) -> "Section":
+    def _from(self, start: int, end: int | None = None) -> "FileSection":
         place = self.place.below(self.source.count("\n", 0, start))
-        return Section(self.name, self.source[start:end], place)
+        return FileSection(self.name, self.source[start:end], place)
 
 
-Sections = dict[str, Section]
+Sections = dict[str, FileSection]
 
 
 def split_file(source: str, file: str) -> tuple[dict[str, Any], list[Sections]]:
@@ -59,15 +59,15 @@ def split_file(source: str, file: str) -> tuple[dict[str, Any], list[Sections]]:
     head = _SETTINGS.match(source)
     if not head:
         problem = "a question starts with its title and kind, between two lines of +++."
-        raise QuestionError(Place(file), problem)
+        raise QuestionError(FileLine(file), problem)
     try:
         settings = tomllib.loads("\n" * source.count("\n", 0, head.start(1)) + head[1])
     except tomllib.TOMLDecodeError as error:
         line = re.search(r"line (\d+)", str(error))
         problem = f'the settings are not valid TOML: {error}. Write each as in title = "Alarms".'
-        raise QuestionError(Place(file, int(line[1]) if line else 1), problem) from None
+        raise QuestionError(FileLine(file, int(line[1]) if line else 1), problem) from None
 
-    whole = Section(TEXT, source, Place(file))
+    whole = FileSection(TEXT, source, FileLine(file))
     headings = [each for each in _FENCE_OR_HEADING.finditer(source, head.end()) if each[1]]
     names = [SITUATION, *(each[1].strip().capitalize() for each in headings)]
     starts = [head.end(), *(each.end() for each in headings)]
@@ -80,5 +80,5 @@ def split_file(source: str, file: str) -> tuple[dict[str, Any], list[Sections]]:
         elif name in situations[-1]:
             raise QuestionError(part.place.below(-1), f"`## {name}` stands here a second time.")
         else:
-            situations[-1][name] = Section(name, part.source, part.place)
+            situations[-1][name] = FileSection(name, part.source, part.place)
     return settings, situations

@@ -1,6 +1,7 @@
 """Trying a question's file on many variants, as `mlevalkit check-questions` does."""
 
 import inspect
+import math
 import warnings
 from collections import Counter
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from mlevalkit.course.bank.catalogue import all_lessons
-from mlevalkit.course.bank.code import Names, Place, QuestionError, UnusableDrawError
+from mlevalkit.course.bank.code import FileLine, Names, QuestionError, UnusableDrawError
 from mlevalkit.course.bank.dice import PUBLIC
 from mlevalkit.course.bank.given_data import tables_in
 from mlevalkit.course.bank.kinds import (
@@ -39,7 +40,7 @@ from mlevalkit.course.bank.variants import (
 from mlevalkit.support.formats import as_typed
 from mlevalkit.support.inputs import Array
 
-ON_TABLES = 4  # a variant of real data costs more, and differs less, so fewer are tried
+ON_TABLES = 0.4  # a variant of real data costs more, and differs less, so fewer are tried
 COMMONEST_SHARE = 0.4  # of variants, that may have the same answer
 ENOUGH_TO_TELL = 20  # variants
 EXPECTED = (ArithmeticError, UnusableDrawError)  # on some numbers, which are then drawn again
@@ -50,18 +51,18 @@ Faults = Iterator[QuestionError]
 def faults_in_file(path: Path, variants: int) -> list[QuestionError]:
     """The first fault on each line."""
     is_ours = BANK_ID.fullmatch(path.stem) and path.stem[:2] in {e.number for e in all_lessons()}
-    found: dict[Place, QuestionError] = {}
+    found: dict[FileLine, QuestionError] = {}
     try:
         exercise = parse_question(source_of(path), str(path), path.stem if is_ours else str(path))
         with warnings.catch_warnings(action="ignore"):
-            for fault in faults_in(exercise, variants):
+            for fault in _faults_in(exercise, variants):
                 found.setdefault(fault.place, fault)
     except QuestionError as fault:
         found.setdefault(fault.place, fault)
     return sorted(found.values(), key=lambda fault: fault.place.line)
 
 
-def faults_in(exercise: Exercise, variants: int) -> Faults:
+def _faults_in(exercise: Exercise, variants: int) -> Faults:
     if isinstance(exercise, Calculation):
         yield from _in_calculation(exercise, variants)
         return
@@ -83,7 +84,7 @@ def _in_words(exercise: Exercise, variant: int) -> Faults:
 
 def _in_calculation(exercise: Calculation, variants: int) -> Faults:
     if tables_in(data_of(exercise, PUBLIC)):
-        variants = max(variants // ON_TABLES, 1)
+        variants = math.ceil(variants * ON_TABLES)
     drawn = [variant_of(exercise, each) for each in range(variants if exercise.numbers else 1)]
     for variant, each in enumerate(drawn):
         yield from (
@@ -102,7 +103,7 @@ def _in_calculation(exercise: Calculation, variants: int) -> Faults:
     yield from _in_slips(exercise, [(each.names, each.right) for each in drawn], by_variant=True)
     if len({each.is_share for each in drawn}) > 1:
         problem = "the answer is not always between 0 and 1. Add the setting share = false."
-        yield QuestionError(Place(exercise.place.file), problem)
+        yield QuestionError(FileLine(exercise.place.file), problem)
     ((answer, times),) = Counter(as_typed(each.right) for each in drawn).most_common(1)
     if exercise.numbers and len(drawn) >= ENOUGH_TO_TELL and times > COMMONEST_SHARE * len(drawn):
         problem = f"{HARDLY_VARY}: {times} of {len(drawn)} variants have the answer {answer}."
@@ -127,6 +128,7 @@ def _disagreement(found: Array, right: Array) -> str:
 
 def _in_slips(exercise: Computed, worked: list[tuple[Names, Array]], by_variant: bool) -> Faults:
     """A slip that never differs from the answer, or from another, can never be named."""
+    is_enough = len(worked) >= ENOUGH_TO_TELL or not getattr(exercise, "numbers", None)
     rows: list[tuple[Slip | None, list[Array]]] = [(None, [right for _, right in worked])]
     for slip in (slip for slip in exercise.slips if not slip.is_symptom):
         values, errors = [], []
@@ -140,7 +142,7 @@ def _in_slips(exercise: Computed, worked: list[tuple[Names, Array]], by_variant:
         real = [e for e in errors if by_variant and not isinstance(e.__cause__, EXPECTED)]
         yield from errors if len(errors) == len(worked) else real
         rows.append((slip, values))
-    for (first, ones), (second, others) in combinations(rows, 2):
+    for (first, ones), (second, others) in combinations(rows if is_enough else [], 2):
         pairs = zip(ones, others, strict=True)
         if second and not any(far_apart(one, other, exercise.tolerance) for one, other in pairs):
             if first and first.id == second.id:

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from mlevalkit.course.bank.code import Code, Names, Place, QuestionError
+from mlevalkit.course.bank.code import Code, FileLine, Names, QuestionError
 
 _FENCE_OR_SLOT = re.compile(r"```.*?```|\{\{([^{}]+?)(?::([,.\d]*[dfg%]))?\}\}", re.DOTALL)
 
@@ -38,7 +38,7 @@ _Part = str | _Slot | _Branch
 @dataclass(frozen=True, eq=False)
 class Template:
     source: str
-    place: Place | None = None  # with none, the text is taken as it is
+    place: FileLine | None = None  # with none, the text is taken as it is
 
     def fill(self, names: Names, after: Callable[[str], str] = lambda expression: "") -> str:
         """Each slot is filled from `names`, and followed by `after(its expression)`."""

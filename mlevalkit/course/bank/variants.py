@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from mlevalkit.course.bank.code import Names, Place, QuestionError, UnusableDrawError
+from mlevalkit.course.bank.code import FileLine, Names, QuestionError, UnusableDrawError
 from mlevalkit.course.bank.dice import PUBLIC, Dice
 from mlevalkit.course.bank.given_data import Given
 from mlevalkit.course.bank.kinds import BUILT_IN, Calculation, Choice, Computed, Function, Slip
@@ -74,7 +74,7 @@ def _draw(exercise: Calculation, dice: Dice, public: Array | None) -> Variant:
     inputs = exercise.draw(dice)
     if missing := [name for name in exercise.given if name not in inputs]:
         problem = f"`given` lists `{missing[0]}`, but the name is unknown: Numbers does not set it."
-        raise QuestionError(Place(exercise.place.file), problem) from NameError(missing[0])
+        raise QuestionError(FileLine(exercise.place.file), problem) from NameError(missing[0])
     names = exercise.work_out(inputs)
     right = right_answer_in(exercise, names)
     steering = [slip for slip in exercise.slips if slip.steers]
@@ -120,7 +120,7 @@ def right_answer_in(exercise: Computed, names: Names) -> Array:
     return numbers_from(names["answer"], exercise.answer.last_line)
 
 
-def numbers_from(value: Any, place: Place) -> Array:
+def numbers_from(value: Any, place: FileLine) -> Array:
     try:
         return read_numbers(value)
     except ValueError as error:
