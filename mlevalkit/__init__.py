@@ -35,11 +35,13 @@ from mlevalkit.measures.decisions import OperatingPoint, cost_slope, expected_co
 from mlevalkit.measures.delong import auroc_interval
 from mlevalkit.measures.differences import Difference, compare, compare_groups
 from mlevalkit.measures.folds import CrossValidation, Fold
+from mlevalkit.measures.generation import pass_at_k, win_rate
 from mlevalkit.measures.hulls import Hull, Mixture, joint_hull
 from mlevalkit.measures.intervals import Interval, bootstrap_interval, wilson_interval
 from mlevalkit.measures.judges import corrected_prevalence, corrected_prevalence_interval
 from mlevalkit.measures.means import arithmetic_mean, f_beta, geometric_mean, harmonic_mean
 from mlevalkit.measures.multiclass import MulticlassConfusion, multiclass_confusion
+from mlevalkit.measures.planning import adjust_p_values, comparison_size, sample_size
 from mlevalkit.measures.regression import RegressionErrors, regression_errors
 from mlevalkit.measures.resampling import Oversampler, Smote, Undersampler, balanced_weights
 from mlevalkit.measures.validation import cross_validate
@@ -77,6 +79,7 @@ __all__ = [
     "Smote",
     "UndefinedMeasureWarning",
     "Undersampler",
+    "adjust_p_values",
     "adjust_prevalence",
     "arithmetic_mean",
     "auroc",
@@ -91,6 +94,7 @@ __all__ = [
     "compare",
     "compare_auroc",
     "compare_groups",
+    "comparison_size",
     "confusion",
     "corrected_prevalence",
     "corrected_prevalence_interval",
@@ -111,6 +115,7 @@ __all__ = [
     "mcnemar",
     "multiclass_auroc",
     "multiclass_confusion",
+    "pass_at_k",
     "plots",
     "precision_at",
     "precision_recall",
@@ -121,9 +126,11 @@ __all__ = [
     "reliability",
     "report",
     "roc",
+    "sample_size",
     "top_k_accuracy",
     "widgets",
     "wilson_interval",
+    "win_rate",
 ]
 
 # The upper layers need pandas, matplotlib or Jupyter, so they load on first use.

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlevalkit.measures.arguments import AnyMeasure
-from mlevalkit.support.inputs import Array, columns, number, whole
+from mlevalkit.support.inputs import Array, columns, proper_share, whole
 from mlevalkit.support.progress_bar import progress
 from mlevalkit.support.result import Result
 from mlevalkit.support.undefined import no_value, quietly, warn
@@ -36,9 +36,7 @@ class Interval(Result):
 
 def tail(level: float) -> float:
     """The share left out on each side: 0.025 for a level of 0.95."""
-    if number(level, "level", high=1) in (0, 1):
-        raise ValueError(f"level must lie between 0 and 1, as in level=0.95, not {level}.")
-    return (1 - float(level)) / 2
+    return (1 - proper_share(level, "level")) / 2
 
 
 def z_value(level: float) -> float:
@@ -64,6 +62,21 @@ def wilson_interval(successes: int, trials: int, level: float = 0.95) -> Interva
     margin = z * math.sqrt(k * (n - k) / n + z**2 / 4) / (n + z**2)
     low, high = (0.0 if k == 0 else centre - margin), (1.0 if k == n else centre + margin)
     return Interval(k / n, low, high, level, "Wilson")
+
+
+def paired_interval(
+    only_a: int, only_b: int, cases: int, level: float = 0.95, added: float = 1
+) -> Interval:
+    """Bonett and Price's confidence interval for A's share of successes minus B's.
+
+    only_a, only_b: in how many of the same `cases` only A succeeds, and only B.
+    added: how many cases are added to each of those counts, so that a count of 0 has a margin.
+    """
+    total = cases + 2 * added
+    a, b, difference = (only_a + added) / total, (only_b + added) / total, (only_a - only_b) / cases
+    margin = z_value(level) * math.sqrt((a + b - (a - b) ** 2) / total)
+    low, high = min(difference, a - b - margin), max(difference, a - b + margin)
+    return Interval(difference, max(-1.0, low), min(1.0, high), level, "Bonett-Price")
 
 
 def bootstrap_interval(

@@ -141,6 +141,13 @@ def number(value: Any, name: str, low: float = 0, high: float = math.inf) -> flo
     return int(value) if isinstance(value, Integral) else float(value)
 
 
+def proper_share(value: Any, name: str) -> float:
+    """A single number above 0 and below 1."""
+    if number(value, name, high=1) in (0, 1):
+        raise ValueError(f"{name} must lie between 0 and 1, and cannot be exactly {value}.")
+    return float(value)
+
+
 def whole(value: Any, name: str, least: int = 0) -> int:
     """A single whole number, of `least` or more."""
     if number(value, name, low=least) % 1:
