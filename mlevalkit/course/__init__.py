@@ -1,5 +1,7 @@
-"""What a learner calls: questions and their checks, practice, the quiz and the record."""
+"""What a learner calls: questions and their checks, practice, the quiz, audits and the record."""
 
+from mlevalkit.course.auditing.answers import AuditResult
+from mlevalkit.course.auditing.cases import AuditCase, assigned_audit, audit, flaws
 from mlevalkit.course.bank.question import Question, question, questions
 from mlevalkit.course.judging import Verdict
 from mlevalkit.course.notebooks.checking import check, given, hint, reason, require, use_variant
@@ -16,9 +18,14 @@ from mlevalkit.course.study.quizzing import quiz
 show = show_question  # issued notebooks may import it by this name
 
 __all__ = [
+    "AuditCase",
+    "AuditResult",
     "Question",
     "Verdict",
+    "assigned_audit",
+    "audit",
     "check",
+    "flaws",
     "given",
     "hint",
     "practise",

@@ -7,7 +7,7 @@ FIRST_LESSON = "notebooks/00_start_here.ipynb"
 LINKED_PAGES = ("glossary", "measures", "uncertainty", "report", "self-study")
 COURSE = ("notebooks/*.ipynb", "exercises/*.ipynb", *(f"docs/{name}.md" for name in LINKED_PAGES))
 SOLUTIONS = "solutions/*.ipynb"
-QUESTIONS = ("questions/*.toml", "questions/*/*.toml", "questions/*/*.md")
+QUESTIONS = ("questions/*.toml", "questions/*/*.toml", "questions/*/*.md", "audits/**/*.*")
 # In the wheel for the commands' help to name, but not copied to learners.
 INSTRUCTORS_PAGES = ("docs/assignments.md", "docs/grading*.md", "docs/writing-exercises.md")
 

@@ -12,6 +12,7 @@ from mlevalkit.course.notebooks.kernel_state import state
 FORMAT_VERSION = 1
 FILE_NAME = "mlevalkit-record.jsonl"
 SETTING = "MLEVALKIT_RECORD"  # a folder, or "off"
+AUDIT_MARK = b'"audit":'  # in a line that auditing/history.py reads
 COURSE_MARKER = "notebooks/00_start_here.ipynb"
 
 
@@ -44,7 +45,10 @@ def record_folder() -> Path | None:
 def note_attempt(question: str, variant: int, correct: bool, slip: str | None) -> None:
     """Add an attempt. If it cannot be saved, it still counts for as long as the kernel lives."""
     now = datetime.now(UTC).isoformat(timespec="microseconds")
-    line = Attempt(now, question, int(variant), correct, slip or "").line
+    add_line(Attempt(now, question, int(variant), correct, slip or "").line)
+
+
+def add_line(line: str) -> None:
     folder = record_folder()
     if not (folder and _append(folder / FILE_NAME, line)):
         state.unsaved.append(line)
@@ -62,8 +66,7 @@ def _append(path: Path, line: str) -> bool:
     return True
 
 
-def read_attempts() -> tuple[list[Attempt], int]:
-    """Every attempt in the folder's record files, oldest first, and the number of lines skipped."""
+def record_lines() -> list[bytes]:
     lines = [line.encode() for line in state.unsaved]
     folder = record_folder()
     for path in folder.glob("mlevalkit-record*.jsonl") if folder else ():
@@ -71,7 +74,14 @@ def read_attempts() -> tuple[list[Attempt], int]:
             lines += path.read_bytes().splitlines()
         except OSError:
             lines.append(b"a file that cannot be opened")
-    parsed = [parse_line(line) for line in lines if line.strip()]
+    return lines
+
+
+def read_attempts() -> tuple[list[Attempt], int]:
+    """Every attempt in the folder's record files, oldest first, and the number of lines skipped."""
+    parsed = [
+        parse_line(line) for line in record_lines() if line.strip() and AUDIT_MARK not in line
+    ]
     return sorted(set(filter(None, parsed)), key=lambda each: each.at), parsed.count(None)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from mlevalkit.course.auditing.history import audit_history
 from mlevalkit.course.bank.catalogue import Lesson, all_lessons, find
 from mlevalkit.course.bank.lesson_links import link_for, slip_in_words
 from mlevalkit.course.notebooks.kernel_state import state
@@ -91,7 +92,8 @@ class Record:
         return "Everything is solved. Run `quiz()` to see whether it has stuck."
 
     def _repr_markdown_(self) -> str:
-        parts = [f"**Next:** {self.next_step}", *self._slips(), self._table(), *self._remarks()]
+        parts = [f"**Next:** {self.next_step}", *self._slips(), self._table()]
+        parts += filter(None, [audit_history().markdown, *self._remarks()])
         return "\n\n".join(parts)
 
     def __repr__(self) -> str:

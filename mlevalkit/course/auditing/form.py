@@ -1,0 +1,42 @@
+"""An audit's checklist as boxes to tick, in a notebook."""
+
+from collections.abc import Callable
+from typing import Any
+
+import ipywidgets
+from IPython.display import display
+
+from mlevalkit.course.auditing.answers import AuditResult
+from mlevalkit.course.auditing.library import all_flaws
+from mlevalkit.course.auditing.marking import DECISIONS
+from mlevalkit.course.errors import CourseError
+from mlevalkit.course.notebooks.showing import as_markdown
+from mlevalkit.support.live_view import live_view
+
+NO_FORM = "Run this cell for the form. If none comes, use `case.submit(...)`."
+
+
+def show_form(submit: Callable[..., AuditResult], lesson: int) -> None:
+    boxes = {
+        flaw.id: ipywidgets.Checkbox(description=flaw.title, indent=False, layout={"width": "95%"})
+        for flaw in all_flaws().values()
+        if flaw.lesson <= lesson
+    }
+    ends = [ipywidgets.Text(description=end, layout={"width": "14em"}) for end in ("From", "to")]
+    decision = ipywidgets.RadioButtons(options=DECISIONS, value=None, description="Use it?")
+    button = ipywidgets.Button(description="Submit", button_style="primary")
+    reply = ipywidgets.Output()
+
+    def send(_: Any) -> None:
+        ticked = [name for name, box in boxes.items() if box.value]
+        try:
+            text = submit(ticked, [end.value for end in ends], decision.value)._repr_markdown_()
+        except CourseError as error:
+            text = as_markdown(str(error))
+        data = {"text/markdown": text, "text/plain": text}
+        reply.outputs = ({"output_type": "display_data", "data": data, "metadata": {}},)
+
+    button.on_click(send)
+    view = ipywidgets.VBox([*boxes.values(), ipywidgets.HBox(ends), decision, button, reply])
+    bundle = {**live_view(view), "text/markdown": NO_FORM, "text/plain": NO_FORM}
+    display(bundle, raw=True)  # type: ignore[no-untyped-call]
