@@ -75,11 +75,9 @@ def _case(plan: Plan, world: World, dice: Dice, drawn: int) -> MadeCase:
         alone = float(run(*(other for other in planted if other != name))["claimed"])
         redraw_unless(alone - truth.figure > 1.05 * error and alone - repaired > error / 2)
         changed = list(difflib.ndiff(_body(script), _body(as_script(stages([name])))))
-        at_fault, repair = ("
-".join(e[2:] for e in changed if e[0] == sign) for sign in "-+")
+        at_fault, repair = ("\n".join(e[2:] for e in changed if e[0] == sign) for sign in "-+")
         (topic,) = (each for each in plan.topics if each.flaw.id == name)
-        at_fault = at_fault or fill_in("
-".join(topic.code().values()), world.constants)
+        at_fault = at_fault or fill_in("\n".join(topic.code().values()), world.constants)
         why = all_flaws()[name].words(TEXT).fill(dict(world.names))
         found[name] = PlantedFlaw(round(alone - repaired, 3), why, at_fault, repair)
     claimed = round(float(run()["claimed"]), 3)
