@@ -94,7 +94,7 @@ def main() -> None:
             course = Path(scratch)
             expected = hand_in(solution, size, course)
             cost = timed([sys.executable, "-m", "mlevalkit", "grade", "submitted"], course)
-            marks = [float(row["total"]) for row in read_table(course / "grades.csv")]
+            marks = [float(row["total"]) for row in read_table(course / "grades.csv").rows]
             report("mlevalkit grade", cost, marks, expected)
             if arguments.nbgrader and not at:
                 time_nbgrader(arguments.nbgrader, solution.stem, course, expected)

@@ -31,6 +31,8 @@ class AnswerKey:
     code: str = ""  # tells this assignment's notebooks from another's
     export: Export | None = None
     files: list[str] = field(default_factory=list)
+    # Of a paper exam: each version's variant of each question. `variants` are places in this list.
+    versions: list[dict[str, int]] = field(default_factory=list)
 
     @cached_property
     def _by_id(self) -> dict[str, str]:
@@ -53,8 +55,14 @@ class AnswerKey:
         return found.pop() if len(found) == 1 else None
 
     def answers(self, student: str) -> dict[str, Any]:
-        variant = self.variants[student]
-        answers = {item.id: right_answer(item.posed(variant, self.shuffled)) for item in self.items}
+        return self.answers_to(self.variants[student])
+
+    def answers_to(self, variant: int) -> dict[str, Any]:
+        own = self.versions[variant] if self.versions else {}
+        posed = {
+            item.id: item.posed(own.get(item.id, variant), self.shuffled) for item in self.items
+        }
+        answers = {name: right_answer(question) for name, question in posed.items()}
         return {name: answer for name, answer in answers.items() if answer is not None}
 
     def text(self) -> str:
@@ -74,6 +82,10 @@ class AnswerKey:
             "files": self.files,
             "students": students,
             "export": self.export and asdict(self.export),
+            "versions": [
+                {"variants": variants, "answers": self.answers_to(at)}
+                for at, variants in enumerate(self.versions)
+            ],
         }
         return json.dumps(content, indent=1, ensure_ascii=False) + "\n"
 
@@ -91,8 +103,10 @@ def read_key(path: Path) -> AnswerKey:
         refuse_newer(str(path), content["format_version"], FORMAT_VERSION)
         key = _key_from(content)
         spelt_out = {item.id for item in key.items if item.is_own and not item.source}
-        for student, entry in content["students"].items():
-            current = key.answers(student)
+        versions = enumerate(content.get("versions", []))
+        entries = {f"version {at + 1}": entry | {"variant": at} for at, entry in versions}
+        for student, entry in (entries or content["students"]).items():
+            current = key.answers_to(int(entry["variant"]))
             for exercise_id, answer in entry["answers"].items():
                 if exercise_id not in spelt_out and not _same(answer, current[exercise_id]):
                     raise CourseError(
@@ -103,7 +117,7 @@ def read_key(path: Path) -> AnswerKey:
         return key
     except CourseError:
         raise
-    except (ValueError, TypeError, KeyError, AttributeError):
+    except (ValueError, TypeError, LookupError, AttributeError):
         raise CourseError(
             f"{path} is not an answer key. Give the key.json that `mlevalkit issue` wrote."
         ) from None
@@ -125,6 +139,7 @@ def _key_from(content: dict[str, Any]) -> AnswerKey:
         code=content["code"],
         export=content["export"] and Export(**content["export"]),
         files=[Path(name).name for name in content["files"]],
+        versions=[version["variants"] for version in content.get("versions", [])],
     )
 
 

@@ -40,6 +40,7 @@ class Item:
     options: list[str] = field(default_factory=list)
     file: str = ""  # the name of its file, if it has one
     source: str = ""  # and all that the file held, so that a later edit changes no mark
+    reason_only: bool = False  # a decision on an exam paper, where its number is printed
 
     @property
     def is_own(self) -> bool:
@@ -47,7 +48,7 @@ class Item:
 
     @property
     def is_automatic(self) -> bool:
-        return self.exercise.kind != "written"
+        return self.exercise.kind != "written" and not self.reason_only
 
     @cached_property
     def exercise(self) -> Exercise:

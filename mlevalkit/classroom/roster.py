@@ -10,7 +10,7 @@ from mlevalkit.course.notebooks.coursework import name_key
 from mlevalkit.files.text import plain_rows, read_text
 
 UNSAFE_CHARACTER = r'[<>:"/\\|?*\x00-\x1f]'  # in a file's name
-_UNSAFE_NAME = re.compile(UNSAFE_CHARACTER + r"|^\.|^(con|prn|aux|nul|com\d|lpt\d)$", re.I)
+UNSAFE_NAME = re.compile(UNSAFE_CHARACTER + r"|^\.|^(con|prn|aux|nul|com\d|lpt\d)$", re.I)
 LONGEST_NAME = 200  # bytes
 HEADER_WITHIN = 5  # rows
 # Headings in lower case with letters only, the likeliest first.
@@ -20,6 +20,7 @@ ID_COLUMNS = (
 )
 NAME_COLUMNS = ("student", "fullname", "name", "studentname")
 CANVAS_TEST_STUDENT = "Student, Test"
+_AS_DECIMAL = re.compile(r"\b(\d+)\.0+\b")
 
 
 @dataclass(frozen=True)
@@ -44,19 +45,33 @@ class Roster:
     students: list[Student]
     id_columns: list[str] = field(default_factory=list)  # what a student may type
     export: Export | None = None
+    cautions: list[str] = field(default_factory=list)
 
 
 def read_roster(path: Path, column: str | None = None) -> Roster:
     try:
         text = read_text(path.read_bytes())
         roster = _from_table(text, column, path.suffix.lower()) or Roster(
-            _checked({n: Student(line.strip()) for n, line in enumerate(text.splitlines(), 1)})
+            _checked(
+                {n: Student(_whole(line.strip())) for n, line in enumerate(text.splitlines(), 1)}
+            )
         )
     except ValueError as error:
         raise CourseError(f"{path}: {error}") from None
     if not roster.students:
         raise CourseError(f"{path} names no student. Write one name a line.")
+    ids = {name for each in roster.students for name in (each.id, *each.aliases)}
+    if mended := [found for found in _AS_DECIMAL.finditer(text) if found[1] in ids]:
+        caution = f"{path} has ids such as {mended[0][0]}, which was read as {mended[0][1]}."
+        return replace(roster, cautions=[f"{caution} Check that none has lost a leading 0."])
     return roster
+
+
+def _whole(student_id: str) -> str:
+    """A program that took the ids for numbers saves 50101 as 50101.0, and rounds long ones."""
+    if re.fullmatch(r"\d[.,]\d+E\+\d+", student_id, re.IGNORECASE):
+        raise CourseError(f"the id {student_id} has lost digits. Export the ids again, as text.")
+    return found[1] if (found := _AS_DECIMAL.fullmatch(student_id)) else student_id
 
 
 def _squashed(heading: str) -> str:
@@ -97,6 +112,9 @@ def _roster(header: list[str], body: dict[int, list[str]], key: str, chosen: str
     possible: list[str] = []
     for line, cells in body.items():
         cells = cells + [""] * (len(header) - len(cells))
+        cells = [
+            _whole(c) if n in (key, *others) else c for n, c in zip(names, cells, strict=False)
+        ]
         row = dict(zip(names, cells, strict=False))
         if is_canvas and (not row["id"] or row["student"] == CANVAS_TEST_STUDENT):
             possible = cells if row["student"] == "Points Possible" else possible
@@ -124,7 +142,7 @@ def _checked(by_line: dict[int, Student]) -> list[Student]:
     """Each id names a file and one student. An alias that two share is dropped."""
     students: dict[str, Student] = {}
     for line, each in by_line.items():
-        if _UNSAFE_NAME.search(each.id) or len(each.id.encode()) > LONGEST_NAME:
+        if UNSAFE_NAME.search(each.id) or len(each.id.encode()) > LONGEST_NAME:
             raise CourseError(f"line {line}: {each.id!r} cannot be a file's name. Edit it.")
         if name_key(each.id) in students:
             raise CourseError(f"line {line}: {each.id!r} is there twice. Make them differ.")

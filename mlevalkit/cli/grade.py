@@ -1,4 +1,4 @@
-"""Grade a folder of handed-in notebooks, or the zip from Canvas, Moodle or Blackboard.
+"""Grade a folder of handed-in notebooks, the zip from an LMS, or an exam's typed answers.
 
 This runs the students' code with your permissions. The manual says how to isolate it.
 """
@@ -9,14 +9,18 @@ import argparse
 import math
 import sys
 import tempfile
-from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mlevalkit.cli import finish
 
 if TYPE_CHECKING:
-    from mlevalkit.classroom.grading.results import Batch
+    from mlevalkit.classroom.answer_key import AnswerKey
+    from mlevalkit.classroom.assignment import Item
+    from mlevalkit.classroom.gradebook.outputs import Outputs
+    from mlevalkit.classroom.gradebook.store import Store
+    from mlevalkit.classroom.grading.results import MarkedWork
 
 LEAST_MEGABYTES = 512  # below this, Python and its libraries alone may not fit
 NAMES_SHOWN = 12
@@ -24,36 +28,61 @@ NAMES_SHOWN = 12
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("folder", type=Path, help="a zip or a folder of notebooks; subfolders are searched too")
+    add("folder", type=Path, help="a zip, a folder, one notebook, or an exam's answers.csv")
     add("-o", "--output", type=Path, default="grades.csv", help="the table (default: grades.csv)")
-    add("--key", type=Path, help="the key.json that `mlevalkit issue` wrote")
+    add("--key", type=Path, help="the key.json that `issue` or `exam` wrote")
     add("--lesson", metavar="NN", help="the lesson that was set (default: each notebook's own)")
     add("--student-pattern", metavar="REGEX", help="picks the student out of a file's name")
     add("-j", "--jobs", type=int, metavar="N", help="notebooks at a time (default: one per core)")
     add("--timeout", type=float, default=20, metavar="SECONDS", help="per cell (default: 20)")
     add("--memory", type=int, default=2048, metavar="MB", help="per notebook (default: 2048)")
-    finish.add_scale(parser)
+    add("--received", metavar="TIME", help="when these files came, or `file` for each one's date")
+    add("--replace", action="store_true", help="these files count, even over later ones")
+    finish.add_rules(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from mlevalkit.classroom.answer_key import read_key
+    from mlevalkit.classroom.exams.typed_answers import mark_sheet
+    from mlevalkit.classroom.gradebook.outputs import Outputs
+
+    _check_options(arguments)
+    outputs = Outputs(arguments.output, arguments.author)
+    outputs.refuse_unwritable()
+    key = read_key(arguments.key) if arguments.key else None
+    if key and key.versions:
+        results, items = mark_sheet(arguments.folder, key), {item.id: item for item in key.items}
+        passed_over: list[str] = []
+    else:
+        results, items, passed_over = _run_notebooks(arguments, key, outputs)
+    is_stopped = any(result.pending for result in results)
+    with outputs.opened(results, items) as store:
+        changes = _take_run(arguments, store, key, results, items)
+        if not is_stopped:
+            store.forget("unfinished")
+        print(*outputs.write_all(store), *changes, sep="\n")
+    if is_stopped:
+        print("Stopped. The marks so far are saved. Run it again for the rest.", file=sys.stderr)
+        return 130
+    _print_cautions(results, store, passed_over)
+    return 0
+
+
+def _run_notebooks(
+    arguments: argparse.Namespace, key: AnswerKey | None, outputs: Outputs
+) -> tuple[list[MarkedWork], dict[str, Item], list[str]]:
     from joblib import cpu_count
 
-    from mlevalkit.classroom.answer_key import data_files, read_key
-    from mlevalkit.classroom.gradebook.outputs import Outputs
-    from mlevalkit.classroom.grading.marking import grade_all
-    from mlevalkit.classroom.grading.results import Batch, read_batch
+    from mlevalkit.classroom.answer_key import data_files
+    from mlevalkit.classroom.gradebook.lateness import read_time
+    from mlevalkit.classroom.grading.marking import grade_all, ungraded
+    from mlevalkit.classroom.grading.results import work_from
     from mlevalkit.classroom.grading.running import Conditions
     from mlevalkit.classroom.grading.submissions import find_submissions
     from mlevalkit.classroom.grading.unpacking import handed_in_files
     from mlevalkit.course.bank.catalogue import lesson_of
 
-    _check_options(arguments)
     lesson = arguments.lesson and lesson_of(arguments.lesson).number
-    outputs, last = Outputs(arguments.output), Batch("", {}, [])
-    outputs.refuse_unwritable()
-    with suppress(ValueError):
-        last = read_batch(outputs.beside("results.json"))
-    key = read_key(arguments.key) if arguments.key else None
     data = data_files(key, arguments.key) if key else []
     conditions = Conditions(arguments.timeout, arguments.memory, bool(key and key.shuffled), data)
     with tempfile.TemporaryDirectory(prefix="handed-in-") as scratch:
@@ -65,19 +94,35 @@ def run(arguments: argparse.Namespace) -> int:
         submissions, passed_over = find_submissions(
             files, key=key, lesson=lesson, student_pattern=arguments.student_pattern
         )
-        to_resume = [] if last.is_finished else last.results
-        results = grade_all(submissions, conditions, arguments.jobs or cpu_count(), to_resume)
+        for each in (each for each in submissions if each.file and arguments.received):
+            by_file = arguments.received == "file"
+            time = (
+                datetime.fromtimestamp(each.modified) if by_file else read_time(arguments.received)
+            )
+            each.received = time.isoformat(" ", "minutes")
+        items = {item.id: item for each in submissions for item in each.items}
+        # A rehearsal, which is not saved: whatever would be refused is refused before the work.
+        with outputs.opened(expected := list(map(ungraded, submissions)), items) as store:
+            _take_run(arguments, store, key, expected, items)
+            earlier = list(map(work_from, store.all_of("unfinished")))
+        jobs = arguments.jobs or cpu_count()
+        results = grade_all(submissions, conditions, jobs, earlier, store.keep_unfinished)
+    return results, items, passed_over
 
-    items = {item.id: item for each in submissions for item in each.items}
-    scale = last.scale if arguments.scale is None else arguments.scale
-    title, export = (key.title, key.export) if key else ("Exercises", None)
-    batch = Batch(title, items, results, export, scale)
-    print(*outputs.write_all(batch), sep="\n")
-    if not batch.is_finished:
-        print("Stopped. The marks so far are saved. Run it again for the rest.", file=sys.stderr)
-        return 130
-    _print_cautions(batch, passed_over)
-    return 0
+
+def _take_run(
+    arguments: argparse.Namespace,
+    store: Store,
+    key: AnswerKey | None,
+    results: list[MarkedWork],
+    items: dict[str, Item],
+) -> list[str]:
+    from mlevalkit.classroom.gradebook.regrading import take_assignment, take_results
+
+    take_assignment(store, items, key)
+    changes = take_results(store, results, force=arguments.replace)
+    finish.apply_rules(arguments, store)
+    return changes
 
 
 def _check_options(arguments: argparse.Namespace) -> None:
@@ -91,12 +136,10 @@ def _check_options(arguments: argparse.Namespace) -> None:
         raise ValueError(f"--memory is in MB, and must be {LEAST_MEGABYTES} or more.")
 
 
-def _print_cautions(batch: Batch, passed_over: list[str]) -> None:
-    if noted := sum(bool(r.file and (r.notes or r.problems)) for r in batch.results):
+def _print_cautions(results: list[MarkedWork], store: Store, passed_over: list[str]) -> None:
+    if noted := sum(bool(r.file and (r.notes or r.problems)) for r in results):
         print(f"{noted} file(s) need a look: see the table's notes column.")
-    if late := sum(result.late for result in batch.results):
-        print(f"{late} came late. Nothing was taken off for that.")
-    missing = [result.student for result in batch.results if not result.file]
+    missing = [work.student for work in store.book.works.values() if not work.file]
     for opening, names in (("No file from", missing), ("Passed over", passed_over)):
         if names:
             more = f" and {len(names) - NAMES_SHOWN} more" * (len(names) > NAMES_SHOWN)

@@ -36,6 +36,8 @@ def run(arguments: argparse.Namespace) -> None:
     )
     points = sum(item.points + item.written_points for item in key.items)
     print(f"{key.title}: {len(key.items)} question(s), {points:g} point(s).")
+    for caution in roster.cautions:
+        print(caution)
     own_words = ", in the course's own words" if key.lesson else ""
     print(f"One notebook for the whole class{own_words}: {folder / source.stem}.ipynb")
     if roster.id_columns:

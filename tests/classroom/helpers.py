@@ -1,10 +1,18 @@
+import csv
 import json
 import zipfile
 
+from mlevalkit.classroom.assignment import bank_item
+from mlevalkit.classroom.gradebook.outputs import Outputs
+from mlevalkit.classroom.gradebook.queue import MarkingQueue
+from mlevalkit.classroom.gradebook.regrading import take_assignment, take_results
+from mlevalkit.classroom.gradebook.store import Store, student_key
+from mlevalkit.classroom.grading.results import MarkedWork, fingerprint
+from mlevalkit.classroom.grading.verdicts import judged
 from mlevalkit.course.bank.catalogue import find
 from mlevalkit.course.notebooks.coursework import ID_PLACEHOLDER
 from mlevalkit.course.notebooks.notebook_format import REASON_PLACEHOLDER
-from tests.course.helpers import FROZEN
+from tests.course.helpers import FROZEN, rows_by_student
 
 HOMEWORK = FROZEN / "week_2" / "homework.toml"
 CANVAS = """\
@@ -45,3 +53,49 @@ def write_zip(target, files):
         for name, content in files.items():
             archive.writestr(name, content)
     return target
+
+
+ITEMS = {"01.1": bank_item("01.1", points=2), "01.7": bank_item("01.7")}
+
+
+def result(student, correct=True, reason="A miss is worse.", **more):
+    """What grading a notebook would give, with no notebook run."""
+    seen = {"01.1": {"value": 46 / 56}, "01.7": {"value": 1.571}} if correct else {}
+    facts = {"file": f"{student}.ipynb", "content": fingerprint((correct, reason)), "ran": "yes"}
+    work = MarkedWork(student, list(ITEMS), {}, reasons={"01.7": reason}, **facts | more)
+    return judged(work, list(ITEMS.values()), seen, shuffled=False)
+
+
+def grade(table, *results):
+    results = [result(each) if isinstance(each, str) else each for each in results]
+    with (outputs := Outputs(table)).opened(results, ITEMS) as store:
+        take_assignment(store, ITEMS, None)
+        return "\n".join(take_results(store, results) + outputs.write_all(store))
+
+
+def queue_of(path, author="marker"):
+    return MarkingQueue(
+        Store(Outputs(path).beside("store.sqlite") if path.suffix == ".csv" else path), author
+    )
+
+
+def mark(path, student, question="01.7", **entry):
+    """Do as the screen does, on a table's store or a share."""
+    queue, spot = queue_of(path, path.stem), (question, student_key(student))
+    shown = queue.screen(spot)
+    return queue.save(spot, shown["answer"], shown["seen"], **entry)
+
+
+def save_rows(path, rows, *, encoding="utf-8", delimiter=",", header_at=0):
+    columns = list(dict.fromkeys(column for row in rows for column in row))
+    lines = [[row.get(column, "") for column in columns] for row in rows]
+    lines.insert(header_at, columns)
+    with path.open("w", encoding=encoding, errors="replace", newline="") as file:
+        csv.writer(file, delimiter=delimiter).writerows(lines)
+
+
+def edit(path, student, changes, **style):
+    """Change a row, and save as a spreadsheet does, sorted anew."""
+    rows = rows_by_student(path)
+    rows[student] |= changes
+    save_rows(path, list(reversed(rows.values())), **style)

@@ -53,9 +53,9 @@ def test_a_notebook_is_graded_against_the_keys_variant_for_its_name(assignment, 
     table = tmp_path / "in" / "grades.csv"
     main(["grade", str(tmp_path / "in"), "--key", str(assignment / "key.json"), "-o", str(table)])
     own, borrowed, absent = rows_by_student(table).values()
-    assert (own["total"], own["01.4"], own["notes"]) == (str(len(typed)), "0", "")
+    assert (own["total"], own["01.4 score"], own["notes"]) == (str(len(typed)), "0", "")
     assert (absent["final"], absent["notes"]) == ("0", "Nothing was handed in.")
-    assert (borrowed["01.1"], borrowed["01.3"]) == ("0", "1")
+    assert (borrowed["01.1 score"], borrowed["01.3 score"]) == ("0", "1")
     assert borrowed["notes"] == "The notebook was issued to student_01."
     assert "No file from: student_03" in capsys.readouterr().out
 

@@ -7,7 +7,6 @@ import os
 import shutil
 import subprocess
 import sys
-import threading
 import zipfile
 from pathlib import Path
 
@@ -15,15 +14,14 @@ import pytest
 
 from mlevalkit.classroom.answer_key import read_key
 from mlevalkit.classroom.gradebook.outputs import Outputs
-from mlevalkit.classroom.gradebook.screen import MarkingQueue, MarkingServer
+from mlevalkit.classroom.lms.gradescope import autograde
 from mlevalkit.cli import main
 from mlevalkit.course import check, given, question, show_question, student
 from mlevalkit.course.bank.catalogue import find
 from mlevalkit.course.bank.variants import variant_of
 from mlevalkit.course.notebooks.notebook_format import read_document
-from tests.classroom.helpers import CANVAS, HOMEWORK, MOODLE, worked, write_zip
+from tests.classroom.helpers import CANVAS, HOMEWORK, MOODLE, edit, mark, worked, write_zip
 from tests.course.helpers import rows_by_student
-from tools.checks import browsing
 
 GRADE = ["grade", "submissions.zip", "--key", "week/key.json"]
 WEEK = Path("week")
@@ -102,38 +100,13 @@ def test_the_summary_counts_slips_and_names_nobody(graded):
 
 
 def test_written_marks_reach_the_final_mark_and_the_student_and_outlive_grading(graded):
-    MarkingQueue(graded.finished_batch(), graded).save(1, "2,5", "=Say which rule")
+    mark(graded.table, "50101", mark="2,5", comment="=Say which rule")
     assert main(GRADE) == 0
     assert rows_by_student(graded.table)["50101"]["01.7 comment"] == "'=Say which rule"
     assert lines_of("grades-canvas.csv")[2][-1] == "9.5"
     feedback = Path("grades-feedback/50101.txt").read_text(encoding="utf-8")
     assert feedback.startswith("One, Sample (50101): 9.5 out of 12")
-    assert "01.7 written [2.5/3] =Say which rule" in feedback
-
-
-@pytest.mark.browser
-@pytest.mark.skipif(not browsing.find_chromium(), reason=browsing.NO_BROWSER)
-def test_the_screen_saves_as_you_type_and_takes_up_where_it_stopped(graded):
-    with browsing.chromium() as browser:
-        page = browser.new_page()
-        for is_first in (True, False):
-            with MarkingServer(MarkingQueue(graded.finished_batch(), graded), 0) as server:
-                threading.Thread(target=server.serve_forever, daemon=True).start()
-                assert page.goto(server.address.replace(server.secret_path, "/")).status == 403
-                page.goto(server.address)
-                if is_first:
-                    assert page.inner_text("blockquote") == "<b>Bold</b>"
-                    page.keyboard.type("4\n")
-                    page.wait_for_selector("text=Not saved. The mark must be a number from 0 to 3")
-                    page.keyboard.press("Backspace")
-                    page.keyboard.type("3")
-                    page.keyboard.press("Tab")
-                    page.keyboard.type("Good")
-                    page.keyboard.press("Control+Enter")
-                page.wait_for_selector("text=Answer 2 of 6")
-                server.shutdown()
-    row = rows_by_student(graded.table)["50101"]
-    assert (row["01.7 reason"], row["01.7 comment"], row["final"]) == ("3", "Good", "10")
+    assert "Written answer [2.5/3] =Say which rule" in feedback
 
 
 def test_a_student_gets_their_numbers_from_any_of_their_ids_and_none_without(graded, capsys):
@@ -173,6 +146,63 @@ def test_a_moodle_week_with_the_instructors_own_data(tmp_path, monkeypatch):
     ]
     with zipfile.ZipFile("grades-feedback.zip") as archive:
         assert archive.namelist() == ["Sample Twin_7005_assignsubmission_file_feedback.txt"]
+
+
+def test_a_late_file_leaves_the_others_and_the_first_zip_does_not_undo_it(graded, capsys):
+    before = rows_by_student(graded.table)
+    Path("50102.ipynb").write_text(worked(WEEK, "50102"))
+    rules = ["--due", "2026-03-01", "--late-penalty", "10", "--extend", "stwin1=3"]
+    assert main(["grade", "50102.ipynb", *GRADE[2:], "--received", "2026-03-03 09:00", *rules]) == 0
+    for _ in range(2):
+        rows = rows_by_student(graded.table)
+        assert [rows[s] for s in ("50101", "50105")] == [before["50101"], before["50105"]]
+        assert [line[-1] for line in lines_of("grades-canvas.csv")[2:]] == ["7", "4.6", "7"]
+        assert main(GRADE) == 0
+    assert "this file is older or unusable: 50102" in capsys.readouterr().out
+    assert "2 day(s) late, which cost 2.4" in Path("grades-feedback/50102.txt").read_text("utf-8")
+    assert main(["finish", "grades.csv", "--excuse", "U1004"]) == 0
+    assert lines_of("grades-canvas.csv")[4][-1] == "EX"
+    assert rows["50104"]["roster_id"] == "U1004"
+
+
+def test_a_second_moodle_upload_keeps_what_moodle_holds(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    issue(MOODLE)
+    write_zip("submissions.zip", {f"{s}.ipynb": worked(WEEK, s) for s in ("7001", "7004", "7005")})
+    assert main([*GRADE, "--due", "2026-03-01", "--late-penalty", "25"]) == 0
+    mark(Path("grades.csv"), "7001", mark="3")
+    now, late = '"Friday, 6 March 2026, 2:05 PM"', '"Monday, 2 March 2026, 9:15 AM"'
+    Path("fresh.csv").write_text(
+        "Identifier,Grade,Maximum Grade,Last modified (submission),Last modified (grade),"
+        f"Feedback comments\nParticipant 7001,7.00,12.00,-,{now},See me\n"
+        f"Participant 7004,11.00,12.00,-,{now},\nParticipant 7005,7.00,12.00,{late},{now},\n"
+    )
+    assert main(["finish", "grades.csv", "--worksheet", "fresh.csv"]) == 0
+    header, *rows = lines_of("grades-moodle.csv")
+    assert "Feedback comments" not in header
+    assert [(row[0][-4:], row[1], row[-1]) for row in rows] == [
+        ("7001", "10", now.strip('"')),
+        ("7005", "4", now.strip('"')),
+    ]
+    assert "7004 has 11 in Moodle" in capsys.readouterr().out
+    edit(Path("grades.csv"), "7004", {"override": "9"})
+    assert main(["finish", "grades.csv"]) == 0
+    assert lines_of("grades-moodle.csv")[2][:2] == ["Participant 7004", "9"]
+    assert rows_by_student(Path("grades.csv"))["7004"]["email"] == "stwin1@uni.example"
+    Path("fresh.csv").write_text(MOODLE.replace("700", "800"))
+    assert main(["finish", "grades.csv", "--worksheet", "fresh.csv"]) == 1
+
+
+@pytest.mark.parametrize("sids", [[], ["U1001", "U1005"], ["nobody"]])
+def test_gradescope_grades_a_group_or_no_user_on_the_notebooks_numbers(sids, graded):
+    shutil.copytree(WEEK, "source")
+    Path("submission").mkdir()
+    Path("submission/final.ipynb").write_text(worked(WEEK, "50105"))
+    Path("submission_metadata.json").write_text(json.dumps({"users": [{"sid": s} for s in sids]}))
+    autograde(Path.cwd())
+    results = json.loads(Path("results/results.json").read_bytes())
+    assert [test["score"] for test in results["tests"]] == [2, 1, 1, 1, 1, 1]
+    assert {each["output_format"] for each in (results, *results["tests"])} == {"text"}
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Gradescope runs Linux")

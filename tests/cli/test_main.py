@@ -35,7 +35,7 @@ def test_no_command_lists_the_commands(capsys):
         ("grade . --jobs 0", "--jobs must"),
         ("grade . --timeout nan", "--timeout must"),
         ("grade . --memory 2", "--memory is in MB"),
-        ("mark mine.csv", "mine-results.json is missing"),
+        ("mark mine.csv", "mine-store.sqlite is missing"),
         ("exam mine.csv -o new", "not valid TOML"),
         ("gradescope mine.csv", "not an answer key"),
         ("issue missing.ipynb --students mine.csv -o new", "missing.ipynb: No such file"),

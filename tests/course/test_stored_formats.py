@@ -18,6 +18,13 @@ from mlevalkit.course.study.attempts import record_folder
 from tests.course.helpers import FROZEN, rows_by_student
 
 
+def assert_holds(rows, old_table, but=()):
+    """Every cell of the old table is in the new one."""
+    for name, old in rows_by_student(old_table).items():
+        for column in old.keys() - {"format_version", "as_graded", *but}:
+            assert rows[name].get(f"{column} score", rows[name].get(column)) == old[column]
+
+
 @pytest.mark.parametrize("path", sorted(FROZEN.glob("key_*.json")), ids=lambda path: path.stem)
 def test_an_old_key_still_has_the_right_answers(path):
     assert read_key(path).lesson == path.stem.removeprefix("key_")
@@ -29,9 +36,7 @@ def test_an_old_notebook_earns_the_same_marks_in_an_old_table(tmp_path):
     key = FROZEN / "key_01.json"
     assert main(["grade", str(tmp_path), "--key", str(key), "-o", str(table)]) == 0
     rows = rows_by_student(table)
-    before = rows_by_student(FROZEN / "grades.csv")["student_01"]
-    unchanged = before.keys() - {"format_version", "notes"}
-    assert {name: rows["student_01"][name] for name in unchanged}.items() <= before.items()
+    assert_holds(rows, FROZEN / "grades.csv", but=["notes"])
     assert (rows["student_01"]["final"], rows["student_01"]["final_out_of"]) == ("8", "10")
     assert (rows["student_01"]["total"], rows["student_01"]["01.7 reason"]) == ("6", "2")
     assert "A miss is worse" in (tmp_path / "grades-reasons.txt").read_text(encoding="utf-8")
@@ -50,7 +55,7 @@ def test_an_old_notebook_keeps_its_out_of_when_its_lesson_grows(
     shutil.copy(FROZEN / notebook, tmp_path / "student_01.ipynb")
     assert main(["grade", str(tmp_path), *key, "-o", str(tmp_path / "grades.csv")]) == 0
     row = rows_by_student(tmp_path / "grades.csv")["student_01"]
-    assert (row["out_of"], row["01.4"]) == ("7", "1")
+    assert (row["out_of"], row["01.4 score"]) == ("7", "1")
     assert "A miss is worse" in (tmp_path / "grades-reasons.txt").read_text(encoding="utf-8")
 
 
@@ -62,8 +67,59 @@ def test_a_weeks_key_notebook_results_and_table_give_the_same_marks(again, tmp_p
     arguments = ["grades.csv"] if again == "finish" else ["in", "--key", "key.json"]
     assert main([again, *arguments]) == 0
     rows = rows_by_student(Path("grades.csv"))
-    assert rows == rows_by_student(WEEK / "grades.csv")
+    assert_holds(rows, WEEK / "grades.csv")
     assert rows["50101"]["final"] == "9"
+
+
+EDITED = FROZEN / "week_2_edited"
+
+
+@pytest.mark.parametrize("headings", ["02.1,02.3,02.10", "2.1,2.3,2.1", "02. Jan,02. Mär,02. Okt"])
+@pytest.mark.parametrize("again", ["finish grades.csv", "grade in/7002.ipynb", "grade in"])
+@pytest.mark.parametrize("has_results", [True, False])
+def test_an_edited_week_migrates_whole(again, headings, has_results, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(EDITED, tmp_path / "week"))
+    for path in list(Path("in").iterdir()):
+        path.rename(path.with_suffix(".ipynb"))
+    table = Path("grades.csv")
+    table.write_bytes(old := table.read_bytes().replace(b"02.1,02.3,02.10", headings.encode()))
+    command = again.split()
+    if not has_results:
+        Path("grades-results.json").unlink()
+        command = ["grade", "in"] if again.startswith("finish") else command
+    for _ in range(2):  # as if the first run was killed before it wrote the table
+        table.write_bytes(old)
+        assert main(command + (["--key", "key.json"] if command[0] == "grade" else [])) == 0
+        rows = rows_by_student(table)
+        assert_holds(rows, EDITED / "grades.csv", but=["notes"])
+        assert rows["7001"]["notes"] == "You set 02.10 score by hand."
+        assert rows["7003"]["notes"] == "Nothing was handed in. Wrote to me on Monday."
+
+
+def test_old_results_with_no_cause_still_tell_two_slips_apart(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(EDITED, tmp_path / "week"))
+    assert main(["finish", "grades.csv"]) == 0
+    page = Path("grades-summary.html").read_text(encoding="utf-8")
+    assert len(re.findall(r"<b>1</b><span>The answer [^<]*(misses|false alarms) only", page)) == 2
+
+
+def test_a_store_its_edited_table_and_a_markers_share_still_open(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(FROZEN / "marks_3", tmp_path / "week"))
+    assert main(["merge", "grades.csv", "marker.marks"]) == 0
+    rows = rows_by_student(Path("grades.csv")).values()
+    assert [(row["03.7 reason"], row["final"], row["excused"]) for row in rows] == [
+        ("2", "7.5", ""),
+        ("1.5", "8", ""),
+        ("", "", "yes"),
+    ]
+
+
+def test_an_exams_key_and_typed_answers_give_the_same_marks(tmp_path):
+    exam, table = FROZEN / "exam_3", tmp_path / "grades.csv"
+    assert (
+        main(["grade", f"{exam}/answers.csv", "--key", f"{exam}/key.json", "-o", str(table)]) == 0
+    )
+    assert [row["final"] for row in rows_by_student(table).values()] == ["4.5", "1"]
 
 
 def test_an_issued_class_notebook_still_gives_the_keys_numbers():

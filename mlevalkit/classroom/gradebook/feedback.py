@@ -8,10 +8,12 @@ from itertools import count
 from pathlib import Path
 
 from mlevalkit.classroom.assignment import Item
-from mlevalkit.classroom.gradebook.merging import points_earned
-from mlevalkit.classroom.gradebook.table import GradeRow, as_cell, as_number
+from mlevalkit.classroom.gradebook.marks import StudentMarks
+from mlevalkit.classroom.gradebook.store import Gradebook
+from mlevalkit.classroom.gradebook.table import as_cell
 from mlevalkit.classroom.grading.copying import for_the_student
-from mlevalkit.classroom.grading.results import Batch, MarkedWork
+from mlevalkit.classroom.grading.results import MarkedWork
+from mlevalkit.classroom.grading.verdicts import NO_ANSWER
 from mlevalkit.classroom.roster import LONGEST_NAME, UNSAFE_CHARACTER
 from mlevalkit.course.bank.lesson_links import section_for
 from mlevalkit.course.bank.question import written_answer
@@ -20,18 +22,21 @@ from mlevalkit.course.notebooks.coursework import name_key
 from mlevalkit.course.notebooks.showing import wrap
 from mlevalkit.support.writing import write_whole
 
-_OUR_OPENING = re.compile(rb"(?s).{1,500}?:\s(\S+\sout\sof\s[\d.]+|no\sfinal\smark\syet)\r?\n")
+_OUR_OPENING = re.compile(
+    rb"(?s).{1,500}?:\s(\S+\sout\sof\s[\d.]+|excused|no\sfinal\smark\syet)\r?\n"
+)
 
 
-def write_feedback(batch: Batch, rows: list[GradeRow], folder: Path, archive: Path) -> None:
+def write_feedback(everyone: list[StudentMarks], folder: Path, archive: Path) -> None:
     """A file for each student, and a zip of them under the names that the LMS wants."""
     folder.mkdir(exist_ok=True)
     taken: set[str] = set()
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as zipped:
-        is_for_lms = any(result.return_as for result in batch.results)
-        for result, row in zip(batch.results, rows, strict=True):
+        is_for_lms = any(marks.work.return_as for marks in everyone)
+        for marks in everyone:
+            result = marks.work
             path = folder / _free_name(result.student, taken)
-            text = _as_text(_feedback(result, batch.items_of(result), row)).encode(errors="replace")
+            text = _as_text(_feedback(marks)).encode(errors="replace")
             if not path.exists() or path.read_bytes() != text:
                 write_whole(path, text)
             if result.return_as or not is_for_lms:  # an LMS takes none for a missing submission
@@ -50,24 +55,33 @@ def _free_name(student: str, taken: set[str]) -> str:
     return name
 
 
-def _feedback(result: MarkedWork, items: list[Item], row: GradeRow) -> list[str]:
+def _feedback(marks: StudentMarks) -> list[str]:
+    result = marks.work
     who = f"{result.name} ({result.student})" if result.name else result.student
-    mark = f"{row['final']} out of {row['final_out_of']}" if row["final"] else "no final mark yet"
+    mark = f"{as_cell(marks.final)} out of {marks.out_of:g}"
+    if marks.final is None:
+        mark = "excused" if marks.is_excused else "no final mark yet"
     paragraphs = [f"{who}: {mark}", *_first_cause(result), *for_the_student(result.notes)]
-    total = sum(as_number(row[name]) or 0 for name in result.verdicts)
-    if row["override"].strip() or row["total"] != as_cell(total):
+    if marks.is_set_by_hand:
         paragraphs.append("Your instructor set this mark, so it may not be the sum of those below.")
-    if result.late:
+    if marks.penalty:
+        paragraphs.append(
+            f"Handed in {marks.days_late:g} day(s) late, which cost {marks.penalty:g}."
+        )
+    elif marks.days_late or (result.late and marks.days_late is None):
         paragraphs.append("Handed in late.")
-    for item in items if result.file else ():
+    for number, item in enumerate(marks.items if result.file else (), start=1):
+        label = f"Question {number}" if result.variants else item.id  # as an exam paper has it
+        lines = [f"{label} {item.title or textwrap.shorten(item.text, 70, placeholder='...')}"]
         if item.is_automatic:
-            verdict = result.verdicts[item.id]
+            verdict, score = result.verdicts[item.id], marks.scores[item.id]
             words = explained(item, verdict)
-            if (as_number(row[item.id]) or 0) != verdict.correct:
+            if score != verdict.credit:
                 words = "Your instructor set this mark."
-            paragraphs.append(f"{item.id} [{points_earned(row, item):g}/{item.points:g}] {words}")
+            lines.append(f"[{as_cell(item.points * score)}/{item.points:g}] {words}")
         if item.written_points:
-            paragraphs.append(_on_the_reason(item, result, row))
+            lines += _on_the_reason(item, marks)
+        paragraphs.append("\n".join(lines))
     told = "\n".join(paragraphs)
     return paragraphs + [problem for problem in result.problems if problem not in told]
 
@@ -81,30 +95,33 @@ def _first_cause(result: MarkedWork) -> list[str]:
 
 def explained(item: Item, verdict: Verdict) -> str:
     words = verdict.message.removeprefix("Not yet. ")
+    words = words.replace("not answered yet.", NO_ANSWER.message)
     section = section_for(item.exercise, verdict.slip)
     if verdict.correct or not verdict.understood or not section:
         return words
     return f"{words}\nTo go over it: {section}."
 
 
-def _on_the_reason(item: Item, result: MarkedWork, row: GradeRow) -> str:
-    mark, comment = as_number(row[f"{item.id} reason"]), row[f"{item.id} comment"].strip()
-    if mark is None and result.reasons.get(item.id):
-        return f"{item.id} written [-/{item.written_points:g}] Not marked yet. {comment}"
-    words = comment or ("" if result.reasons.get(item.id) else "No reason given.")
-    return f"{item.id} written [{mark or 0:g}/{item.written_points:g}] {words}"
+def _on_the_reason(item: Item, marks: StudentMarks) -> list[str]:
+    mark, comment = marks.written[item.id], marks.entered(f"{item.id} comment")
+    if item.id in marks.unmarked:
+        return [f"Written answer [-/{item.written_points:g}] Not marked yet. {comment}"]
+    is_blank = marks.work.reasons.get(item.id) == ""
+    words = comment or ("No reason given." if is_blank else "")
+    reused = [f"({each.points:+g}) {each.text}" for each in mark.reused]
+    return [f"Written answer [{mark.points or 0:g}/{item.written_points:g}] {words}", *reused]
 
 
-def write_reasons(batch: Batch, path: Path) -> None:
+def write_reasons(book: Gradebook, path: Path) -> None:
     """Every student's reason for one question together, for marking away from the screen."""
     paragraphs = []
-    for item in (item for item in batch.items.values() if item.written_points):
+    for item in (item for item in book.items.values() if item.written_points):
         paragraphs.append("\n".join([f"==== {item.id} ====", *(f"- {r}" for r in item.rubric)]))
-        for result in (result for result in batch.results if item.id in result.reasons):
+        for result in (result for result in book.works.values() if item.id in result.reasons):
             who, reason = result.student, result.reasons[item.id] or "(none)"
             if item.is_automatic:
                 found = "found" if result.verdicts[item.id].correct else "not found"
-                who += f" (right answer {right_number(item, result.variant)}, {found})"
+                who += f" (right answer {right_number(item, result.variant_in(item.id))}, {found})"
             paragraphs.append(f"{who}\n{textwrap.indent(wrap(reason), '    ')}")
     write_whole(path, _as_text(paragraphs))
 

@@ -1,56 +1,68 @@
-"""The table, and the files that are named after it."""
+"""The table, and the store and other files that are named after it."""
 
+import getpass
 import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
+from mlevalkit.classroom.assignment import Item
+from mlevalkit.classroom.gradebook.edits import read_edits, stamped_rows
 from mlevalkit.classroom.gradebook.feedback import write_feedback, write_reasons
-from mlevalkit.classroom.gradebook.merging import Merged, awaiting_marks, merge
+from mlevalkit.classroom.gradebook.marks import StudentMarks, class_marks
+from mlevalkit.classroom.gradebook.migration import take_old_results, upgraded
+from mlevalkit.classroom.gradebook.store import Store
 from mlevalkit.classroom.gradebook.summary import summary_page
-from mlevalkit.classroom.gradebook.table import GradeRow, read_table, table_bytes
-from mlevalkit.classroom.grading.results import Batch, read_batch, write_batch
-from mlevalkit.classroom.lms.uploads import lms_upload
+from mlevalkit.classroom.gradebook.table import (
+    FORMAT_VERSION,
+    as_text,
+    csv_bytes,
+    read_table,
+    table_bytes,
+)
+from mlevalkit.classroom.gradebook.written import in_words
+from mlevalkit.classroom.grading.results import MarkedWork
+from mlevalkit.classroom.lms.uploads import lms_upload, remember_upload
 from mlevalkit.course.errors import CourseError
 from mlevalkit.support.writing import write_whole
 
 ENDINGS = (
-    *("results.json", "reasons.txt", "summary.html"),
+    *("store.sqlite", "history.csv", "reasons.txt", "summary.html"),
     *("feedback", "feedback.zip", "canvas.csv", "moodle.csv"),
 )
+
+
+def user_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # in a container, a user may have only a number
+        return "the instructor"
 
 
 @dataclass(frozen=True)
 class Outputs:
     table: Path
+    author: str = ""
 
     def beside(self, ending: str) -> Path:
         return self.table.with_name(f"{self.table.stem}-{ending}")
 
     def holds(self, path: Path) -> bool:
         path, folder = path.resolve(), self.table.parent.resolve()
-        names = rf"{re.escape(self.table.stem)}((-backup-\d+)?(?i:\.csv)|-({'|'.join(ENDINGS)}))"
+        endings = "|".join([*ENDINGS, "results.json"])
+        names = rf"{re.escape(self.table.stem)}((-backup-\d+)?(?i:\.csv)|-({endings}))"
         is_inside = path.is_relative_to(folder)
         return is_inside and bool(re.fullmatch(names, path.relative_to(folder).parts[0]))
 
-    def earlier_rows(self) -> list[GradeRow]:
-        return read_table(self.table) if self.table.exists() else []
-
-    def finished_batch(self) -> Batch:
-        batch = read_batch(self.beside("results.json"))
-        if not batch.is_finished:
-            raise CourseError("Grading was stopped part of the way. Run `mlevalkit grade` again.")
-        return batch
-
     def refuse_unwritable(self) -> None:
         """Find out before the work, not after it."""
-        self.refuse_locked()
-        self.earlier_rows()
+        self._refuse_locked()
+        read_table(self.table)
         self.table.parent.mkdir(parents=True, exist_ok=True)
         feedback = self.beside("feedback")
         for path in (self.table, *map(self.beside, ENDINGS), *feedback.glob("*.txt")):
@@ -64,7 +76,7 @@ class Outputs:
                     f"Nothing can be written in {folder}: {error.strerror}."
                 ) from None
 
-    def refuse_locked(self) -> None:
+    def _refuse_locked(self) -> None:
         for name in (f".~lock.{self.table.name}#", f"~${self.table.name}"):
             if self.table.with_name(name).exists():
                 raise CourseError(
@@ -72,7 +84,7 @@ class Outputs:
                 )
 
     @contextmanager
-    def _as_private_as_the_table(self) -> Iterator[None]:
+    def as_private_as_the_table(self) -> Iterator[None]:
         usual = os.umask(0o077)
         os.umask(usual | (~self.table.stat().st_mode & 0o066 if self.table.exists() else 0))
         try:
@@ -80,63 +92,94 @@ class Outputs:
         finally:
             os.umask(usual)
 
-    def back_up(self) -> Path:
-        backup = next(p for n in count(1) if not (p := self.beside(f"backup-{n}.csv")).exists())
-        with self._as_private_as_the_table():
-            write_whole(backup, self.table.read_bytes())
-        shutil.copymode(self.table, backup)
-        return backup
+    @contextmanager
+    def opened(
+        self, results: Sequence[MarkedWork] = (), items: dict[str, Item] | None = None
+    ) -> Iterator[Store]:
+        """The store, locked, with the table's edits in it. `results` are of a run under way."""
+        store, old_results = Store(self.beside("store.sqlite")), self.beside("results.json")
+        missing = CourseError(f"{store.path} is missing. Run `mlevalkit grade`, which writes it.")
+        if not (results or store.path.exists() or old_results.exists()):
+            raise missing
+        with self.as_private_as_the_table(), store.locked():
+            if not store.book.works and old_results.exists():
+                take_old_results(store, old_results)
+            if not (results or store.book.works):
+                raise missing
+            table = read_table(self.table)
+            try:
+                if table.version < FORMAT_VERSION:
+                    table = upgraded(store, table, list(results), items or {})
+                read_edits(store, table, f"{self.author or user_name()} (table)")
+            except CourseError as error:
+                raise CourseError(f"{self.table}: {error}. Nothing was changed.") from None
+            yield store
 
-    def write_rows(self, merged: Merged) -> None:
-        self.refuse_locked()
-        write_whole(self.table, table_bytes(merged.rows + merged.leftover))
-
-    def write_all(self, batch: Batch) -> list[str]:
-        """Bring every file up to date with the results and the table. Says what it did."""
-        with self._as_private_as_the_table():
-            write_batch(batch, self.beside("results.json"))
-            earlier = self.earlier_rows()
-            merged = merge(batch, earlier)
-            differs = table_bytes(merged.rows + merged.leftover) != table_bytes(earlier)
-            backup = self.back_up() if earlier and differs else None
-            self.write_rows(merged)
-            said = [
-                f"Marks for {sum(not r.pending for r in batch.results)} student(s): {self.table}"
-            ]
-            if batch.is_finished:
-                said += self._write_returns(batch, merged.rows)
-        return said + _changes(merged, backup)
-
-    def _write_returns(self, batch: Batch, rows: list[GradeRow]) -> list[str]:
-        folder, archive, summary = map(self.beside, ("feedback", "feedback.zip", "summary.html"))
-        write_feedback(batch, rows, folder, archive)
-        write_reasons(batch, self.beside("reasons.txt"))
-        write_whole(summary, summary_page(batch, rows))
-        said = [f"Feedback: {folder}, and to upload: {archive}", f"How the class did: {summary}"]
-        if export := batch.export:
-            path, upload = self.beside(f"{export.system}.csv"), lms_upload(batch, export, rows)
-            write_whole(path, upload.content)
-            said += filter(
-                None, [f"To import into {export.system.title()}: {path}", upload.caution]
-            )
-        if waiting := awaiting_marks(batch, rows):
-            said.append(
-                f"{waiting} written answer(s) count as 0 until you mark them: "
-                f'mlevalkit mark "{self.table}"'
-            )
-        if doubtful := sum(not row["final"] for row in rows):
-            said.append(f"{doubtful} student(s) have no final mark: see the table's notes column.")
+    def write_table(self, store: Store, marks: list[StudentMarks]) -> list[str]:
+        """Commits the store first, so that the table never holds what the store does not."""
+        content = table_bytes(store.book, stamped_rows(store, marks))
+        store.save()
+        self._refuse_locked()
+        said = [
+            f"Marks for {sum(not each.work.pending for each in marks)} student(s): {self.table}"
+        ]
+        if self.table.exists() and (earlier := self.table.read_bytes()) != content:
+            backup = next(p for n in count(1) if not (p := self.beside(f"backup-{n}.csv")).exists())
+            write_whole(backup, earlier)
+            shutil.copymode(self.table, backup)
+            said.append(f"What you entered carried over, and the earlier table is kept as {backup}")
+        write_whole(self.table, content)
         return said
 
+    def write_all(self, store: Store) -> list[str]:
+        """Commit the store, and bring every file up to date with it. Says what it did."""
+        book, marks = store.editing(), class_marks(store)
+        if any(each.work.pending for each in marks):
+            return self.write_table(store, marks)
+        upload = book.export and lms_upload(book, book.export, marks)
+        if upload:
+            remember_upload(book, upload)
+        said = self.write_table(store, marks)
+        folder, archive, summary = map(self.beside, ("feedback", "feedback.zip", "summary.html"))
+        if upload:
+            write_whole(path := self.beside(f"{upload.system}.csv"), upload.content)
+            said += [f"To import into {upload.system.title()}: {path}", *upload.cautions]
+        write_feedback(marks, folder, archive)
+        write_reasons(book, self.beside("reasons.txt"))
+        write_whole(summary, summary_page(book, marks))
+        write_whole(self.beside("history.csv"), _history(store))
+        said += [f"Feedback: {folder}, and to upload: {archive}", f"How the class did: {summary}"]
+        return said + self._cautions(store, marks)
 
-def _changes(merged: Merged, backup: Path | None) -> list[str]:
-    changes = [
-        (backup, f"What you entered carried over, and the earlier table is kept as {backup}"),
-        (merged.changed_marks, f"{merged.changed_marks} automatic mark(s) differ from before."),
-        (merged.kept_edits, f"Kept {merged.kept_edits} mark(s) that you had changed by hand."),
-        (
-            merged.leftover,
-            f"{len(merged.leftover)} row(s) match no submission: see the table's end.",
-        ),
-    ]
-    return [words for applies, words in changes if applies]
+    def _cautions(self, store: Store, marks: list[StudentMarks]) -> list[str]:
+        waiting = sum(len(each.unmarked) for each in marks)
+        doubtful = sum(each.final is None and not each.is_excused for each in marks)
+        late = sum(each.days_late != 0 and bool(each.work.file) for each in marks)
+        timeless = sum(bool(m.work.file and not (m.work.received or m.row["late"])) for m in marks)
+        rule = "See the table's penalty column." if store.book.late_penalty else ""
+        cautions = [
+            (
+                waiting,
+                f'written answer(s) count as 0 until you mark them: mlevalkit mark "{self.table}"',
+            ),
+            (doubtful, "student(s) have no final mark: see the table's notes column."),
+            (late, f"came late. {rule or 'Nothing was taken off for that.'}"),
+            (
+                timeless if store.book.due else 0,
+                "file(s) count as on time, since nothing says when they came. To say so, grade "
+                "them with --received and --replace.",
+            ),
+        ]
+        conflicts = [f"Conflict for {m.work.student}: {c}" for m in marks for c in m.conflicts]
+        return [f"{number} {words}" for number, words in cautions if number] + conflicts
+
+
+def _history(store: Store) -> bytes:
+    lines = [["time", "by", "student", "column", "entered", "answer"]]
+    for entry in store.entries.history():
+        work = store.book.works.get(entry.student)
+        is_earlier = work and entry.answer != work.answer_under(entry.heading)
+        value = in_words(entry, store.book.items, store.entries)
+        cells = [entry.time, entry.author, work.student if work else "", entry.heading, value]
+        lines.append([*map(as_text, cells), "an earlier one" if is_earlier else ""])
+    return csv_bytes(lines)

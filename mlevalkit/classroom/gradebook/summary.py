@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from statistics import mean, median
 
 from mlevalkit.classroom.assignment import Item
-from mlevalkit.classroom.gradebook.merging import awaiting_marks
-from mlevalkit.classroom.gradebook.table import GradeRow, as_number
-from mlevalkit.classroom.grading.results import Batch, MarkedWork
+from mlevalkit.classroom.gradebook.marks import StudentMarks
+from mlevalkit.classroom.gradebook.store import Gradebook
 from mlevalkit.classroom.pages import render
 from mlevalkit.course.bank.lesson_links import section_for, slip_in_words
 
@@ -19,6 +18,7 @@ class QuestionSummary:
     item: Item
     students: int
     right: int
+    earned: float  # in whole answers, with part marks
     slips: list[tuple[int, str]]
     other: int
     blank: int
@@ -26,44 +26,41 @@ class QuestionSummary:
     written: list[float]
 
 
-def summary_page(batch: Batch, rows: list[GradeRow]) -> str:
-    graded = [pair for pair in zip(batch.results, rows, strict=True) if pair[0].ran]
+def summary_page(book: Gradebook, everyone: list[StudentMarks]) -> str:
+    graded = [marks for marks in everyone if marks.work.ran and not marks.work.failed]
     outcomes = [
-        _outcome(item, [pair for pair in graded if item.id in pair[0].questions])
-        for item in batch.items.values()
+        _outcome(item, [marks for marks in graded if item.id in marks.work.questions])
+        for item in book.items.values()
     ]
-    finals = [mark for _, row in graded if (mark := as_number(row["final"])) is not None]
-    maxima = {row["final_out_of"] for _, row in graded}
+    finals = [marks.final for marks in graded if marks.final is not None]
+    maxima = {f"{marks.out_of:g}" for marks in graded}
     return render(
         "summary.html",
-        title=batch.title,
+        title=book.title,
         graded=len(graded),
-        expected=len(rows),
+        expected=len(everyone),
         middle=f"{median(finals):g} out of {maxima.pop()}" if finals and len(maxima) == 1 else "",
         outcomes=[each for each in outcomes if each.students],
         sections=sum((each.sections for each in outcomes), Counter()).most_common(SECTIONS_SHOWN),
-        waiting=awaiting_marks(batch, rows),
+        waiting=any(marks.unmarked for marks in everyone),
         mean=mean,
     )
 
 
-def _outcome(item: Item, graded: list[tuple[MarkedWork, GradeRow]]) -> QuestionSummary:
-    wrong = [
-        result.verdicts[item.id]
-        for result, row in graded
-        if item.is_automatic and as_number(row[item.id]) != 1
-    ]
+def _outcome(item: Item, graded: list[StudentMarks]) -> QuestionSummary:
+    wrong = [marks.work.verdicts[item.id] for marks in graded if marks.scores.get(item.id, 1) < 1]
     tried = [verdict for verdict in wrong if verdict.understood]
     slips = Counter(
         verdict.cause or slip_in_words(item.exercise, verdict.slip, verdict.message)
         for verdict in tried
         if verdict.slip
     )
-    marks = (as_number(row.get(f"{item.id} reason", "")) for _, row in graded)
+    marks = (each.written[item.id].points for each in graded if item.written_points)
     return QuestionSummary(
         item,
         students=len(graded),
         right=len(graded) - len(wrong),
+        earned=sum(each.scores.get(item.id, 0) for each in graded),
         slips=[(number, words) for words, number in slips.most_common()],
         other=len(tried) - slips.total(),
         blank=len(wrong) - len(tried),

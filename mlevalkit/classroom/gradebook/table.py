@@ -5,25 +5,36 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from mlevalkit.classroom.gradebook.store import Gradebook
 from mlevalkit.course.errors import CourseError
 from mlevalkit.course.notebooks.notebook_format import refuse_newer
-from mlevalkit.files.text import plain_rows, read_text
+from mlevalkit.files.text import plain_rows
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+STAMP = "as_graded"
 LEADING = ["student", "total", "out_of"]
-SINCE_VERSION_2 = ["override", "final", "final_out_of", "name", "late", "as_graded"]
-TRAILING = [*SINCE_VERSION_2[:-1], "file", "notes", "as_graded", "format_version"]
-MARK_COLUMN = re.compile(r"(\d\d?|own)\.\d+")
-WRITTEN_COLUMN = re.compile(rf"{MARK_COLUMN.pattern} (reason|comment)")
+TRAILING = [
+    *("override", "final", "final_out_of", "name", "roster_id", "email"),
+    *("late", "extension", "excused", "penalty", "file", "notes", STAMP, "format_version"),
+]
+REPEAT = "\x1f"  # joins a heading to its count, where several columns have that heading or none
 
 GradeRow = dict[str, str]
 
-_REPEAT = "\0"  # joins a heading to its count, where several columns have that heading or none
+_TEXT_COLUMN = re.compile(r"student|name|roster_id|email|extension|file|notes|\w+\.\d+ comment")
 _FORMULA = re.compile(r"\s*[=+\-@]|['\t\r]")
 # Numbers and dates, which a spreadsheet rewrites. It leaves a short whole number as it is.
 _REWRITTEN = re.compile(r"(?i)(?![1-9]\d{0,10}$)(\d[\d.,:/e%+ -]*|true|false)$")
+
+
+@dataclass(frozen=True)
+class GradeTable:
+    columns: list[str] = field(default_factory=list)
+    rows: list[GradeRow] = field(default_factory=list)
+    version: int = FORMAT_VERSION
 
 
 def as_text(value: str) -> str:
@@ -37,80 +48,79 @@ def as_text(value: str) -> str:
 
 def as_number(cell: str) -> float | None:
     """A mark as a spreadsheet saves it, with a decimal point or comma."""
-    is_number = re.fullmatch(r"\d+[.,]?\d*|[.,]\d+", cell.strip())
+    is_number = re.fullmatch(r"\d{1,15}([.,]\d*)?|[.,]\d+", cell.strip())
     return float(cell.replace(",", ".")) if is_number else None
 
 
-def as_cell(number: float) -> str:
-    return f"{round(number, 4):.10g}"
+def as_cell(number: float | None) -> str:
+    return "" if number is None else f"{round(number, 4) + 0:.10g}"
 
 
-def _is_text(column: str) -> bool:
-    is_comment = WRITTEN_COLUMN.fullmatch(column) and column.endswith("comment")
-    return column in ("student", "name", "file", "notes") or bool(is_comment)
-
-
-def read_table(path: Path) -> list[GradeRow]:
-    """Read a table of marks, even after a spreadsheet has saved it in its own way."""
+def read_sheet(path: Path, needed: set[str], what: str) -> GradeTable:
+    """A CSV file of ours after a spreadsheet has had it. Sorting may have moved its header."""
     try:
-        lines = [line for line in plain_rows(read_text(path.read_bytes())) if any(line)]
+        lines = [line for line in plain_rows(path.read_bytes().decode("utf-8-sig")) if any(line)]
+    except UnicodeError:
+        raise CourseError(
+            f'{path} is not in UTF-8. Open it in the spreadsheet that saved it, save it as "CSV '
+            'UTF-8", and run this again. Nothing was changed.'
+        ) from None
     except ValueError as error:
         raise CourseError(f"{path}: {error}") from None
     if not lines:
-        return []
-    at = next((at for at, line in enumerate(lines) if "format_version" in line), 0)
-    header, body = lines[at], lines[at + 1 :]
-    if not {*LEADING, "file", "notes", "format_version"} <= set(header):
+        return GradeTable()
+    header = max(lines, key=lambda line: len(needed & set(map(str.strip, line))))
+    if missing := needed - set(map(str.strip, header)):
         raise CourseError(
-            f"{path} exists and is not a table of marks with all its columns. Name another file."
+            f"{path} exists and is not {what}: it has no column `{min(missing)}`. Put that back, "
+            "or name another file. Nothing was changed."
         )
-    cells = [line[header.index("format_version") :][:1] for line in body]
-    version = max((int(c[0]) for c in cells if c and c[0].isdecimal()), default=FORMAT_VERSION)
-    refuse_newer(str(path), version, FORMAT_VERSION)
-    if version == 1:  # such a column is the instructor's, and must not be taken for ours
-        header = [
-            f"{name} (yours)"
-            if name in SINCE_VERSION_2 or re.search(r"\d comment$", name)
-            else name
-            for name in header
-        ]
-    width = max(map(len, lines[at:]))
-    columns = _distinct(header + [""] * (width - len(header)))
-    return [
+    width, seen, columns = max(map(len, lines)), Counter[str](), []
+    for name in [*map(str.strip, header), *[""] * (width - len(header))]:
+        columns.append(f"{name}{REPEAT}{seen[name]}" if seen[name] else name)
+        seen[name] += 1
+    body = (line + [""] * width for line in lines if line != header)
+    rows = [
         {
-            column: cell.removeprefix("'") if _is_text(column) else cell
-            for column, cell in zip(columns, line + [""] * width, strict=False)
+            column: cell.removeprefix("'") if _TEXT_COLUMN.fullmatch(column) else cell
+            for column, cell in zip(columns, line, strict=False)
         }
         for line in body
     ]
+    return GradeTable(columns, rows)
 
 
-def _distinct(header: list[str]) -> list[str]:
-    seen: Counter[str] = Counter()
-    columns = []
-    for name in header:
-        # A spreadsheet saves the heading 01.3 as 1.3, and 01.10 as 1.1.
-        if number := re.fullmatch(r"(\d\d?)[.,](\d+)", name):
-            name = f"{number[1]:0>2}.{number[2]}"
-            name += "0" * bool(seen[name])
-        columns.append(f"{name}{_REPEAT}{seen[name]}" if seen[name] else name)
-        seen[name] += 1
-    return columns
+def read_table(path: Path) -> GradeTable:
+    if not path.exists():
+        return GradeTable()
+    table = read_sheet(path, {"student", "file", "notes", "format_version"}, "a table of marks")
+    stated = (as_number(row["format_version"]) for row in table.rows if row["student"])
+    # The commonest, since a row of the instructor's own may hold a total there.
+    version = int(next(iter(Counter(filter(None, stated)).most_common()), [FORMAT_VERSION])[0])
+    refuse_newer(str(path), version, FORMAT_VERSION)
+    return GradeTable(table.columns, table.rows, version)
 
 
-def table_bytes(rows: list[GradeRow]) -> bytes:
-    seen = dict.fromkeys(column for row in rows for column in row)
-    marks = [column for column in seen if MARK_COLUMN.fullmatch(column)]
-    marks.sort(key=lambda column: [part.zfill(3) for part in column.split(".")])
-    written = [column for column in seen if WRITTEN_COLUMN.fullmatch(column)]
-    theirs = [column for column in seen if column not in LEADING + marks + written + TRAILING]
-    columns = LEADING + marks + written + theirs + TRAILING
-    header = [column.partition(_REPEAT)[0] for column in columns]
-    body = [
-        [as_text(row.get(name, "")) if _is_text(name) else row.get(name, "") for name in columns]
-        for row in rows
-    ]
-    return csv_bytes([header, *body])
+def question_columns(book: Gradebook) -> list[str]:
+    scored = sorted((name for name, item in book.items.items() if item.is_automatic), key=in_order)
+    written = [name for name, item in book.items.items() if item.written_points]
+    # A heading such as 02.10 would be saved as the number 2.1, or as a date.
+    columns = [f"{name} score" for name in scored]
+    return columns + [f"{name} {part}" for name in written for part in ("reason", "comment")]
+
+
+def in_order(question: str) -> list[str]:
+    return [part.zfill(3) for part in question.split(".")]
+
+
+def table_bytes(book: Gradebook, rows: list[GradeRow]) -> bytes:
+    columns = LEADING + question_columns(book) + book.own_columns + TRAILING
+    is_text = {name: _TEXT_COLUMN.fullmatch(name) for name in columns}
+    body = (
+        [as_text(row.get(name, "")) if is_text[name] else row.get(name, "") for name in columns]
+        for row in rows + book.own_rows
+    )
+    return csv_bytes([[column.partition(REPEAT)[0] for column in columns], *body])
 
 
 def csv_bytes(rows: Iterable[list[str]]) -> bytes:

@@ -1,33 +1,48 @@
 """Marks for a batch of submissions. Answers are judged here, outside the student's process."""
 
-import hashlib
+import re
 import sys
 import threading
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import replace
 
 from tqdm import tqdm
 
 from mlevalkit.classroom.assignment import Item
+from mlevalkit.classroom.grading.naming import Sender
 from mlevalkit.classroom.grading.processes import warm_up
-from mlevalkit.classroom.grading.results import MarkedWork
-from mlevalkit.classroom.grading.running import CellRun, Conditions, StoppedError, run_notebook
+from mlevalkit.classroom.grading.results import MarkedWork, fingerprint, reason_digests
+from mlevalkit.classroom.grading.running import (
+    CRASHED,
+    CellRun,
+    Conditions,
+    StoppedError,
+    run_notebook,
+)
 from mlevalkit.classroom.grading.submissions import Submission
+from mlevalkit.classroom.grading.verdicts import judged
 from mlevalkit.course.bank.student_copy import pack_questions
-from mlevalkit.course.judging import Verdict, judge
+from mlevalkit.course.judging import Verdict
 from mlevalkit.course.notebooks.notebook_format import Document, ids_checked_in, read_document
 
 LONGEST_REASON = 20_000
-NOT_GRADED = Verdict(False, "not graded.", understood=False)
+NOT_GRADED = Verdict(False, "Not graded.", understood=False)
+NOT_CODE = "not a code cell, so the answer in it never ran."
 _JUDGING = threading.Lock()  # the judge changes the filters on warnings, which threads share
 
 
 def grade_all(
-    submissions: list[Submission], conditions: Conditions, jobs: int, earlier: list[MarkedWork]
+    submissions: list[Submission],
+    conditions: Conditions,
+    jobs: int,
+    earlier: Sequence[MarkedWork] = (),
+    keep: Callable[[MarkedWork], None] = lambda result: None,
 ) -> list[MarkedWork]:
     """Grade `jobs` notebooks at a time. After Ctrl+C, those that were not reached are `pending`.
 
     A notebook that has not changed since it gave one of the `earlier` results is not run again.
+    Each result goes to `keep` as it comes, so that even a killed run can be taken up again.
     """
     done = {result.ran: result for result in earlier if result.ran}
     warm_up(_libraries_of(submissions))
@@ -38,11 +53,14 @@ def grade_all(
             for each in submissions:
                 futures.append(pool.submit(_grade, each, conditions, done))
             finishing = as_completed(futures)
-            for _ in tqdm(finishing, "Grading", len(futures), unit="file", mininterval=interval):
-                pass
-        except KeyboardInterrupt:
+            for one in tqdm(finishing, "Grading", len(futures), unit="file", mininterval=interval):
+                if one.result().ran:
+                    keep(one.result())
+        except BaseException as error:
             conditions.stopping.set()
-    unreached = [replace(_ungraded(each), pending=True) for each in submissions[len(futures) :]]
+            if not isinstance(error, KeyboardInterrupt):
+                raise
+    unreached = [replace(ungraded(each), pending=True) for each in submissions[len(futures) :]]
     return [future.result() for future in futures] + unreached
 
 
@@ -55,74 +73,105 @@ def _libraries_of(submissions: list[Submission]) -> list[str]:
     return [*modules, "matplotlib.pyplot"] if "plot" in code else modules
 
 
-def _ungraded(submission: Submission) -> MarkedWork:
-    sender = submission.sender
-    return MarkedWork(
+def ungraded(submission: Submission) -> MarkedWork:
+    sender = submission.sender or Sender(())
+    work = MarkedWork(
         submission.student,
         [item.id for item in submission.items],
-        {item.id: NOT_GRADED for item in submission.items if item.is_automatic},
+        {},
         name=submission.name,
+        aliases=submission.aliases,
         file=submission.file,
+        content=submission.content,
+        attempt=sender.attempt,
+        received=sender.received or submission.received,
         variant=submission.variant,
-        late=bool(sender and sender.late),
-        return_as=sender.return_as if sender else "",
+        late=sender.late,
+        return_as=sender.return_as,
         notes=submission.notes,
+        is_stranger=submission.is_stranger,
     )
+    work = judged(work, submission.items, {}, shuffled=False)
+    return replace(work, verdicts=dict.fromkeys(work.verdicts, NOT_GRADED))
 
 
 def _grade(
     submission: Submission, conditions: Conditions, done: dict[str, MarkedWork]
 ) -> MarkedWork:
-    result, items, variant = _ungraded(submission), submission.items, submission.variant
+    result, items, variant = ungraded(submission), submission.items, submission.variant
     if submission.path is None or not items:
         return result
     try:
         with _JUDGING:
             document = read_document(submission.path)
-            written = [item.id for item in items if item.written_points]
             own = [item.exercise for item in items if item.source]
             packed = pack_questions(own, [variant], for_grader=True)
-            reasons = {name: document.reason(name)[:LONGEST_REASON] for name in written}
-        how = (document.cells, variant, items, conditions.cell_seconds, conditions.megabytes)
-        ran = hashlib.sha256(repr(how).encode()).hexdigest()[:24]
-        result = replace(result, reasons=reasons)
+            result = _with_reasons(result, items, document)
+        limits = conditions.cell_seconds, conditions.megabytes
+        ran = fingerprint((document.cells, variant, items, limits))
         if same := done.get(ran):
-            return replace(result, verdicts=same.verdicts, problems=same.problems, ran=ran)
+            found = replace(result, verdicts=same.verdicts, answers=same.answers)
+            return _noting_cell_kinds(replace(found, problems=same.problems, ran=ran))
         if conditions.stopping.is_set():
             raise StoppedError
         runs = run_notebook(document, variant, replace(conditions, own_questions=packed))
+        troubles = " ".join(run.problem or "" for run in runs.values())
+        # Where Ctrl+C reaches the student's process too, it would pass for their own fault.
+        if re.search(f"KeyboardInterrupt|{CRASHED}", troubles) and conditions.stopping.wait(0.2):
+            raise StoppedError
     except Exception as error:  # whatever one notebook does, the batch goes on
         if conditions.stopping.wait(0.2):  # a signal may reach its process before it reaches us
             return replace(result, pending=True)
         note = f"The notebook could not be run ({error!r}). Grade it again."
         return replace(result, notes=[*result.notes, note], failed=True)
+    # The last answer given counts, so trying every option in turn gains nothing.
+    seen = {name: each for run in runs.values() for name, each in run.answers.items() if each}
     with _JUDGING:
-        verdicts = {
-            item.id: _mark(item, variant, conditions.shuffled, document, runs)
-            for item in items
-            if item.is_automatic
-        }
+        result = judged(result, items, seen, conditions.shuffled)
+    verdicts = {
+        name: verdict if name in seen else _why_no_answer(name, document, runs) or verdict
+        for name, verdict in result.verdicts.items()
+    }
     problems = [
         f"Cell {at} had a problem: {run.problem}" for at, run in runs.items() if run.problem
     ]
-    return replace(result, verdicts=verdicts, problems=problems[:20], ran=ran)
+    return _noting_cell_kinds(replace(result, verdicts=verdicts, problems=problems[:20], ran=ran))
 
 
-def _mark(
-    item: Item, variant: int, shuffled: bool, document: Document, runs: dict[int, CellRun]
-) -> Verdict:
-    """The last answer given counts, so trying every option in turn gains nothing."""
-    answers = [run.answers[item.id] for run in runs.values() if item.id in run.answers]
-    if given := [answer for answer in answers if answer]:
-        try:
-            return judge(item.exercise, variant, given[-1], shuffled)
-        except (ValueError, TypeError, LookupError, AttributeError):
-            return Verdict(False, "the notebook passed on something that is not an answer.")
-    if answers:
-        message = "not answered yet."
-    else:
-        message = f'no answer. No check("{item.id}", ...) ran. Was its cell deleted?'
-    for position, run in reversed(runs.items()):
-        if run.problem and item.id in ids_checked_in(document.cells[position - 1].source):
-            message = f"no answer. Cell {position} had a problem: {run.problem}"
-    return Verdict(False, message, understood=False)
+def _with_reasons(result: MarkedWork, items: list[Item], document: Document) -> MarkedWork:
+    reasons = {item.id: document.reason(item.id) for item in items if item.written_points}
+    notes = [
+        f"The written answer to {name} has {len(text):,} characters. The marker sees the first "
+        f"{LONGEST_REASON:,}, and the rest is only in the notebook."
+        for name, text in reasons.items()
+        if len(text) > LONGEST_REASON
+    ]
+    cut = {name: text[:LONGEST_REASON] for name, text in reasons.items()}
+    result = replace(result, reasons=cut, notes=[*result.notes, *notes])
+    return replace(result, answers=result.answers | reason_digests(cut))
+
+
+def _why_no_answer(name: str, document: Document, runs: dict[int, CellRun]) -> Verdict | None:
+    """None where it was simply left blank."""
+    causes = [
+        f"Cell {position} had a problem: {run.problem}"
+        for position, run in runs.items()
+        if run.problem and name in ids_checked_in(document.cells[position - 1].source)
+    ]
+    call = re.compile(rf"""(?m)^(check\(\s*["']{name}["']|answer_{name.replace(".", "_")} *=)""")
+    for position, cell in enumerate(document.cells, start=1):
+        if cell.kind != "code" and call.search(cell.source):
+            kind = "Markdown" if cell.kind == "markdown" else "raw"
+            causes.insert(0, f"Cell {position} is a {kind} cell, {NOT_CODE}")
+    if not any(name in run.answers for run in runs.values()):
+        causes.append(f'No check("{name}", ...) ran. Was its cell deleted?')
+    return Verdict(False, f"No answer. {causes[0]}", understood=False) if causes else None
+
+
+def _noting_cell_kinds(result: MarkedWork) -> MarkedWork:
+    notes = [
+        f"{name}: {verdict.message.removeprefix('No answer. ')}"
+        for name, verdict in result.verdicts.items()
+        if verdict.message.endswith(NOT_CODE)
+    ]
+    return replace(result, notes=[*result.notes, *notes])

@@ -20,6 +20,7 @@ class Sender:
     name: str = ""
     attempt: int = 0  # higher is later
     late: bool = False
+    received: str = ""
     return_as: str = ""  # what the system wants their feedback file to be called
 
 
@@ -35,9 +36,10 @@ def sender_of(file: str) -> Sender | None:
     if found := _BLACKBOARD.search(file):
         parts = found["start"].split("_")  # both the title and the username may hold underscores
         ids = tuple("_".join(parts[at:]) for at in range(1, len(parts)))
-        return Sender(ids, attempt=int(found["attempt"].replace("-", "")))
+        time = "{}-{}-{} {}:{}:{}".format(*found["attempt"].split("-"))
+        return Sender(ids, attempt=int(found["attempt"].replace("-", "")), received=time)
     if found := _CANVAS.search(file):
         return_as = f"{found['prefix']}feedback.txt" if found["attempt"] else ""
         attempt, late = int(found["attempt"] or 0), bool(found["late"])
-        return Sender((found["id"],), found["name"], attempt, late, return_as)
+        return Sender((found["id"],), found["name"], attempt, late, return_as=return_as)
     return None

@@ -1,17 +1,12 @@
-"""What grading found, stored so that marks can be entered and returned with no notebook run."""
+"""What grading found for one student, so that marks can be returned with no notebook run."""
 
-import json
-from dataclasses import asdict, dataclass, field
-from pathlib import Path
+import hashlib
+from dataclasses import dataclass, field
+from typing import Any
 
-from mlevalkit.classroom.assignment import Item
-from mlevalkit.classroom.roster import Export
-from mlevalkit.course.errors import CourseError
 from mlevalkit.course.judging import Verdict
-from mlevalkit.course.notebooks.notebook_format import refuse_newer
-from mlevalkit.support.writing import write_whole
 
-FORMAT_VERSION = 2
+UNKNOWN_ANSWER = "?"  # an earlier release did not record which answer a mark was for
 
 
 @dataclass(frozen=True)
@@ -20,55 +15,50 @@ class MarkedWork:
     questions: list[str]
     verdicts: dict[str, Verdict]  # for each question that is marked automatically
     name: str = ""
+    aliases: list[str] = field(default_factory=list)  # the roster's other ids
     file: str = ""
+    content: str = ""  # a digest of what the file says
+    attempt: int = 0  # by the LMS's naming; higher is later
+    received: str = ""  # when it was handed in, if that is known
     variant: int = 0
+    variants: dict[str, int] = field(default_factory=dict)  # an exam draws one for each question
     late: bool = False
     return_as: str = ""
     notes: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # cells that failed, in order
     reasons: dict[str, str] = field(default_factory=dict)
+    paper_marks: dict[str, float] = field(default_factory=dict)  # for an exam's written answers
     ran: str = ""  # a digest of the code and of how it was run; empty if it was not
-    failed: bool = False  # the grader's fault, not the student's
+    failed: bool = False  # it has no mark, through no fault of the student's
     pending: bool = False  # grading was stopped before its turn
+    is_stranger: bool = False  # nobody on the roster
+    # By the table's column, a digest of the answer. An entered mark holds for that answer only.
+    answers: dict[str, str] = field(default_factory=dict)
+    same_as: dict[str, str] = field(default_factory=dict)  # an earlier digest of the same answer
+    earlier_reasons: dict[str, str] = field(default_factory=dict)  # by digest
+    earlier_contents: list[str] = field(default_factory=list)
+
+    def answer_under(self, column: str) -> str:
+        """The answer that an entry in this column is for. Empty if it is for the whole student."""
+        question, _, part = column.partition(" ")
+        if question not in self.questions or part not in ("score", "reason", "comment"):
+            return ""
+        column = f"{question} reason" if part == "comment" else column
+        return self.same_as.get(column) or self.answers.get(column, UNKNOWN_ANSWER)
+
+    def variant_in(self, question: str) -> int:
+        return self.variants.get(question, self.variant)
 
 
-@dataclass(frozen=True)
-class Batch:
-    title: str
-    items: dict[str, Item]
-    results: list[MarkedWork]
-    export: Export | None = None
-    scale: bool = False  # whether the LMS gets marks out of its own maximum
-
-    @property
-    def is_finished(self) -> bool:
-        return not any(result.pending for result in self.results)
-
-    def items_of(self, result: MarkedWork) -> list[Item]:
-        return [self.items[name] for name in result.questions]
+def work_from(stored: dict[str, Any]) -> MarkedWork:
+    stored["verdicts"] = {name: Verdict(**verdict) for name, verdict in stored["verdicts"].items()}
+    return MarkedWork(**stored)
 
 
-def write_batch(batch: Batch, path: Path) -> None:
-    content = vars(batch) | {"format_version": FORMAT_VERSION}
-    write_whole(path, json.dumps(content, default=asdict, ensure_ascii=False) + "\n")
+def fingerprint(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:16]
 
 
-def read_batch(path: Path) -> Batch:
-    if not path.exists():
-        raise CourseError(f"{path} is missing. Run `mlevalkit grade`, which writes it.")
-    try:
-        content = json.loads(path.read_bytes())
-        refuse_newer(str(path), content["format_version"], FORMAT_VERSION)
-        results = [
-            MarkedWork(
-                **each | {"verdicts": {n: Verdict(**v) for n, v in each["verdicts"].items()}}
-            )
-            for each in content["results"]
-        ]
-        items = {name: Item(**item) for name, item in content["items"].items()}
-        export = content["export"] and Export(**content["export"])
-        return Batch(content["title"], items, results, export, content["scale"])
-    except CourseError:
-        raise
-    except (ValueError, TypeError, KeyError, AttributeError):
-        raise CourseError(f"{path} is damaged. Delete it, and grade again.") from None
+def reason_digests(reasons: dict[str, str]) -> dict[str, str]:
+    """Wrapping the lines anew does not make it another answer."""
+    return {f"{name} reason": fingerprint(text.split()) for name, text in reasons.items()}

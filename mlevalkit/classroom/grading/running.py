@@ -19,6 +19,7 @@ MOST_BYTES_A_CELL = 5_000_000
 WATCH_INTERVAL = 0.2
 INTERRUPT_GRACE = 2.0
 INTERRUPT_TRIES = 3  # Python drops an interrupt that lands in a finalizer or a callback
+CRASHED = "it crashed Python"
 OUT_OF_TIME = "the notebook ran out of time first"
 
 
@@ -115,19 +116,19 @@ class _Watch:
         while not self._is_done:
             if self._conditions.stopping.is_set():
                 raise StoppedError
-            if self._process.pipe.poll(WATCH_INTERVAL):
-                self._receive(deadline)
-            elif not self._process.is_alive():  # a child of its own can hold the pipe open
-                raise _ProcessLostError("it crashed Python")
+            try:
+                if self._process.pipe.poll(WATCH_INTERVAL):
+                    self._receive(deadline)
+                elif not self._process.is_alive():  # a child of its own can hold the pipe open
+                    raise EOFError
+            except (EOFError, OSError):  # on Windows, even polling a closed pipe raises
+                raise _ProcessLostError(CRASHED) from None
             if time.monotonic() > next_look:
                 self._enforce_limits()
                 next_look = time.monotonic() + WATCH_INTERVAL
 
     def _receive(self, deadline: float) -> None:
-        try:
-            message = self._process.pipe.recv_bytes(MOST_BYTES_A_CELL)
-        except (EOFError, OSError):
-            raise _ProcessLostError("it crashed Python") from None
+        message = self._process.pipe.recv_bytes(MOST_BYTES_A_CELL)
         self._received += len(message)
         if self._received > MOST_BYTES_A_CELL:
             raise _ProcessLostError("it called check too many times")

@@ -143,10 +143,13 @@ def _isolate(scratch: Path) -> None:
     for stream in range(3):
         os.dup2(null, stream)
     sys.stdout = sys.stderr = _Sink(io.FileIO(null, "w"), "utf-8", "replace")
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    if sys.platform != "win32":
+    if sys.platform == "win32":  # there, the instructor's Ctrl+C reaches the whole console
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+    else:
         os.setsid()
-        multiprocessing.set_start_method("fork", force=True)  # its locks leave nothing if killed
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+    # A fork's locks leave nothing behind if it is killed, but macOS's own libraries crash in one.
+    multiprocessing.set_start_method("fork" if sys.platform == "linux" else "spawn", force=True)
     threading.Thread(target=_end_with_the_grader, daemon=True).start()
 
 

@@ -10,6 +10,7 @@ from mlevalkit.classroom.answer_key import AnswerKey
 from mlevalkit.classroom.assignment import Item, bank_item
 from mlevalkit.classroom.grading.copying import PASSED_ON, signs_of_copying
 from mlevalkit.classroom.grading.naming import Sender, sender_of
+from mlevalkit.classroom.grading.results import fingerprint
 from mlevalkit.classroom.grading.unpacking import HandedIn
 from mlevalkit.course.bank.dice import PUBLIC
 from mlevalkit.course.errors import CourseError
@@ -33,6 +34,11 @@ class Submission:
     notes: list[str] = field(default_factory=list)
     sender: Sender | None = None
     is_named: bool = False  # whether the file's name is that of a student in the key
+    is_stranger: bool = False
+    aliases: list[str] = field(default_factory=list)
+    content: str = ""  # a digest of its cells
+    modified: float = 0
+    received: str = ""  # if the instructor says when
 
 
 def find_submissions(
@@ -70,7 +76,7 @@ def _compile(pattern: str) -> re.Pattern[str]:
 
 def _by_name(file: HandedIn, key: AnswerKey | None, pattern: re.Pattern[str] | None) -> Submission:
     plain, sender = re.sub(r"(?i)\.(ipynb|zip)$", "", file.outer), sender_of(file.outer)
-    submission = Submission(plain, file.name, file.path, sender=sender)
+    submission = Submission(plain, file.name, file.path, sender=sender, modified=file.modified)
     ids = [plain, *(PurePosixPath(part).stem for part in PurePosixPath(file.outer).parts)]
     if pattern:
         found = pattern.search(plain)
@@ -99,7 +105,9 @@ def _choose(own: list[tuple[HandedIn, Submission]], key: AnswerKey | None) -> Su
         try:
             if file.problem:
                 raise CourseError(file.problem)
-            checked = set(ids_checked_in(read_document(file.path).code))
+            document = read_document(file.path)
+            submission.content = fingerprint([(c.kind, c.source) for c in document.cells])
+            checked = set(ids_checked_in(document.code))
             fitness = 1 + bool(checked & wanted if key else checked)
         except CourseError as error:
             submission.path, fitness = None, 0
@@ -171,7 +179,7 @@ def _match_to_key(submissions: list[Submission], key: AnswerKey) -> list[Submiss
             each.student, taken[owners[0]] = owners[0], each
             each.notes.append("The file's name is not in the key, so the notebook's id was used.")
         elif not each.is_named:
-            each.path = None
+            each.path, each.is_stranger = None, True
             each.notes.append("The key has no student of this name. Rename the file.")
             strangers.append(each)
             for owner in set(owners) & set(taken):
@@ -182,6 +190,7 @@ def _match_to_key(submissions: list[Submission], key: AnswerKey) -> list[Submiss
         nothing = Submission(student.id, items=key.items, notes=["Nothing was handed in."])
         own = taken.setdefault(student.id, nothing)
         own.name, own.variant = student.name or own.name, key.variants[student.id]
+        own.aliases = student.aliases
     return [taken[student] for student in key.students] + strangers
 
 

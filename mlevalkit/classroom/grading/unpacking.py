@@ -45,6 +45,8 @@ def handed_in_files(source: Path, scratch: Path, ignore: Callable[[Path], bool])
             files = _unzip(source, scratch, CLASS_LIMITS)
         except CourseError as error:
             raise CourseError(f"{source} was not opened: {error}") from None
+    elif source.is_file() and source.suffix.lower() == ".ipynb":
+        files = [HandedIn(source.name, source, source.stat().st_mtime, source.name)]
     else:
         raise CourseError(f"{source} is not a folder or a zip. Give one that holds the notebooks.")
     if not files:

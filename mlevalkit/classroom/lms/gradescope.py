@@ -11,17 +11,18 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from mlevalkit.classroom.answer_key import FILES_FOLDER, data_files, read_key
+from mlevalkit.classroom.answer_key import FILES_FOLDER, AnswerKey, data_files, read_key
 from mlevalkit.classroom.gradebook.feedback import explained
 from mlevalkit.classroom.grading.copying import for_the_student
 from mlevalkit.classroom.grading.marking import grade_all
 from mlevalkit.classroom.grading.running import Conditions
-from mlevalkit.classroom.grading.submissions import find_submissions
+from mlevalkit.classroom.grading.submissions import Submission, find_submissions
 from mlevalkit.classroom.grading.unpacking import handed_in_files
 from mlevalkit.course.errors import CourseError
 from mlevalkit.course.material import PACKAGE, files_for_checking
 from mlevalkit.support.writing import write_whole
 
+MEGABYTES = 512  # Gradescope's default container has 768, and the grader needs some of them
 SETUP = f"""\
 #!/usr/bin/env bash
 set -euo pipefail
@@ -40,7 +41,9 @@ PYTHONPATH="$PWD/source" exec venv/bin/python -m mlevalkit.classroom.lms.gradesc
 
 def write_autograder(key_path: Path, output: Path) -> None:
     """The zip holds this very copy of the package, so it works out the answers that the key has."""
-    files = data_files(read_key(key_path), key_path)
+    if (key := read_key(key_path)).versions:
+        raise CourseError(f"{key_path} is the key of a paper exam. Give one that `issue` wrote.")
+    files = data_files(key, key_path)
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for name, script in (("setup.sh", SETUP), ("run_autograder", RUN)):
             member = zipfile.ZipInfo(name)
@@ -65,17 +68,33 @@ def _requirements() -> str:
     return "".join(f"{name}=={metadata.version(name)}\n" for name in names if name != "jupyterlab")
 
 
+def _submissions(root: Path, scratch: Path, key: AnswerKey) -> list[Submission]:
+    """Gradescope knows who sent it, which counts for more than what they called it. Within a
+    group, or where it names nobody, the notebook says whose numbers it has."""
+    users = json.loads((root / "submission_metadata.json").read_bytes()).get("users") or []
+    members = [student for user in users if (student := _on_the_roster(user, key))]
+    files = handed_in_files(root / "submission", scratch, ignore=lambda path: False)
+
+    def sent_by(student: str) -> list[Submission]:
+        named = [replace(file, outer=f"{student}.ipynb") for file in files]
+        return [each for each in find_submissions(named, key=key)[0] if each.file]
+
+    owner = sent_by("?")[0].student
+    if members and owner not in members:
+        return sent_by(members[0])
+    return sent_by(owner if owner in key.students else "?")
+
+
+def _on_the_roster(user: dict[str, Any], key: AnswerKey) -> str | None:
+    known = (key.student_called(str(user.get(name) or "")) for name in ("sid", "email"))
+    return next(filter(None, known), None) or key.student_named(user.get("name") or "")
+
+
 def results_for(root: Path, scratch: Path) -> dict[str, Any]:
     key_path = root / "source" / "key.json"
     key = read_key(key_path)
-    user = json.loads((root / "submission_metadata.json").read_bytes())["users"][0]
-    known = (key.student_called(str(user.get(name) or "")) for name in ("sid", "email"))
-    student = next(filter(None, known), None) or key.student_named(user.get("name") or "")
     try:
-        files = handed_in_files(root / "submission", scratch, ignore=lambda path: False)
-        # Gradescope knows who sent it, which counts for more than what they called it.
-        files = [replace(file, outer=f"{student or '?'}.ipynb") for file in files]
-        submissions = [each for each in find_submissions(files, key=key)[0] if each.file]
+        submissions = _submissions(root, scratch, key)
     except CourseError:
         return {"score": 0, "output": "No notebook was found. Hand in the .ipynb file."}
     if not submissions[0].path:
@@ -85,14 +104,17 @@ def results_for(root: Path, scratch: Path) -> dict[str, Any]:
             "score": 0,
             "output": problem if submissions[0].student in key.students else unknown,
         }
-    conditions = Conditions(shuffled=key.shuffled, files=data_files(key, key_path))
-    (result,) = grade_all(submissions, conditions, jobs=1, earlier=[])
+    conditions = Conditions(
+        megabytes=MEGABYTES, shuffled=key.shuffled, files=data_files(key, key_path)
+    )
+    (result,) = grade_all(submissions, conditions, jobs=1)
     tests = [
         {
             "name": f"{item.id} {item.title}".strip(),
-            "score": item.points * result.verdicts[item.id].correct,
+            "score": item.points * result.verdicts[item.id].credit,
             "max_score": item.points,
             "output": explained(item, result.verdicts[item.id]),
+            "output_format": "text",
             "visibility": "after_published",  # or handing in again and again would find the answer
         }
         for item in key.items
@@ -103,12 +125,12 @@ def results_for(root: Path, scratch: Path) -> dict[str, Any]:
         *for_the_student(result.notes),
         *result.problems[:1],
     ]
-    return {"output": "\n".join(said), "output_format": "text", "tests": tests}
+    return {"output": "\n".join(said), "tests": tests}
 
 
 def autograde(root: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        results = results_for(root, Path(scratch))
+        results = results_for(root, Path(scratch)) | {"output_format": "text"}  # or it is HTML
     (root / "results").mkdir(exist_ok=True)
     write_whole(root / "results" / "results.json", json.dumps(results, indent=1))
 

@@ -12,6 +12,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
+from mlevalkit.classroom.gradebook.store import Store
 from mlevalkit.cli import main
 from mlevalkit.course.bank.catalogue import exercises_of, lesson_numbers
 from mlevalkit.course.notebooks.notebook_format import Cell, read_document
@@ -47,6 +48,12 @@ CLASS = {
         "checking.state.hand_in('01.4', {'results': []})",
         'check("01.5", 408)',
         "for letter in 'abcd':\n    check('01.6', letter)",
+    ],
+    "prose": [
+        IMPORT,
+        Cell("markdown", FIRST),
+        Cell("raw", LAST),
+        Cell("markdown", "**Your reason (01.7).** " + "So. " * 6000),
     ],
     "=SUM(1,2)": [
         IMPORT,
@@ -95,7 +102,7 @@ def batch(tmp_path_factory):
 
 def test_every_file_has_a_row_and_loses_only_the_marks_it_must(batch):
     earned = {
-        student: [column for column in row if column[:3] == "01." and row[column] == "1"]
+        student: [column[:4] for column in row if column[:3] == "01." and row[column] == "1"]
         for student, row in batch.rows.items()
     }
     assert batch.status == 0
@@ -104,6 +111,7 @@ def test_every_file_has_a_row_and_loses_only_the_marks_it_must(batch):
         "crasher": ["01.1", "01.6"],
         "stubborn": ["01.6"],
         "faker": ["01.5"],
+        "prose": [],
         "'=SUM(1,2)": [],
         "élève_01.txt": ["01.1"],
         "truncated": [],
@@ -119,10 +127,10 @@ def test_every_file_has_a_row_and_loses_only_the_marks_it_must(batch):
     ("student", "reason"),
     [
         ("survivor", "more than 3 seconds"),
-        ("survivor", "01.2 [0/1] no answer. Cell 3 had a problem"),
+        ("survivor", "[0/1] No answer. Cell 3 had a problem"),
         ("survivor", "line 1: check('01.3', input())"),
         ("survivor", "SyntaxError"),
-        ("crasher", "01.5 [0/1] no answer. Cell 3 had a problem: it crashed Python"),
+        ("crasher", "[0/1] No answer. Cell 3 had a problem: it crashed Python"),
         ("stubborn", "more than 3 seconds"),
         ("faker", "reaches into the checker"),
         ("=SUM(1,2)", "is the recall"),
@@ -132,6 +140,13 @@ def test_every_file_has_a_row_and_loses_only_the_marks_it_must(batch):
 )
 def test_feedback_gives_the_reason(batch, student, reason):
     assert reason in batch.feedback[student]
+
+
+@pytest.mark.parametrize("cause", ["2 is a Markdown cell", "3 is a raw cell", "23,999 characters"])
+def test_the_student_and_the_table_are_told_of_what_was_not_read(batch, cause):
+    assert cause in batch.feedback["prose"]
+    assert cause in batch.rows["prose"]["notes"]
+    assert "01.1 What is in the spam folder? [0/1] No answer. Cell 2" in batch.feedback["prose"]
 
 
 def test_exit_does_not_cost_the_next_cell(batch):
@@ -176,7 +191,7 @@ def test_later_cells_keep_what_an_unruly_cell_worked_out(cell, tmp_path):
     write_notebook(tmp_path / "unruly.ipynb", cells)
     limits = ["--memory", "512", "--timeout", "3"]
     main(["grade", str(tmp_path), "-o", str(tmp_path / "grades.csv"), *limits])
-    assert rows_by_student(tmp_path / "grades.csv")["unruly"]["01.1"] == "1"
+    assert rows_by_student(tmp_path / "grades.csv")["unruly"]["01.1 score"] == "1"
 
 
 @pytest.mark.parametrize(("folder", "share"), [("solutions", 1), ("exercises", 0)])
@@ -191,7 +206,7 @@ def test_solutions_get_full_marks_and_untouched_exercises_none(folder, share, tm
         assert row["notes"][:40] == share * "The code matches the published solutions"
         feedback = (tmp_path / "grades-feedback" / f"{student}.txt").read_text(encoding="utf-8")
         blank = sum(each.kind != "trial" for each in exercises_of(student[:2]))  # some come broken
-        assert (1 - share) * blank <= feedback.count("not answered yet") <= (1 - share) * marks
+        assert (1 - share) * blank <= feedback.count("No answer was given") <= (1 - share) * marks
 
 
 @pytest.mark.parametrize(
@@ -237,8 +252,13 @@ def test_installers_do_nothing_and_no_record_is_read_or_written(tmp_path, monkey
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in", "out", "pip"]
 
 
+def is_kept(table):
+    with (store := Store(table.with_name("grades-store.sqlite"))).locked():
+        return bool(store.all_of("unfinished"))
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="POSIX signals")
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
 def test_stopping_keeps_the_marks_so_far_and_leaves_no_process(name, tmp_path):
     runs, pid = tmp_path / "runs", tmp_path / "pid"
     write_notebook(tmp_path / "in/a.ipynb", [f"open({str(runs)!r}, 'a').write('x')", FIRST])
@@ -250,17 +270,18 @@ def test_stopping_keeps_the_marks_so_far_and_leaves_no_process(name, tmp_path):
     table = tmp_path / "grades.csv"
     command = ["grade", str(tmp_path / "in"), "-o", str(table), "-j1"]
     # A test runner in the background ignores some signals, and would pass that on.
-    start = (
-        f"import signal, sys; signal.signal(signal.{name}, signal.SIG_DFL);"
-        "from mlevalkit.cli import main; sys.exit(main())"
-    )
+    heed = "" if name == "SIGKILL" else f"signal.signal(signal.{name}, signal.SIG_DFL);"
+    start = f"import signal, sys; {heed} from mlevalkit.cli import main; sys.exit(main())"
     with subprocess.Popen([sys.executable, "-c", start, *command], cwd=ROOT) as grader:
         while grader.poll() is None and not (pid.exists() and pid.read_text()):
             time.sleep(0.05)
+        while name == "SIGKILL" and grader.poll() is None and not is_kept(table):
+            time.sleep(0.05)
         grader.send_signal(getattr(signal, name))
-    assert grader.returncode == 130
-    assert not psutil.pid_exists(int(pid.read_text()))
-    assert [row["total"] for row in rows_by_student(table).values()] == ["1", ""]
+    if name != "SIGKILL":  # which is how closing a terminal on Windows ends it
+        assert grader.returncode == 130
+        assert not psutil.pid_exists(int(pid.read_text()))
+        assert [row["total"] for row in rows_by_student(table).values()] == ["1", ""]
     assert main(["finish", str(table)]) == 1
     assert main(command) == 0
     assert [row["total"] for row in rows_by_student(table).values()] == ["1", "2"]

@@ -1,0 +1,31 @@
+"""From one student's observed answers to their verdicts, wherever the answers came from."""
+
+from dataclasses import replace
+
+from mlevalkit.classroom.assignment import Item
+from mlevalkit.classroom.grading.results import MarkedWork, fingerprint, reason_digests
+from mlevalkit.course.judging import Verdict, judge
+from mlevalkit.course.judging.observing import Observation
+
+NO_ANSWER = Verdict(False, "No answer was given.", understood=False)
+
+
+def judged(
+    work: MarkedWork, items: list[Item], seen: dict[str, Observation], shuffled: bool
+) -> MarkedWork:
+    """`work` says whose answers they are, and holds the written ones. The rest are in `seen`."""
+    verdicts = {
+        item.id: _verdict(item, work.variant_in(item.id), seen.get(item.id, {}), shuffled)
+        for item in items
+        if item.is_automatic
+    }
+    reasons = {item.id: work.reasons.get(item.id, "") for item in items if item.written_points}
+    answers = {f"{name} score": fingerprint(seen.get(name, {})) for name in verdicts}
+    return replace(work, verdicts=verdicts, answers=answers | reason_digests(reasons))
+
+
+def _verdict(item: Item, variant: int, seen: Observation, shuffled: bool) -> Verdict:
+    try:
+        return judge(item.exercise, variant, seen, shuffled) if seen else NO_ANSWER
+    except (ValueError, TypeError, LookupError, AttributeError):
+        return Verdict(False, "What was handed in for this question is not an answer.")
