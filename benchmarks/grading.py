@@ -4,7 +4,8 @@ python -m benchmarks.grading --students 100 1000 --nbgrader ENV/bin/nbgrader
 
 Both get the same notebooks, in nbgrader's layout, with the public numbers. One in ten is untouched,
 and the rest are solved. nbgrader runs on the first class only, and needs mlevalkit in its
-environment. The marks are checked as well as timed.
+environment. The marks are checked as well as timed. Then marks are saved in the graded class, as
+the marking screen saves them.
 """
 
 import argparse
@@ -15,16 +16,24 @@ import re
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from contextlib import suppress
 from pathlib import Path
+from statistics import median
+from urllib.request import ProxyHandler, build_opener
 
 import psutil
 
+from mlevalkit.classroom.gradebook.queue import MarkingQueue
+from mlevalkit.classroom.gradebook.screen import MarkingServer, address_of
+from mlevalkit.classroom.gradebook.store import Store
 from mlevalkit.classroom.gradebook.table import read_table
+from mlevalkit.course.bank.catalogue import exercises_of
 from tools.authoring.export_nbgrader import SOLUTIONS, nbgrader_notebook
 
 UNTOUCHED_EVERY = 10
+SAVES_TIMED = 100
 
 
 def hand_in(solution: Path, size: int, course: Path) -> list[int]:
@@ -38,6 +47,16 @@ def hand_in(solution: Path, size: int, course: Path) -> list[int]:
         )
         cell["source"] = text.replace("import require", "import check, require")
         questions += tests
+    for name in (each.id for each in exercises_of(solution.name[:2]) if each.rubric):
+        reason = f"**Your reason ({name}).** " + "The cheaper rule wins on new cases. " * 12
+        source["cells"].append(
+            {
+                "cell_type": "markdown",
+                "id": name.replace(".", "-"),
+                "metadata": {},
+                "source": reason,
+            }
+        )
     solved = json.dumps(source)
     untouched = re.sub(r"# BEGIN SOLUTION.*?# END SOLUTION", "raise NotImplementedError", solved)
     marks = [questions if number % UNTOUCHED_EVERY else 0 for number in range(size)]
@@ -81,6 +100,39 @@ def time_nbgrader(program: str, assignment: str, course: Path, expected: list[in
     report("nbgrader autograde", cost, marks, expected)
 
 
+def time_marking(course: Path, size: int) -> None:
+    """The last answers of the class, when all the others have a mark and a comment."""
+    store = Store(course / "grades-store.sqlite")
+    queue = MarkingQueue(store, "marker")
+    spots = list(queue.answers())
+    with store.locked():
+        for name, key in spots[:-SAVES_TIMED]:
+            answer = store.book.works[key].answer_under(f"{name} reason")
+            for part, value in (("reason", "1"), ("comment", "Say what it costs.")):
+                store.entries.add((key, f"{name} {part}", answer), value, "marker")
+        store.commit()
+    saves, pages, fetch = [], [], build_opener(ProxyHandler({})).open
+    with MarkingServer(queue, 0, list) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        for spot in spots[-SAVES_TIMED:]:
+            start = time.perf_counter()
+            page = fetch(server.address + address_of(spot)).read().decode()
+            pages.append(time.perf_counter() - start)
+            shown = json.loads(re.findall(r"const shown = (.*);", page)[0])
+            entry = {name: shown[name] for name in ("spot", "answer", "seen")} | {"mark": "2"}
+            start = time.perf_counter()
+            fetch(server.address, json.dumps(entry).encode()).read()
+            saves.append(time.perf_counter() - start)
+        server.shutdown()
+    if not all(queue.answers().values()):
+        sys.exit("A mark was not saved.")
+    for what, times in (("Saving a mark", saves), ("Serving the next answer", pages)):
+        print(
+            f"{what}, {size} students, {len(spots)} answers: "
+            f"{1000 * median(times):.0f} ms, and at most {1000 * max(times):.0f}"
+        )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, nargs="+", default=[100])
@@ -96,6 +148,7 @@ def main() -> None:
             cost = timed([sys.executable, "-m", "mlevalkit", "grade", "submitted"], course)
             marks = [float(row["total"]) for row in read_table(course / "grades.csv").rows]
             report("mlevalkit grade", cost, marks, expected)
+            time_marking(course, size)
             if arguments.nbgrader and not at:
                 time_nbgrader(arguments.nbgrader, solution.stem, course, expected)
 

@@ -56,19 +56,28 @@ const save = ({withMark = true, settling = false} = {}) => inTurn(async () => {
   return !reply.problem && !reply.notice;
 });
 
+// Keys that are meant for the next answer must not reach this one while that page loads.
+let isLeaving = false;
+addEventListener("keydown", event => {
+  if (isLeaving) { event.preventDefault(); event.stopPropagation(); }
+}, {capture: true});
+
 async function leaveFor(address, options) {
+  isLeaving = true;
   if (await save(options)) location.href = address;
+  else isLeaving = false;
 }
 
 async function saveReusable(row) {
   const [points, words] = [".points", ".words"].map(name => row.querySelector(name).value);
+  isLeaving = true;
   const id = await inTurn(() => send({reusable: [shown.spot[0], row.dataset.id, points, words]}));
-  if (!id) return;
-  if (!row.dataset.id) {  // a new comment goes to the answer that prompted it
+  if (id && !row.dataset.id) {  // a new comment goes to the answer that prompted it
     row.dataset.id = id;
     row.querySelector("label").innerHTML = '<input type="checkbox" checked>';
   }
-  if (await save()) location.reload();
+  if (id && await save()) location.reload();
+  else isLeaving = false;
 }
 
 if (shown) {
@@ -98,11 +107,13 @@ if (shown) {
     leaveFor(shown.next, {settling: shown.disputed});
   };
   for (const row of all(".reusable")) {
-    row.onchange = event => {
-      if (event.target.type === "checkbox") save();
-      else if (row.dataset.id) saveReusable(row);
-    };
-    row.onkeydown = event => { if (event.key === "Enter" && !row.dataset.id) saveReusable(row); };
+    row.onchange = event => { if (event.target.type === "checkbox") save(); };
+    row.onkeydown = event => { if (event.key === "Enter") saveReusable(row); };
+    // Going from its points to its words is still the same change.
+    row.addEventListener("focusout", event => {
+      const isChanged = [...row.querySelectorAll(".points, .words")].some(e => e.value !== e.defaultValue);
+      if (isChanged && row.dataset.id && !isLeaving && !row.contains(event.relatedTarget)) saveReusable(row);
+    });
   }
 }
 for (const link of all("header a")) {

@@ -78,6 +78,19 @@ def test_a_refused_mark_stores_nothing(page):
 
 
 @pytest.mark.browser
+def test_a_key_that_is_pressed_before_the_next_answer_shows_is_not_added_to_this_mark(page):
+    held = []
+    page.route("**/*", lambda route: held.append(route), times=1)
+    page.keyboard.type("0\n2")
+    assert page.input_value("#mark") == "0"
+    while not held:
+        page.wait_for_timeout(10)
+    held[0].continue_()
+    page.wait_for_selector("text=Answer 2 of 3")
+    assert column("01.7 reason") == ["0", "", ""]
+
+
+@pytest.mark.browser
 def test_a_reusable_comment_is_given_by_keyboard_and_a_change_reaches_everyone(page):
     press(page, "3", "+", "-", "1", "Tab", *"No cost", "Enter", until="with comments, 2")
     press(page, "Enter", until="Answer 2 of 3")
