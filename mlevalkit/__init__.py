@@ -8,11 +8,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from mlevalkit.measures.agreement import cohen_kappa, fleiss_kappa
+from mlevalkit.measures.agreement import cohen_kappa, fleiss_kappa, kappa_interval
 from mlevalkit.measures.areas import auroc, average_precision
 from mlevalkit.measures.averaging import AveragedRoc, average_roc
 from mlevalkit.measures.base_rates import expected_confusion, precision_at, prevalence_weights
 from mlevalkit.measures.binary import Confusion, confusion
+from mlevalkit.measures.bootstrap import bootstrap_interval
 from mlevalkit.measures.calibration import (
     Reliability,
     adjust_prevalence,
@@ -37,7 +38,7 @@ from mlevalkit.measures.differences import Difference, compare, compare_groups
 from mlevalkit.measures.folds import CrossValidation, Fold
 from mlevalkit.measures.generation import pass_at_k, win_rate
 from mlevalkit.measures.hulls import Hull, Mixture, joint_hull
-from mlevalkit.measures.intervals import Interval, bootstrap_interval, wilson_interval
+from mlevalkit.measures.intervals import Interval, wilson_interval
 from mlevalkit.measures.judges import corrected_prevalence, corrected_prevalence_interval
 from mlevalkit.measures.means import arithmetic_mean, f_beta, geometric_mean, harmonic_mean
 from mlevalkit.measures.multiclass import MulticlassConfusion, multiclass_confusion
@@ -111,6 +112,7 @@ __all__ = [
     "harmonic_mean",
     "hint",
     "joint_hull",
+    "kappa_interval",
     "log_loss",
     "mcnemar",
     "multiclass_auroc",

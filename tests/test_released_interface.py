@@ -8,6 +8,8 @@ import pytest
 from tools.checks import interface
 
 RELEASES = sorted((Path(__file__).parent / "frozen").glob("interface_*.json"))
+# A default that gave a wrong result: this interval covered far less than its level.
+BETTER_DEFAULTS = {"method='delong'": "method='logit'"}
 
 
 def breaks(old, new):
@@ -21,6 +23,7 @@ def breaks(old, new):
     for place, (kind, argument) in enumerate(old):
         fitting = new if kind == "KEYWORD_ONLY" else [e for e in new[place:][:1] if e[0] == kind]
         same = {argument, argument.replace("=<lambda>", "=None")}  # a callback that does nothing
+        same.add(BETTER_DEFAULTS.get(argument, argument))
         if not any(same & {each, each.partition("=")[0]} for _, each in fitting):
             problems.append(f"lost, moved or changed {argument}")
     known = {argument.partition("=")[0] for _, argument in old}

@@ -1,4 +1,4 @@
-"""Evaluate a file of predictions, and write a report that warns of the usual traps.
+"""Evaluate a file of predictions, and write a report that warns about common mistakes.
 
 The file is CSV, TSV, JSON Lines or a workbook, with one row for each case.
 """
@@ -54,10 +54,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--time", metavar="COLUMN", help="give the measures over time, from dates or numbers")
     add("--subject", metavar="COLUMN", help="allow for subjects that have several rows")
     add("--second-truth", metavar="COLUMN", help="another labeller's labels, for their agreement")
-    add("--threshold", type=float, metavar="SCORE", help="flag from here up (default: 0.5)")
+    add(
+        "--threshold",
+        type=float,
+        metavar="SCORE",
+        help="predict positive at this score or above (default: 0.5)",
+    )
     add("--cost-fp", type=float, metavar="COST", help="the cost of a false positive")
     add("--cost-fn", type=float, metavar="COST", help="the cost of a false negative")
-    add("--prevalence", type=float, metavar="SHARE", help="of positives in real use, as in 0.02")
+    add(
+        "--prevalence",
+        type=float,
+        metavar="SHARE",
+        help="the share of positives in real use, as in 0.02",
+    )
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--decimal", choices=[".", ","], metavar="MARK", help="'.' or ',', where 1,234 is unclear")
     add("--keep-case", action="store_true", help="take A and a to be two labels")

@@ -153,9 +153,9 @@ def read_many_classes(labels: Labels) -> list[Array]:
     if fractions - in_truth:
         raise labels.error(
             fractions - in_truth,
-            "looks like a score. Many classes need the predicted label.\nFor a column for each "
-            f"class, give {flag('probability')}. For the confidence in a predicted label, give "
-            f"{flag('confidence_in')}.",
+            "looks like a score. With many classes, this column must hold the predicted "
+            f"label.\nFor a column for each class, give {flag('probability')}. For the confidence "
+            f"in a predicted label, give {flag('confidence_in')}.",
         )
     if all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", key) for key in labels.counts):
         return labels.translated({key: int(key) for key in labels.counts}, np.int64)

@@ -1,4 +1,4 @@
-"""Which column holds what. A doubt is an error that names the option to settle it."""
+"""Which column holds what. If that is unclear, an error names the option to give."""
 
 from dataclasses import dataclass
 from typing import NamedTuple

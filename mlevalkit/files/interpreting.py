@@ -109,7 +109,8 @@ class Interpreter:
         if confidence.min() < 0.5:
             self.table.notes.append(
                 f"{quoted(score.name)} is below 0.5 in places, so the model's own threshold was "
-                f"not 0.5. To get its labels' matrix, give that one with {flag('threshold')}."
+                "not 0.5. To get the confusion matrix of its labels, give its threshold with "
+                f"{flag('threshold')}."
             )
         return replace(found, scores={score.name: of_the_positive_class(confidence, found.y_score)})
 
@@ -217,8 +218,8 @@ class Interpreter:
             self.table.notes.append(about.replace("\n", " "))
         if names := shapes.scores_left_out(self.table, used + self._class_columns, task):
             self.table.notes.append(
-                f"Left out, though they may hold predictions too: {listed(names, most=6)}. "
-                f"Choose models with {flag('score')}."
+                "These columns were not used, but may also hold predictions: "
+                f"{listed(names, most=6)}. Choose models with {flag('score')}."
             )
 
 

@@ -1,4 +1,4 @@
-"""Numbers as people write them. One column has one way of writing, and doubt is an error."""
+"""Numbers as people write them. A column keeps to one format, and ambiguity is an error."""
 
 import re
 from contextlib import suppress

@@ -7,9 +7,10 @@ import numpy as np
 
 from mlevalkit.files.cells import Column, flag, listed, quoted, shared_start, tidy
 from mlevalkit.files.classes import key_of, merge_yes_and_no
-from mlevalkit.files.shapes import ROUNDING
-from mlevalkit.measures.probabilities import ROW_SUM_SLACK
+from mlevalkit.measures.probabilities import WHY_NOT_ONE, rows_not_adding_up
 from mlevalkit.support.inputs import Array
+
+ROW_SUM_SLACK = 0.0005  # for each column: what rounding to three decimals can lose
 
 
 def classes_of_columns(names: list[str], labels: list[str], given: Sequence[str]) -> list[str]:
@@ -35,9 +36,9 @@ def classes_of_columns(names: list[str], labels: list[str], given: Sequence[str]
             if sorted(parts) == sorted(map(str, range(len(labels)))):
                 return [labels[int(part)] for part in parts]
     raise ValueError(
-        f"the truth holds {listed(labels)}, and it is not plain which of {listed(given or names)} "
-        f"is for which.\nGive a column for each class, and name their classes in the same order "
-        f"with {flag('classes')}."
+        f"the truth holds {listed(labels)}, and it is not clear which of {listed(given or names)} "
+        "is for which class.\nGive a column for each class, and name their classes in the same "
+        f"order with {flag('classes')}."
     )
 
 
@@ -68,11 +69,10 @@ def refuse_outside_0_to_1(column: Column, values: Array) -> None:
 def add_up_rows(table: Array, lines: Sequence[int], notes: list[str]) -> None:
     """Refuse a row that is further from 1 than rounding explains, and scale those that it does."""
     sums, width = table.sum(axis=1), table.shape[1]
-    if (wrong := abs(sums - 1) > min(0.05, ROUNDING * width) + 1e-9).any():
-        row = wrong.argmax()
+    if (wrong := rows_not_adding_up(table)).any():
+        row = int(wrong.argmax())
         raise ValueError(
-            f"line {lines[row]}: the probabilities add up to {sums[row]:.4g}, not 1. Give every "
-            "class's column. If a case can have several labels, evaluate each one alone."
+            f"line {lines[row]}: the probabilities add up to {sums[row]:.4g}, not 1. {WHY_NOT_ONE}"
         )
     if (rounded := abs(sums - 1) > ROW_SUM_SLACK * width).any():
         table[rounded] /= sums[rounded, None]

@@ -19,6 +19,7 @@ from mlevalkit.files.interpreting import Interpreter
 from mlevalkit.files.joining import check_line_by_line, joined_rows, shared_ids
 from mlevalkit.files.predictions import Predictions, check_task
 from mlevalkit.files.records import STARTS_AS_JSON, json_sheet
+from mlevalkit.files.repeats import id_columns, repeats_in
 from mlevalkit.files.stray_rows import refuse_stray_rows
 from mlevalkit.files.table import Table
 from mlevalkit.files.text import read_text, text_sheet
@@ -54,7 +55,7 @@ def read_predictions(
 
     A cell that is missing, bad or ambiguous raises a ValueError with its line and column.
 
-    truth, score: columns, found unaided if their names are obvious. Several scores compare models.
+    truth, score: columns, found automatically if they have usual names. Give a list to compare.
     probability, classes: a column for each class, and their classes if the names do not say.
     confidence_in: the predicted label's column, if the score is the confidence in that label.
     labels, on: a second file that holds the truth, and the id to join on, if not line by line.
@@ -85,6 +86,7 @@ def read_predictions(
         found = Interpreter(wanted, chosen, order, positive, decimal, keep_case).predictions(
             _several(classes)
         )
+    found = replace(found, repeats=repeats_in(table, chosen.within(table)))
     if labels is not None:
         notes = (*found.notes, *(f"{labelled.file}: {note}" for note in labelled.notes))
         joined = {"labels": labelled.file, "on": chosen.ids[0].name if chosen.ids else None}
@@ -145,7 +147,11 @@ def _table(source: Any, wanted: Wanted, sheet: str | None, unnamed: str) -> Tabl
             )
         text = read_text(content)
         del content
-        rows = json_sheet(text) if STARTS_AS_JSON.match(text) else text_sheet(text, wanted, notes)
+        rows = (
+            json_sheet(text, notes)
+            if STARTS_AS_JSON.match(text)
+            else text_sheet(text, wanted, notes)
+        )
         return Table(rows, wanted, name, notes)
 
 
@@ -167,7 +173,10 @@ def _read_rows(chosen: Chosen, table: Table, labelled: Table, progress: OnStep) 
     shared = shared_ids(table, labelled) if is_line_by_line else []
     for side, each in enumerate(dict.fromkeys([table, labelled])):
         with naming(each.file):
-            each.read([*chosen.within(each), *(pair[side] for pair in shared)], progress)
+            each.read(
+                [*chosen.within(each), *(pair[side] for pair in shared), *id_columns(each)],
+                progress,
+            )
             refuse_stray_rows(each, chosen.within(each))
     if is_line_by_line:
         check_line_by_line(table, labelled)

@@ -1,4 +1,4 @@
-"""Rows from JSON: an object for each case, one to a line or all in a list."""
+"""Rows from JSON: an object for each case, one to a line or all in a list, which may be nested."""
 
 import json
 import re
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
 
-from mlevalkit.files.cells import Row, Sheet
+from mlevalkit.files.cells import Row, Sheet, listed, quoted
 from mlevalkit.files.header import HEAD_ROWS
 from mlevalkit.files.text import lines_of
 
@@ -19,14 +19,47 @@ DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, s
 Record = tuple[int, dict[str, str]]
 
 
-def json_sheet(text: str) -> Sheet:
+def json_sheet(text: str, notes: list[str]) -> Sheet:
     """The keys of the first objects are the header. In a list, an object's number is its line."""
     if text.lstrip().startswith("["):
         objects: Iterator[tuple[int, Any]] = enumerate(_decoded(text, 1), 1)
+    elif (whole := _only_object(text)) is not None:
+        objects = enumerate(_nested_cases(whole, notes), 1)
     else:
         numbered = enumerate(lines_of(text), 1)
         objects = ((at, _decoded(line, at)) for at, line in numbered if not line.isspace())
     return Sheet(_rows((line, _flat(each, line)) for line, each in objects), empty="absent or null")
+
+
+def _only_object(text: str) -> Any:
+    """The object that fills the whole file, or None if another one follows it."""
+    try:
+        first, end = DECODER.raw_decode(text, text.index("{"))
+    except (json.JSONDecodeError, RecursionError):
+        # An object that starts with a line of its own was not meant to fit on that line.
+        return _decoded(text, 1) if re.match(r"\s*\{ *[\r\n]", text) else None
+    if not text[end:].strip():
+        return first
+    if "\n" in text[:end].strip():
+        raise ValueError(f"it holds several JSON objects, each on several lines. {ONE_FOR_EACH}")
+    return None
+
+
+def _nested_cases(whole: dict[str, Any], notes: list[str]) -> list[Any]:
+    """The one list of objects inside a log, such as {"status": "success", "samples": [...]}."""
+    lists, waiting = {}, list(whole.items())
+    for key, value in waiting:
+        if isinstance(value, dict):
+            waiting += [(f"{key}.{inner}", each) for inner, each in value.items()]
+        elif isinstance(value, list) and len(value) > 1 and isinstance(value[0], dict):
+            lists[key] = value
+    if len(lists) > 1:
+        raise ValueError(
+            f"the cases are nested inside one JSON object, and could be under any of "
+            f"{listed(lists)}. Save the list of cases as a file of its own."
+        )
+    notes += [f"The cases were read from the list under {quoted(key)}." for key in lists]
+    return next(iter(lists.values()), [whole])
 
 
 def _decoded(text: str, line: int) -> Any:

@@ -12,11 +12,11 @@ from mlevalkit.files.cells import flag, listed, quoted, shared_start
 from mlevalkit.files.classes import key_of
 from mlevalkit.files.header import CONFIDENCE_NAMES, PREDICTION_NAMES
 from mlevalkit.files.table import Table
+from mlevalkit.measures.probabilities import rows_not_adding_up
 from mlevalkit.support.inputs import Array
 
 PREDICTED_LABEL_NAMES = f"{PREDICTION_NAMES} prediction_label predict pred_class label class"
 LIKE_A_SCORE = re.compile(r"(?i)pred|prob(?!lem)|score|conf(?!i[gr])|logit|^p([\W_\d]|$)")
-ROUNDING = 0.005  # what each probability can lose, written with two decimals
 
 
 def sampled_numbers(table: Table, place: int, rows: int | None = None) -> Array | None:
@@ -33,8 +33,8 @@ def add_up_to_one(table: Table, places: list[int]) -> bool:
     columns = [each for at in places if (each := sampled_numbers(table, at, rows)) is not None]
     if len(columns) < max(2, len(places)) or not table.sample:
         return False
-    slack = min(0.05, ROUNDING * len(places)) + 1e-9
-    return bool(np.min(columns) >= 0 and (abs(np.sum(columns, axis=0) - 1) <= slack).all())
+    numbers = np.column_stack(columns)
+    return bool(numbers.min() >= 0 and not rows_not_adding_up(numbers).any())
 
 
 def class_columns(table: Table, truth: list[str]) -> list[int]:
@@ -61,7 +61,7 @@ def about_class_columns(table: Table, places: list[int]) -> str:
     task = "--task multiclass and " if len(names) > 2 else ""
     return (
         f"{listed(names, most=4)} add up to 1 in each row, so they look like a probability for "
-        f"each class.\nTo read them so, give {task}{flag('probability', *given)}."
+        f"each class.\nTo read them in that way, give {task}{flag('probability', *given)}."
     )
 
 

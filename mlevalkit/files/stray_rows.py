@@ -15,7 +15,9 @@ def refuse_stray_rows(table: Table, places: list[int]) -> None:
     """`places` are those of the columns read, with the truth and the first score in front."""
     for line, cells in table.titles:
         if all(_looks_like_data(table, cells, place) for place in places[:2]):
-            raise ValueError(f"line {line} looks like a case, but is above the header. Move it.")
+            raise ValueError(
+                f"line {line} looks like a case, but is above the header. Move it below the header."
+            )
     first, second = table.column(places[0]), table.column(places[:2][-1])
     if first.name in first.cells and len(places) > 1:
         row = first.cells.index(first.name)
@@ -62,5 +64,5 @@ def refuse_row_of_totals(column: Column, truth: Array, predicted: Array, means: 
                 row,
                 f"{quoted(column.cells[row])} is the {'sum' if is_sum else 'mean'} of the rows "
                 f"{'above' if row else 'below'}, and so is the prediction. A summary is not a "
-                "case: delete that row.",
+                "case, so delete that row.",
             )

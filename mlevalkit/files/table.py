@@ -49,7 +49,8 @@ class Table:
         if self.has_row_names:
             names.insert(0, "")
             notes.append(
-                "The header is one name short, so the first column was taken as row names."
+                "The header has one name fewer than the rows have cells, so the first column was "
+                "read as row names."
             )
         self.names = Names(names)
         self._named_width = max(at for at, name in enumerate(names, 1) if name)
@@ -116,7 +117,7 @@ class Table:
             name = quoted(self.names.cells[len(cells)])
             fix = f"Nothing is under column {name}: complete the row, or delete it."
         elif separator == ",":
-            fix = "Put quotes round any cell that holds a comma, such as a decimal comma."
+            fix = "Put quotes around any cell that holds a comma, such as a decimal comma."
         else:
             fix = "Give every column a name, and quote any cell that holds the separator."
         return ValueError(

@@ -27,7 +27,7 @@ def workbook_sheet(content: bytes, wanted: Wanted, name: str | None, notes: list
         sheets = {title: book.get_sheet_by_name(title) for title in named}
     except (CalamineError, zipfile.BadZipFile) as error:
         raise ValueError(
-            f"this is no workbook, or one that is damaged, locked or too large ({error}). "
+            f"this is not a workbook, or it is damaged, locked or too large ({error}). "
             "Save it as CSV, or as .xlsx without a password."
         ) from None
     if not named:

@@ -17,7 +17,7 @@ def auroc(
     """Share of positive-negative pairs that are in the right order, a tie counting half.
 
     y_true: the true label of each case.
-    y_score: the model's scores, higher for a case that it thinks likelier to be positive.
+    y_score: the model's scores, where a higher score means more likely to be positive.
     positive: the positive label. Not needed for 0/1, −1/+1 or False/True.
     weights: how many cases each row stands for.
 
@@ -29,7 +29,7 @@ def auroc(
     is_positive, scores, _ = scored_cases(y_true, y_score, positive)
     positives, negatives = sorted_scores(scores, is_positive), sorted_scores(scores, ~is_positive)
 
-    # Where a positive would slot in among the sorted negatives is how many of them it beats.
+    # A positive's position among the sorted negatives is the number that score below it.
     wins = negatives.searchsorted(positives, side="left").sum(dtype=np.int64)
     ties = negatives.searchsorted(positives, side="right").sum(dtype=np.int64) - wins
     return (int(wins) + int(ties) / 2) / (len(positives) * len(negatives))
@@ -41,7 +41,7 @@ def average_precision(
     """Mean, over the positives, of the precision with the threshold at that positive's score.
 
     y_true: the true label of each case.
-    y_score: the model's scores, higher for a case that it thinks likelier to be positive.
+    y_score: the model's scores, where a higher score means more likely to be positive.
     positive: the positive label. Not needed for 0/1, −1/+1 or False/True.
     weights: how many cases each row stands for.
 

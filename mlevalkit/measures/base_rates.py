@@ -1,4 +1,4 @@
-"""What the same classifier gives when positives are rarer or commoner."""
+"""What the same classifier gives when positives are rarer or more common."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from mlevalkit.support.undefined import no_value
 
 
 def precision_at(prevalence: ArrayLike, tpr: ArrayLike, fpr: ArrayLike) -> Any:
-    """Bayes' rule: the share of alarms that are true. A float, or an array if given one.
+    """Bayes' rule: the precision at a given prevalence. It is an array if any input is one.
 
     prevalence: the share of cases that are positive.
     tpr, fpr: the classifier's true and false positive rates.
@@ -33,7 +33,7 @@ def precision_at(prevalence: ArrayLike, tpr: ArrayLike, fpr: ArrayLike) -> Any:
 
 
 def expected_confusion(prevalence: float, tpr: float, fpr: float, cases: float = 1) -> Confusion:
-    """The four cells to expect among so many `cases`.
+    """The four cells to expect in a test set with this number of `cases`.
 
     prevalence: the share of cases that are positive.
     tpr, fpr: the classifier's true and false positive rates.

@@ -110,10 +110,14 @@ class Confusion(Result):
 
     @property
     @MEASURES.share(
-        "Specificity", "TN", "TN + FP", "{:.1%} of the actual negatives are cleared.", headline=True
+        "Specificity",
+        "TN",
+        "TN + FP",
+        "{:.1%} of the actual negatives are predicted negative.",
+        headline=True,
     )
     def specificity(self) -> float:
-        """Share of actual negatives that are cleared."""
+        """Share of actual negatives that are predicted negative."""
         return ratio(self.tn, self.tn + self.fp, undefined=NO_NEGATIVES)
 
     @property
@@ -121,7 +125,7 @@ class Confusion(Result):
         "False positive rate",
         "FP",
         "TN + FP",
-        "{:.1%} of the actual negatives raise a false alarm.",
+        "{:.1%} of the actual negatives are predicted positive.",
         higher_is_better=False,
     )
     def fpr(self) -> float:
@@ -156,7 +160,7 @@ class Confusion(Result):
     @MEASURES.define(
         "F1",
         "2 × TP / (2 × TP + FP + FN)",
-        "The harmonic mean of precision and recall is {:.3f}; true negatives play no part.",
+        "The harmonic mean of precision and recall is {:.3f}; true negatives are not used.",
         headline=True,
     )
     def f1(self) -> float:
@@ -170,7 +174,7 @@ class Confusion(Result):
         "Precision and recall, with recall given β² times the weight, combine to {:.3f}.",
     )
     def fbeta(self, beta: float) -> float:
-        """Like F1, but recall has `beta`² times the weight of precision. That is not a price."""
+        """Like F1, but recall has `beta`² times the weight of precision. `beta` is not a cost."""
         weight = number(beta, "beta") ** 2
         hits = (1 + weight) * self.tp
         why = "Nothing was predicted positive" + (" or is actually positive" if beta > 0 else "")
@@ -207,11 +211,11 @@ class Confusion(Result):
     @MEASURES.define(
         "Mutual information",
         "H(TP + FN, FP + TN) + H(TP + FP, FN + TN) − H(TP, FN, FP, TN)",
-        "A prediction tells {:.3f} bits about the truth, where H is the entropy of the shares "
-        "that its counts make: the sum of −share × log2(share).",
+        "A prediction gives {:.3f} bits of information about the truth. H is the entropy of the "
+        "counts' shares: the sum of −share × log2(share).",
     )
     def mutual_information(self) -> float:
-        """Bits that a prediction tells about the truth."""
+        """The information, in bits, that a prediction gives about the truth."""
         if not self.total:
             return no_value(NO_CASES)
         tp, fn, fp, tn = self._exact_shares()

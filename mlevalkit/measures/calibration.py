@@ -1,4 +1,4 @@
-"""Do the scores mean what they say, as probabilities?"""
+"""Calibration: do predicted probabilities match the observed shares of positives?"""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ class Reliability(Result):
 
     @property
     def calibration_error(self) -> float:
-        """Mean gap between predicted and observed, over cases. Noise and the bins affect it."""
+        """The expected calibration error (ECE). Sampling error and the choice of bins affect it."""
         return float(np.average(abs(self.observed - self.predicted), weights=self.counts))
 
     def summary(self) -> dict[str, Any]:
@@ -50,7 +50,7 @@ def reliability(
     positive: Any = None,
     level: float = 0.95,
 ) -> Reliability:
-    """Bin the cases by probability, and set what was predicted against what happened.
+    """Bin the cases by probability, and compare each bin's prediction with its outcomes.
 
     y_true: the true label of each case.
     y_prob: the probability that the model gives each case of being positive.
@@ -58,7 +58,7 @@ def reliability(
     bins: how many bins to make. Empty ones are left out.
     strategy: "uniform" for equal widths, where a probability on an edge goes to the lower bin,
         or "quantile" for about equal counts, which is better for rare positives.
-    level: that of each bin's interval.
+    level: the confidence level of each bin's interval.
 
     >>> reliability([0, 0, 1, 0], [0.2, 0.2, 0.9, 0.9], bins=2).observed.tolist()
     [0.0, 0.5]
@@ -107,9 +107,9 @@ def brier_score(
 def log_loss(
     y_true: ArrayLike, y_prob: ArrayLike, positive: Any = None, classes: Iterable[Any] | None = None
 ) -> float:
-    """Mean of −ln(the probability given to what happened). Lower is better.
+    """Mean of −ln(the probability given to the true class). Lower is better.
 
-    A certainty that proves wrong makes it infinite, where scikit-learn would clip.
+    It is infinite if a true class has probability 0. scikit-learn clips that probability.
 
     y_true: the true label of each case.
     y_prob: each case's probability of being positive, or a table with a column for each class.
@@ -127,7 +127,7 @@ def log_loss(
         given_to_outcome = np.where(is_positive, probability, 1 - probability)
     if ruled_out := np.count_nonzero(given_to_outcome == 0):
         warn(
-            f"In {ruled_out} of {len(given_to_outcome)} cases what happened had probability 0, so "
+            f"In {ruled_out} of {len(given_to_outcome)} cases the true class had probability 0, so "
             "the log loss is infinite. Calibrate or clip the probabilities, or use mk.brier_score."
         )
         return math.inf
@@ -135,11 +135,11 @@ def log_loss(
 
 
 def adjust_prevalence(y_prob: ArrayLike, *, old: float, new: float) -> Any:
-    """Probabilities that were right at prevalence `old`, made right for `new`.
+    """Adjust probabilities that are calibrated at prevalence `old` to the prevalence `new`.
 
     y_prob: one probability, which gives a float, or an array of them.
 
-    It holds only if each class still looks the same.
+    This assumes label shift: the cases within each class have the same distribution as before.
 
     >>> round(adjust_prevalence(0.9, old=0.5, new=0.1), 3)
     0.5
@@ -157,9 +157,9 @@ def adjust_prevalence(y_prob: ArrayLike, *, old: float, new: float) -> Any:
 
 
 def cost_threshold(*, cost_fp: float = 1, cost_fn: float = 1) -> float:
-    """The calibrated probability from which flagging a case costs less than passing it.
+    """The calibrated probability above which predicting positive has the lower expected cost.
 
-    cost_fp, cost_fn: the prices of one false positive and of one false negative.
+    cost_fp, cost_fn: the costs of one false positive and of one false negative.
 
     >>> cost_threshold(cost_fp=1, cost_fn=4)
     0.2
@@ -188,6 +188,6 @@ def _equal_count_edges(probability: Array, bins: int) -> Array:
     mean_rank = counts.cumsum() - (counts + 1) / 2
     place, cuts = mean_rank * bins / max(1, len(probability) - 1), np.arange(1, bins)
     lower, upper = cuts.searchsorted(place, "left"), cuts.searchsorted(place, "right")
-    # Exactly on a cut, go away from 0.5: then it makes no odds which class is called positive.
+    # Exactly on a cut, go away from 0.5: then it does not matter which class is called positive.
     bin_of = np.select([levels < 0.5, levels > 0.5], [lower, upper], (lower + upper) / 2)
     return np.asarray(levels[:-1][np.diff(bin_of) > 0])

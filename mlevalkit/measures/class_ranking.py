@@ -18,7 +18,7 @@ from mlevalkit.support.undefined import no_value
 def top_k_accuracy(
     y_true: ArrayLike, probabilities: ArrayLike, k: int, classes: Iterable[Any] | None = None
 ) -> float:
-    """Share of cases whose true class is among the `k` likeliest. Ties share the places left.
+    """Share of cases whose true class is among the `k` most probable. Ties share the credit.
 
     y_true: the true label of each case.
     probabilities: a row for each case and a column for each class.

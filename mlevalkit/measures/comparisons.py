@@ -1,4 +1,4 @@
-"""Is the difference between two models real? Three paired, two-sided tests of A minus B."""
+"""Is the difference between two models significant? Three paired, two-sided tests of A minus B."""
 
 from __future__ import annotations
 
@@ -16,12 +16,14 @@ from mlevalkit.measures.ranking import scored_cases
 from mlevalkit.measures.significance import PairedTTest
 from mlevalkit.support.inputs import columns, finite, number
 from mlevalkit.support.result import Result
-from mlevalkit.support.undefined import no_value
+from mlevalkit.support.undefined import no_value, warn
+
+FEWEST_FOR_DELONG = 20  # cases of each class
 
 
 @dataclass(frozen=True, repr=False)
 class AurocComparison(Result):
-    """A's AUROC minus B's, with its interval and DeLong's test."""
+    """A's AUROC minus B's, with its confidence interval and DeLong's test."""
 
     difference: float
     low: float
@@ -42,7 +44,7 @@ class McNemarTest(Result):
 
 @dataclass(frozen=True, repr=False)
 class FoldComparison(PairedTTest):
-    """The mean over folds of A's score minus B's, with its interval and the corrected t-test."""
+    """The mean over folds of A's score minus B's, with the corrected interval and t-test."""
 
 
 def compare_auroc(
@@ -56,7 +58,7 @@ def compare_auroc(
 
     y_true, positive: as for `auroc`.
     score_a, score_b: each model's score for each case.
-    level: that of the interval around the difference.
+    level: the confidence level of the interval for the difference.
 
     >>> compare_auroc([1, 1, 0, 0], [4, 2, 3, 1], [40, 20, 30, 10]).p_value
     1.0
@@ -71,6 +73,11 @@ def compare_auroc(
     difference = float(of_positives.sum()) / (m * n)
     error = math.sqrt(variance_of_mean(of_positives, n) + variance_of_mean(of_negatives, m))
     z, margin = _in_standard_errors(difference, error, "case"), z_value(level) * error
+    if error > 0 and min(m, n) < FEWEST_FOR_DELONG:
+        warn(
+            f"The rarer class has only {min(m, n)} cases, so the confidence interval may be too "
+            "narrow and the p-value too small. Collect more data if you can."
+        )
     low, high = np.clip([difference - margin, difference + margin], -1, 1).tolist()
     return AurocComparison(difference, low, high, z, p_value=math.erfc(abs(z) / math.sqrt(2)))
 
@@ -90,7 +97,7 @@ def mcnemar(y_true: ArrayLike, pred_a: ArrayLike, pred_b: ArrayLike) -> McNemarT
     _check_labels(distinct(truth), pred_a=distinct(a), pred_b=distinct(b))
     a_right, b_right = a == truth, b == truth
     only_a, only_b = int((a_right & ~b_right).sum()), int((b_right & ~a_right).sum())
-    # If the models are equally good, each disagreement is a toss of a fair coin.
+    # Under the null hypothesis, each model is equally likely to win each disagreement.
     fewer, more = sorted([only_a, only_b])
     # betainc is the chance of at most `fewer` heads. No split is more even than a gap of 0 or 1.
     p_value = 2 * float(betainc(more, fewer + 1, 0.5)) if more - fewer > 1 else 1.0
@@ -100,11 +107,11 @@ def mcnemar(y_true: ArrayLike, pred_a: ArrayLike, pred_b: ArrayLike) -> McNemarT
 def corrected_t_test(
     scores_a: ArrayLike, scores_b: ArrayLike, *, test_share: float, level: float = 0.95
 ) -> FoldComparison:
-    """Nadeau and Bengio's t-test of two learners' scores on the same folds.
+    """Nadeau and Bengio's t-test of two learning algorithms' scores on the same folds.
 
-    scores_a, scores_b: each learner's value of a measure, one for each fold.
+    scores_a, scores_b: each algorithm's value of a measure, one for each fold.
     test_share: the share of the rows that one fold tests: 1/k for k folds, repeated or not.
-    level: that of the interval around the difference.
+    level: the confidence level of the interval for the difference.
 
     >>> round(corrected_t_test([0.9, 0.8, 0.7], [0.8, 0.8, 0.5], test_share=1 / 3).p_value, 3)
     0.388
@@ -145,5 +152,5 @@ def _in_standard_errors(difference: float, error: float, unit: str) -> float:
     if error:
         return difference / error
     if difference:
-        return no_value(f"The difference is the same for every {unit}: its variance is 0")
+        return no_value(f"The difference is the same for every {unit}, and its variance is 0")
     return 0.0

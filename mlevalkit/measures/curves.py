@@ -1,4 +1,4 @@
-"""ROC and precision-recall curves: two readings of the same sweep."""
+"""ROC and precision-recall curves: both come from the counts at every threshold."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from mlevalkit.measures.binary import Confusion
 from mlevalkit.measures.decisions import OperatingPoint
 from mlevalkit.measures.hulls import Hull, joint_hull
 from mlevalkit.measures.ranking import scored_cases
-from mlevalkit.support.inputs import Array
+from mlevalkit.support.inputs import Array, brief
 from mlevalkit.support.result import Result
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class Curve(Result):
     def at(self, threshold: float) -> Confusion:
         """The confusion matrix when `score >= threshold` means positive."""
         if np.ndim(threshold) or isinstance(threshold, str | None) or threshold != threshold:
-            raise ValueError(f"The threshold must be one number, not {threshold!r}.")
+            raise ValueError(f"The threshold must be one number, not {brief(threshold)}.")
         with np.errstate(over="ignore"):  # a threshold may lie beyond the range of a float16
             return self.after(int(np.count_nonzero(self.scores >= threshold)))
 
@@ -78,7 +78,7 @@ class RocCurve(Curve):
     ) -> Array:
         """Expected cost per case at every point.
 
-        cost_fp, cost_fn: the prices of one false positive and of one false negative.
+        cost_fp, cost_fn: the costs of one false positive and of one false negative.
         prevalence: the share of positives in use. By default, that of these data.
         """
         prevalence = self.prevalence if prevalence is None else prevalence
@@ -109,7 +109,7 @@ class RocCurve(Curve):
         min_precision, min_recall, max_fpr: limits on those rates, each from 0 to 1.
         max_alerts: the most cases that may be flagged.
 
-        With `min_recall` alone, the point with the fewest false alarms that reaches it.
+        With `min_recall` alone, the point with the fewest false positives that reaches it.
         """
         limits = (min_precision, min_recall, max_fpr, max_alerts)
         return self.point(decisions.best_within(self.tp, self.fp, *limits))
@@ -155,7 +155,7 @@ def roc(
     """The true positive rate against the false positive rate, at every threshold.
 
     y_true: the true label of each case.
-    y_score: the model's scores, higher for a case that it thinks likelier to be positive.
+    y_score: the model's scores, where a higher score means more likely to be positive.
     positive: the positive label. Not needed for 0/1, −1/+1 or False/True.
     weights: how many cases each row stands for.
 
@@ -174,7 +174,7 @@ def roc(
     tp = np.append(0, copies * is_positive).cumsum()
     fp = np.append(0, copies * ~is_positive).cumsum()
 
-    # A threshold cannot part equal scores, so a tie keeps only the counts after its last case.
+    # A threshold cannot separate equal scores, so a tie keeps only the counts after its last case.
     if (ties := np.flatnonzero(scores[:-1] == scores[1:])).size:
         scores, tp, fp = np.delete(scores, ties), np.delete(tp, ties + 1), np.delete(fp, ties + 1)
 
@@ -189,7 +189,7 @@ def precision_recall(
     """Precision against recall, at every threshold.
 
     y_true: the true label of each case.
-    y_score: the model's scores, higher for a case that it thinks likelier to be positive.
+    y_score: the model's scores, where a higher score means more likely to be positive.
     positive: the positive label. Not needed for 0/1, −1/+1 or False/True.
     weights: how many cases each row stands for.
 

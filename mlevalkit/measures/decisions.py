@@ -37,7 +37,7 @@ def expected_cost(
 
     tpr, fpr: the classifier's true and false positive rates.
     prevalence: the share of cases that are positive.
-    cost_fp, cost_fn: the prices of one false positive and of one false negative.
+    cost_fp, cost_fn: the costs of one false positive and of one false negative.
 
     >>> expected_cost(fpr=0.5, tpr=0.75, prevalence=0.5, cost_fn=4)
     0.75
@@ -49,10 +49,10 @@ def expected_cost(
 
 
 def cost_slope(*, prevalence: float, cost_fp: float = 1, cost_fn: float = 1) -> float:
-    """Slope of the lines of equal cost in ROC space. They are upright, `inf`, if misses are free.
+    """Slope of the lines of equal cost in ROC space. It is `inf` if false negatives cost 0.
 
     prevalence: the share of cases that are positive.
-    cost_fp, cost_fn: the prices of one false positive and of one false negative.
+    cost_fp, cost_fn: the costs of one false positive and of one false negative.
 
     >>> cost_slope(prevalence=0.25, cost_fn=6)
     0.5
@@ -89,7 +89,7 @@ def best_within(
         allowed &= alerts <= number(max_alerts, "max_alerts") * high
     if not allowed.any():
         raise ValueError(
-            "No threshold keeps within these limits. Relax one; for a start, the highest "
+            "No threshold keeps within these limits. Make one of them less strict. The highest "
             f"precision of any threshold is {(tp[1:] / alerts[1:]).max():.3g}."
         )
     if min_precision is None and max_fpr is None and max_alerts is None:

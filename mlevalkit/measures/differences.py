@@ -1,4 +1,4 @@
-"""An interval for a difference in any measure: between two models, or between two groups."""
+"""A confidence interval for a difference in any measure, between two models or two groups."""
 
 from __future__ import annotations
 
@@ -9,15 +9,16 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from mlevalkit.measures.arguments import AnyMeasure
+from mlevalkit.measures.bootstrap import bootstrap_interval
 from mlevalkit.measures.by_name import function_of
-from mlevalkit.measures.intervals import Interval, bootstrap_interval
+from mlevalkit.measures.intervals import Interval
 from mlevalkit.support.inputs import Array, columns
 from mlevalkit.support.result import Result
 
 
 @dataclass(frozen=True, repr=False)
 class Difference(Result):
-    """A measure's value for A and for B, and A minus B with its interval."""
+    """A measure's value for A and for B, and A minus B with its confidence interval."""
 
     a: float
     b: float
@@ -40,15 +41,16 @@ def compare(
     positive: Any = None,
     level: float = 0.95,
     resamples: int = 2000,
+    method: str = "adjusted",
 ) -> Difference:
-    """The paired bootstrap: redraw the cases, and score both models on each same redraw.
+    """The paired bootstrap: resample the cases, and score both models on each resample.
 
     y_true: the truth for each case.
     a, b: each model's labels, scores or numbers for those cases, as the measure needs.
     measure: a name, such as "recall" or "rmse", or a function of the truth and a prediction.
-    groups, seed, positive, level, resamples: as for `bootstrap_interval`.
+    groups, seed, positive, level, resamples, method: as for `bootstrap_interval`.
 
-    >>> compare([3, 5, 8], [3, 6, 8], [4, 7, 5], "mae").b
+    >>> compare([3, 5, 8], [3, 6, 8], [4, 7, 5], "mae", method="percentile").b
     2.0
     """
     truth, first, second = columns(y_true=y_true, a=a, b=b)
@@ -60,7 +62,9 @@ def compare(
         return score(y, of_a) - score(y, of_b)
 
     options: dict[str, Any] = {"level": level, "resamples": resamples, "seed": seed}
-    gap = bootstrap_interval(truth, first, second, measure=a_minus_b, groups=groups, **options)
+    gap = bootstrap_interval(
+        truth, first, second, measure=a_minus_b, groups=groups, method=method, **options
+    )
     value_a, value_b = float(score(truth, first)), float(score(truth, second))
     return Difference(value_a, value_b, gap.estimate, gap.low, gap.high, gap.level)
 
@@ -79,7 +83,7 @@ def compare_groups(a: Interval, b: Interval) -> Difference:
     if a.level != b.level:
         raise ValueError(f"The levels are {a.level} and {b.level}. Give both the same level.")
     difference = a.estimate - b.estimate
-    # Independent errors add as the sides of a right triangle do.
+    # For independent groups, the squares of the margins add up.
     below = math.hypot(a.estimate - a.low, b.high - b.estimate)
     above = math.hypot(a.high - a.estimate, b.estimate - b.low)
     low, high = difference - below, difference + above

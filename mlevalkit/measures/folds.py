@@ -1,4 +1,4 @@
-"""What cross-validation leaves: each fold's predictions, and ways to sum them up."""
+"""The result of cross-validation: each fold's predictions, and summaries of them."""
 
 from __future__ import annotations
 
@@ -132,7 +132,7 @@ class CrossValidation(Result):
         return average_roc([fold.roc() for fold in self.folds])
 
     def pooled_roc(self) -> RocCurve:
-        """One curve from all folds' scores. It compares scores of different models: take care."""
+        """One curve from all folds' scores. It assumes that the folds' scores are comparable."""
         return _roc(list(self.folds), "The tested data")
 
     @property
@@ -174,7 +174,7 @@ def _scores(folds: list[Fold]) -> Array:
         raise ValueError("This model predicts numbers, so it has no scores. Read y_pred instead.")
     if not scores:
         raise ValueError(
-            "There are no scores: that takes two classes, and a model with predict_proba or "
+            "There are no scores. Scores need two classes, and a model with predict_proba or "
             "decision_function. Use a measure of labels, such as 'accuracy' or 'macro_f1'."
         )
     return np.concatenate(scores)

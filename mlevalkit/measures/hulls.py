@@ -39,7 +39,7 @@ class Hull(Result):
 
     @property
     def auc(self) -> float:
-        """Area under the hull. It flatters, since the corners were picked on these same data."""
+        """Area under the hull. It is optimistic, since the corners were chosen on these data."""
         return min(1.0, float(np.trapezoid(self.tpr, self.fpr)))
 
     def mix(self, fpr: float) -> Mixture:
@@ -71,7 +71,7 @@ class Hull(Result):
 
 
 def joint_hull(curves: Mapping[str, Any]) -> Hull:
-    """The upper convex hull of several ROC curves: a string pulled tight over their points.
+    """The upper convex hull of several ROC curves: the best rates that mixing them can reach.
 
     curves: what `roc` gave, by name, as in {"forest": a, "bayes": b}.
     """

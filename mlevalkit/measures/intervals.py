@@ -1,28 +1,24 @@
-"""A score is an estimate. These intervals say how far off it may be."""
+"""A measured score is an estimate. A confidence interval shows its sampling error."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import Any
 
-import numpy as np
-from numpy.typing import ArrayLike
-
-from mlevalkit.measures.arguments import AnyMeasure
-from mlevalkit.support.inputs import Array, columns, proper_share, whole
-from mlevalkit.support.progress_bar import progress
+from mlevalkit.support.inputs import proper_share, whole
 from mlevalkit.support.result import Result
-from mlevalkit.support.undefined import no_value, quietly, warn
+from mlevalkit.support.undefined import no_value
 
-NO_WIDTH = "so the interval has no width. That shows too few cases or errors, not certainty."
+NO_WIDTH = (
+    "so the confidence interval has no width. This does not mean that the value is certain. "
+    "It means that there are too few cases or too few errors."
+)
 
 
 @dataclass(frozen=True, repr=False)
 class Interval(Result):
-    """An estimate, with limits that should hold the true value in a share `level` of test sets."""
+    """An estimate and its confidence interval, from `low` to `high`, at the confidence `level`."""
 
     estimate: float
     low: float
@@ -44,11 +40,22 @@ def z_value(level: float) -> float:
     return -NormalDist().inv_cdf(tail(level))
 
 
-def wilson_interval(successes: int, trials: int, level: float = 0.95) -> Interval:
-    """Interval for a share of independent cases. For recall, that is TP out of TP + FN.
+def t_value(level: float, cases: int) -> float:
+    """Like `z_value`, but larger, for a standard error that is estimated from so many `cases`."""
+    from scipy.special import stdtrit  # Student's quantiles; scipy.stats is slow to load
+
+    return -float(stdtrit(cases - 1, tail(level)))
+
+
+def wilson_interval(
+    successes: int, trials: int, level: float = 0.95, modified: bool = False
+) -> Interval:
+    """A confidence interval for a share of independent cases, such as TP out of TP + FN.
 
     successes, trials: the share's numerator and denominator, as whole numbers.
-    level: the share of test sets in which the interval should hold the true value.
+    level: the confidence level: the share of test sets whose interval should hold the true value.
+    modified: widen the interval if there are only 1 to 3 successes or failures, as Brown, Cai and
+        DasGupta advise. Without this, coverage can fall below 90% for a true share near 0 or 1.
 
     >>> wilson_interval(9, 10)
     Interval(estimate=0.9, low=0.59585, high=0.982124, level=0.95, method='Wilson')
@@ -61,7 +68,19 @@ def wilson_interval(successes: int, trials: int, level: float = 0.95) -> Interva
     centre = (k + z**2 / 2) / (n + z**2)
     margin = z * math.sqrt(k * (n - k) / n + z**2 / 4) / (n + z**2)
     low, high = (0.0 if k == 0 else centre - margin), (1.0 if k == n else centre + margin)
+    if modified:
+        from scipy.special import gammaincinv  # gives the Poisson lower limit for a rare count
+
+        if 1 <= k <= 3:
+            low = min(low, float(gammaincinv(k, 1 - level)) / n)
+        if 1 <= n - k <= 3:
+            high = max(high, 1 - float(gammaincinv(n - k, 1 - level)) / n)
     return Interval(k / n, low, high, level, "Wilson")
+
+
+def counts_interval(successes: float, trials: float, level: float = 0.95) -> Interval:
+    """The report's confidence interval for a share."""
+    return wilson_interval(int(successes), int(trials), level, modified=True)
 
 
 def paired_interval(
@@ -77,104 +96,3 @@ def paired_interval(
     margin = z_value(level) * math.sqrt((a + b - (a - b) ** 2) / total)
     low, high = min(difference, a - b - margin), max(difference, a - b + margin)
     return Interval(difference, max(-1.0, low), min(1.0, high), level, "Bonett-Price")
-
-
-def bootstrap_interval(
-    y_true: ArrayLike,
-    *predictions: ArrayLike,
-    measure: AnyMeasure,
-    groups: ArrayLike | None = None,
-    stratify: bool = False,
-    level: float = 0.95,
-    resamples: int = 2000,
-    seed: int | None = 0,
-    positive: Any = None,
-) -> Interval:
-    """Interval for any measure, by redrawing the rows with replacement.
-
-    y_true, predictions: the truth, then each further column that the measure needs.
-    measure: a name, such as "f1", "auroc" or "rmse", or a function of those columns. To compare
-        two models, give both models' predictions and a function that takes their difference.
-    groups: each row's subject. Whole subjects are then redrawn.
-    stratify: keep each class's count. It suits only measures that ignore prevalence.
-    level: the share of test sets in which the interval should hold the true value.
-    resamples, seed: how many times to redraw, and the random seed.
-    positive: the positive label, for a measure that needs one.
-    """
-    from mlevalkit.measures.by_name import function_of  # it lists measures that need this module
-
-    if stratify and groups is not None:
-        raise ValueError("A group can hold both classes. Give groups or stratify, not both.")
-    if not callable(measure) and len(predictions) != 1:
-        raise ValueError("A named measure takes y_true and one prediction. Else give a function.")
-    tail(level)
-    named = {"y_true": y_true} | {f"prediction {at}": p for at, p in enumerate(predictions, 1)}
-    data, function = columns(**named), function_of(measure, positive)
-    rng = np.random.default_rng(seed)
-    if groups is None:
-        draws = _redrawn_rows(data[0], stratify, rng)
-    else:
-        draws = _redrawn_groups(columns(**named, groups=groups)[-1], rng)
-
-    estimate = float(function(*(column.copy() for column in data)))
-    values = []
-    with quietly():
-        for _ in rounds(resamples):
-            rows = next(draws)  # some rows come up twice or more, and some not at all
-            try:
-                values.append(function(*(column[rows] for column in data)))
-            except ValueError:
-                if (data[0][rows] != data[0][rows[0]]).any():
-                    raise
-                values.append(math.nan)  # this resample lost a class
-    low, high = middle(values, level)
-    return Interval(estimate, low, high, level, "bootstrap")
-
-
-def rounds(resamples: int) -> Iterator[int]:
-    """Count through the resamples, with a progress bar."""
-    return iter(progress(range(whole(resamples, "resamples", least=2)), "Resamples"))
-
-
-def _redrawn_rows(truth: Array, stratify: bool, rng: np.random.Generator) -> Iterator[Array]:
-    strata = [np.arange(len(truth))]
-    if stratify:
-        by_class, sizes = _gathered(truth)
-        strata = np.split(by_class, sizes.cumsum()[:-1])
-    while True:
-        yield np.concatenate([rows[rng.integers(len(rows), size=len(rows))] for rows in strata])
-
-
-def _redrawn_groups(groups: Array, rng: np.random.Generator) -> Iterator[Array]:
-    by_group, sizes = _gathered(groups)
-    ends = sizes.cumsum()
-    while True:
-        chosen = rng.integers(len(sizes), size=len(sizes))
-        lengths = sizes[chosen]
-        # Lay the chosen groups end to end. Each lies at some shift from its place in by_group.
-        shifts = (ends[chosen] - lengths.cumsum()).repeat(lengths)
-        yield by_group[np.arange(len(shifts)) + shifts]
-
-
-def _gathered(keys: Array) -> tuple[Array, Array]:
-    """The row numbers with equal keys side by side, and how many rows each key has."""
-    numbers: dict[Any, int] = {}
-    codes = np.array([numbers.setdefault(key, len(numbers)) for key in keys.tolist()])
-    return codes.argsort(kind="stable"), np.bincount(codes)
-
-
-def middle(resampled: list[float], level: float) -> tuple[float, float]:
-    """The limits of the middle `level` of the resamples' values."""
-    values = np.array(resampled, dtype=np.float64)
-    usable = values[np.isfinite(values)]
-    if not len(usable):
-        return no_value("The measure has no finite value in any resample"), math.nan
-    if len(usable) < len(values):
-        warn(
-            f"The measure has no finite value in {len(values) - len(usable)} of {len(values)} "
-            "resamples, which were left out. The interval may be too narrow: get more cases."
-        )
-    low, high = np.quantile(usable, [tail(level), 1 - tail(level)]).tolist()
-    if low == high:
-        warn(f"The resamples all but agree, {NO_WIDTH}")
-    return low, high

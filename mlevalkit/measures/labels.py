@@ -1,4 +1,4 @@
-"""Checks at the door: which labels there are, and which of them is the positive one."""
+"""Checks of labels: which labels there are, and which of them is the positive one."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mlevalkit.support.inputs import Array
+from mlevalkit.support.inputs import Array, brief
 
 
 def plain(label: Any) -> Any:
@@ -33,7 +33,7 @@ def distinct(values: Array) -> list[Any]:
 
 def listing(labels: list[Any]) -> str:
     """Labels as they read in a message."""
-    shown = [repr(label) for label in labels[:6]]
+    shown = [brief(label) for label in labels[:6]]
     if len(labels) > 6:
         shown.append(f"{len(labels) - 6} more")
     return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
@@ -53,7 +53,8 @@ def choose_classes(positive: Any, **named: Array) -> tuple[Any, Any]:
     sides = {name: distinct(values) for name, values in named.items()}
     seen = set().union(*sides.values())
     if positive is None and (seen <= {0, 1} or seen <= {-1, 1}):
-        positive = 1
+        # Keep the labels' own type, so that the classes are True and False, not 1 and False.
+        positive = next((label for label in seen if label == 1), None) or type(min(seen))(1)
     elif positive is None or len(seen | {positive}) > 2:
         raise ValueError(_what_is_wrong(sides, seen, plain(positive)))
     return plain(positive), next(iter(seen - {positive}), None)
@@ -64,15 +65,15 @@ def _what_is_wrong(sides: dict[str, list[Any]], seen: set[Any], positive: Any) -
         refuse_scores(labels, name)
     holds = "; ".join(f"{name} holds {listing(labels)}" for name, labels in sides.items())
     if len(seen) <= 2 and positive is None:
-        return f"{holds}. Say which label is positive, as in positive={in_order(seen)[-1]!r}."
+        return f"{holds}. Say which label is positive, as in positive={brief(in_order(seen)[-1])}."
     if len(seen) <= 2:
-        return f"positive={positive!r} is not a label here: {holds}. Choose one of those."
+        return f"positive={brief(positive)} is not a label here: {holds}. Choose one of those."
     if len(sides) == 1:
-        fix = "Pick one class against the rest, as in y_true == label."
+        fix = "Compare one class with all the others, as in y_true == label."
     elif set.intersection(*map(set, sides.values())):
         fix = "For many classes, use mk.multiclass_confusion."
     else:
-        fix = "The two sides share no label: write both in the same way."
+        fix = "The two sides share no label. Write both in the same way."
     if any(len(side) > 2 and not isinstance(side[0], str) for side in sides.values()):
         fix += " If these are scores, not labels, are the arguments swapped or a threshold missing?"
     return f"There are {len(seen)} labels, not two: {holds}. {fix}"

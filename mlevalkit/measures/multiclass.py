@@ -15,7 +15,7 @@ from mlevalkit.measures.binary import CELLS, Confusion, lay_out
 from mlevalkit.measures.definitions import Measures
 from mlevalkit.measures.explanations import Working
 from mlevalkit.measures.labels import distinct, in_order, listing, refuse_scores
-from mlevalkit.support.inputs import Array, weighted_columns
+from mlevalkit.support.inputs import Array, brief, weighted_columns
 from mlevalkit.support.result import Result
 from mlevalkit.support.undefined import no_value, quietly
 
@@ -95,12 +95,14 @@ class MulticlassConfusion(Result):
     def one_vs_rest(self, label: Any) -> Confusion:
         """The four cells, when `label` is positive and every other class is negative."""
         if label not in self.labels:
-            raise ValueError(f"{label!r} is not one of the labels {listing(list(self.labels))}.")
+            raise ValueError(
+                f"{brief(label)} is not one of the labels {listing(list(self.labels))}."
+            )
         return self._tables[label]
 
     @cached_property
     def _tables(self) -> dict[Any, Confusion]:
-        # Cells are added up, never found by subtraction: with weights, that would leave a speck
+        # Cells are added up, never found by subtraction: with weights, that would leave a trace
         # of rounding where a cell should be 0.
         errors = self.counts.copy()
         np.fill_diagonal(errors, 0)
@@ -187,7 +189,9 @@ class MulticlassConfusion(Result):
             f"sum over the classes of weight × {name}",
             " + ".join(f"{share[label]:.4g} × {values[label]:.4g}" for label in share),
             sum(share[label] * values[label] for label in share),
-            "Every class weighs the same." if average == "macro" else "Big classes weigh more.",
+            "Every class has the same weight."
+            if average == "macro"
+            else "Larger classes have more weight.",
         )
 
     def summary(self) -> dict[str, Any]:
@@ -232,7 +236,7 @@ def multiclass_confusion(
     if isinstance(actual[0], str) != isinstance(predicted[0], str):
         raise ValueError(
             f"y_true holds {listing(actual)}; y_pred holds {listing(predicted)}. "
-            "One side is text and the other numbers: write both in the same way."
+            "One side is text and the other is numbers. Write both in the same way."
         )
     if (size := len(labels)) > MOST_CLASSES:
         raise ValueError(f"{size} labels are too many for a table. Are these scores or ids?")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -10,8 +11,13 @@ from numpy.typing import ArrayLike
 
 from mlevalkit.measures.labels import distinct, listing, plain, refuse_scores
 from mlevalkit.support.inputs import Array, check_same_order, columns, finite, refuse
+from mlevalkit.support.undefined import warn
 
-ROW_SUM_SLACK = 0.0005  # for each column: what rounding to three decimals can lose
+ROUNDING = 0.005  # what one probability can lose, written with two decimals
+WHY_NOT_ONE = (
+    "If the probabilities were rounded, save more decimals. If a class has no column, add it. "
+    "If a case can have several labels, evaluate each column separately."
+)
 
 
 def has_class_columns(probabilities: Any) -> bool:
@@ -38,26 +44,67 @@ def class_probabilities(
     table = np.column_stack([finite(p, name) for name, p in zip(named, given, strict=True)])
     fix = "A probability lies from 0 to 1: use predict_proba(X), not decision_function(X)."
     refuse((table.min(axis=1) < 0) | (table.max(axis=1) > 1), "The table", "out-of-range", fix)
-    fix = "Each row must add up to 1. If a case can have several labels, score each column alone."
-    gaps = abs(table.sum(axis=1) - 1)
-    refuse(gaps > ROW_SUM_SLACK * len(given) + 1e-9, "The sum of each row", "wrong", fix)
+    if (wrong := rows_not_adding_up(table)).any():
+        raise ValueError(
+            f"Each row must add up to 1, but the row at position {wrong.argmax()} adds up to "
+            f"{table[wrong.argmax()].sum():.4g}. {WHY_NOT_ONE}"
+        )
 
-    names = _column_classes(distinct(truth), classes, getattr(probabilities, "columns", []))
+    seen = distinct(truth)
+    refuse_scores(seen, "y_true")
+    names = _column_classes(seen, classes, getattr(probabilities, "columns", []))
     if len(names) != len(given):
         raise ValueError(
             f"There are {len(given)} columns of probabilities, but {len(names)} classes: "
             f"{listing(names)}. Name each column's class, as in classes=model.classes_."
         )
+    if lacking := [label for label in seen if label not in names]:
+        if len(lacking) == len(seen):
+            raise ValueError(
+                f"y_true holds {listing(seen)}, but the columns are for {listing(names)}. Give "
+                "each column's class as y_true writes it, as in classes=model.classes_."
+            )
+        warn(
+            f"y_true holds {listing(lacking)}, but the columns are for {listing(names)}. A class "
+            "without a column gets the probability 0. Check that the labels are spelled alike."
+        )
+        table, names = np.pad(table, [(0, 0), (0, len(lacking))]), names + lacking
     return np.column_stack([truth == name for name in names]), table, names
 
 
+def rows_not_adding_up(table: Array) -> Array:
+    """Which rows are further from a sum of 1 than rounding to two decimals explains."""
+    return np.asarray(abs(table.sum(axis=1) - 1) > min(0.05, ROUNDING * table.shape[1]) + 1e-9)
+
+
 def _column_classes(seen: list[Any], classes: Iterable[Any] | None, headings: Any) -> list[Any]:
-    refuse_scores(seen, "y_true")
-    if classes is None:
-        return list(headings) if set(seen) <= set(headings) else seen
-    names = [plain(name) for name in classes]
+    headed = _classes_in_headings(seen, [plain(heading) for heading in headings])
+    names = (headed or seen) if classes is None else [plain(name) for name in classes]
     if len(set(names)) < len(names):
-        raise ValueError(f"classes repeats a label: {listing(names)}. Name each column once.")
-    if unknown := [label for label in seen if label not in names]:
-        raise ValueError(f"y_true holds {listing(unknown)}, which classes lacks. Give every class.")
+        raise ValueError(f"The list of classes repeats a label: {listing(names)}. Name each once.")
+    if names != headed and set(names) == set(headed) and list(headings) != [*range(len(names))]:
+        raise ValueError(
+            f"classes is {listing(names)}, but the table's headings are {listing(headed)}, in "
+            "another order. Leave out classes to use the headings."
+        )
     return names
+
+
+def _classes_in_headings(seen: list[Any], headings: list[Any]) -> list[Any]:
+    """The class that each heading names, as "p_Cat" names "cat". Empty if they are positions."""
+    if set(seen) <= set(headings):
+        return headings
+    label_of = {str(label).casefold(): label for label in seen}
+    texts = [str(heading) for heading in headings]
+    # A prefix ends with a separator, as "p_" does, or comes before a number, as "class" does.
+    first = texts[0] if texts else ""
+    prefixes = [first[: end.end()] for end in re.finditer(r"[\W_]|\D(?=\d+$)", first)]
+    shared = [prefix for prefix in prefixes if all(text.startswith(prefix) for text in texts)]
+    parts = [text.removeprefix(max(shared, default="")) for text in texts]
+    if parts == [str(at) for at in range(len(parts))]:
+        numbered = list(range(len(parts)))
+        return numbered if set(seen) <= set(numbered) else []
+    return [
+        label_of.get(text.casefold(), label_of.get(part.casefold(), heading))
+        for heading, text, part in zip(headings, texts, parts, strict=True)
+    ]

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlevalkit.measures.labels import choose_classes, is_label
-from mlevalkit.support.inputs import Array, numeric, weighted_columns
+from mlevalkit.support.inputs import Array, brief, numeric, weighted_columns
 from mlevalkit.support.undefined import warn
 
 
@@ -30,9 +30,9 @@ def scored_cases(
     if negative is None or not np.count_nonzero(is_positive):
         missing = "negative case (every" if negative is None else "positive case (no"
         raise ValueError(
-            f"y_true has no {missing} label is {positive!r})"
+            f"y_true has no {missing} label is {brief(positive)})"
             f"{'' if weight is None else ' with a weight above 0'}. "
-            "Ranking needs both classes: use more data, or a stratified split."
+            "Ranking needs both classes. Use more data, or a stratified split."
         )
     if _are_hard_predictions(scores):
         warn(

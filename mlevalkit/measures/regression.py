@@ -53,7 +53,7 @@ class RegressionErrors(Result):
     @MEASURES.define(
         "RMSE",
         "√MSE",
-        "Predictions are off by {:.4g}, with large errors counting more.",
+        "The typical error is {:.4g}, with more weight on large errors.",
         higher_is_better=False,
         headline=True,
         unit="target",
@@ -66,7 +66,7 @@ class RegressionErrors(Result):
     @MEASURES.define(
         "MAE",
         "mean(|residual|)",
-        "Predictions are off by {:.4g} on average.",
+        "The mean size of an error is {:.4g}.",
         higher_is_better=False,
         headline=True,
         unit="target",
@@ -85,7 +85,7 @@ class RegressionErrors(Result):
         unit="target",
     )
     def mean_residual(self) -> float:
-        """Mean of truth minus prediction: above 0 where predictions are too low on the whole."""
+        """Mean of truth minus prediction: above 0 where predictions are too low on average."""
         return float(np.mean(self.residuals))
 
     @property
@@ -143,13 +143,13 @@ class RegressionErrors(Result):
         spread = np.linalg.norm(truth) * np.linalg.norm(predicted)
         if not spread:
             constant = "prediction" if truth.any() else "target"
-            return no_value(f"The {constant} is constant, and correlates with nothing")
+            return no_value(f"The {constant} is constant, and has no correlation")
         return float(np.clip(truth @ predicted / spread, -1, 1))
 
     def plot(self, ax: Axes | None = None, kind: str = "residuals") -> Axes:
         """Draw a dot for each case on `ax`, or on a new figure.
 
-        kind: what is set against the prediction, the "residuals" or the "truth".
+        kind: what is plotted against the prediction, the "residuals" or the "truth".
         """
         return self._draw(ax, kind=kind)
 

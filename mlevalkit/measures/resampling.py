@@ -1,4 +1,4 @@
-"""Remedies for imbalance that change the training data. Never apply them to test data."""
+"""Methods for class imbalance that change the training data. Never apply them to test data."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlevalkit.measures.labels import distinct, is_label, refuse_scores
-from mlevalkit.support.inputs import Array, check_same_order, column, number
+from mlevalkit.support.inputs import Array, brief, check_same_order, column, number
 
 
 def features_and_labels(X: Any, y: ArrayLike) -> Array:
@@ -36,7 +36,9 @@ def rows_by_class(labels: Array) -> list[Array]:
     classes = distinct(labels)
     refuse_scores(classes, "y")
     if len(classes) < 2:
-        raise ValueError(f"y holds only the label {classes[0]!r}. Balancing needs two classes.")
+        raise ValueError(
+            f"y holds only the label {brief(classes[0])}. Balancing needs two classes."
+        )
     return [np.flatnonzero(is_label(labels, label)) for label in classes]
 
 
@@ -109,9 +111,9 @@ class Oversampler(Resampler):
 
 @dataclass(frozen=True, kw_only=True)
 class Smote(Resampler):
-    """Invent cases on the line from a rare case to one of its nearest neighbours in its class.
+    """Make synthetic cases between a rare case and one of its nearest neighbours in its class.
 
-    Chawla, Bowyer, Hall and Kegelmeyer, 2002. Distances need numeric features on like scales.
+    Chawla, Bowyer, Hall and Kegelmeyer, 2002. Distances need numeric features on similar scales.
     There is no line between two categories, so in a DataFrame's columns of categories, text or
     booleans a new case takes the values of whichever end it is nearer to.
 
@@ -127,7 +129,7 @@ class Smote(Resampler):
         number(self.neighbours, "neighbours", low=1)
 
     def fit_resample(self, X: Any, y: ArrayLike) -> tuple[Any, Any]:
-        """All of `X` and `y`, followed by the invented cases."""
+        """All of `X` and `y`, followed by the synthetic cases."""
         from scipy import sparse
         from sklearn.neighbors import NearestNeighbors
 

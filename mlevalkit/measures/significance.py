@@ -1,4 +1,4 @@
-"""Could luck explain it? Student's t for a mean over cases, and the G-test of calibration."""
+"""Significance tests: Student's t for a mean over cases, and the G-test of calibration."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlevalkit.measures.calibration import Reliability
-from mlevalkit.measures.intervals import Interval, tail
+from mlevalkit.measures.intervals import Interval, t_value
 from mlevalkit.measures.regression import RegressionErrors
 from mlevalkit.support.inputs import Array, column, columns, finite
 from mlevalkit.support.result import Result
@@ -18,7 +18,7 @@ from mlevalkit.support.undefined import no_value
 
 @dataclass(frozen=True, repr=False)
 class PairedTTest(Result):
-    """The mean over cases of A minus B, with its interval and the two-sided t-test."""
+    """The mean over cases of A minus B, with its confidence interval and the two-sided t-test."""
 
     difference: float
     low: float
@@ -29,7 +29,7 @@ class PairedTTest(Result):
 
 @dataclass(frozen=True, repr=False)
 class GTest(Result):
-    """How surprising the outcomes are, if the predicted probabilities are right."""
+    """A test of the null hypothesis that the predicted probabilities are calibrated."""
 
     g: float
     degrees_of_freedom: int
@@ -42,16 +42,14 @@ def mean_interval(values: ArrayLike, level: float = 0.95) -> Interval:
     >>> mean_interval([1, 2, 3])
     Interval(estimate=2, low=-0.484138, high=4.48414, level=0.95, method='t')
     """
-    from scipy.special import stdtrit  # Student's quantiles; scipy.stats is slow to load
-
     sample = finite(column(values, "values"), "values")
     mean = float(sample.mean())
-    margin = -float(stdtrit(len(sample) - 1, tail(level))) * _standard_error(sample)
+    margin = t_value(level, len(sample)) * _standard_error(sample)
     return Interval(mean, mean - margin, mean + margin, level, "t")
 
 
 def mae_interval(errors: RegressionErrors, level: float = 0.95) -> Interval:
-    """MAE is a mean, so Student's interval serves. It is too narrow for a few skewed errors."""
+    """MAE is a mean, so it gets Student's interval. That is too narrow if errors are skewed."""
     mae = mean_interval(abs(errors.residuals), level)
     return Interval(errors.mae, max(mae.low, 0.0), mae.high, level, mae.method)
 
@@ -99,7 +97,7 @@ def g_test(bins: Reliability) -> GTest:
 
 
 def bonferroni(alpha: float, tests: int) -> float:
-    """The p that each of several `tests` must beat, to keep the chance of any fluke to `alpha`.
+    """The significance level for each of several `tests`, for a family-wise error of `alpha`.
 
     >>> bonferroni(0.05, tests=5)
     0.01
@@ -109,7 +107,7 @@ def bonferroni(alpha: float, tests: int) -> float:
 
 def _standard_error(sample: Array) -> float:
     if len(sample) < 2:
-        return no_value("One case shows no spread")
+        return no_value("One case has no standard deviation")
     if sample.min() == sample.max():  # rounding in the mean would pass for a spread
         return 0.0
     return math.sqrt(sample.var(ddof=1) / len(sample))

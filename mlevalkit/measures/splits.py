@@ -38,7 +38,9 @@ def split_rows(
     rows = np.arange(len(y))
     splits = [(rows[train], rows[test]) for train, test in cv]
     if not splits:
-        raise ValueError("cv gave no folds. If it is a used-up generator, pass the splitter.")
+        raise ValueError(
+            "cv gave no folds. A generator can be used only once, so pass the splitter itself."
+        )
     return splits
 
 

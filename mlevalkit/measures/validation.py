@@ -13,7 +13,7 @@ from mlevalkit.measures.folds import CrossValidation, Fold
 from mlevalkit.measures.labels import choose_classes, distinct, is_label, refuse_scores
 from mlevalkit.measures.resampling import Resampler, features_and_labels, take
 from mlevalkit.measures.splits import check_both_classes, split_inside, split_rows
-from mlevalkit.support.inputs import Array, column, columns
+from mlevalkit.support.inputs import Array, brief, column, columns
 from mlevalkit.support.progress_bar import progress
 
 
@@ -77,14 +77,16 @@ def _checked(model: Any, X: Any, y: ArrayLike, positive: Any) -> tuple[Array, An
 
     if isinstance(model, type) or not hasattr(model, "get_params"):
         raise ValueError(
-            f"{model!r} is not a scikit-learn model. Give one such as LogisticRegression(), or "
-            "let your own class inherit from sklearn.base.ClassifierMixin and BaseEstimator."
+            f"{brief(model)} is not a scikit-learn model. Give one such as LogisticRegression(), "
+            "or let your own class inherit from sklearn.base.ClassifierMixin and BaseEstimator."
         )
     truth = features_and_labels(X, y)
     classes = [] if is_regressor(model) else distinct(truth)
     refuse_scores(classes, "y")
     if len(classes) == 1:
-        raise ValueError(f"y holds only the label {classes[0]!r}. A classifier needs two classes.")
+        raise ValueError(
+            f"y holds only the label {brief(classes[0])}. A classifier needs two classes."
+        )
     if len(classes) == 2 or positive is not None:
         positive, _ = choose_classes(positive, y=truth)
     return truth, positive

@@ -59,7 +59,7 @@ def report(
     classes: Any = None,
     progress: OnStep = lambda step: None,
 ) -> Report:
-    """Evaluate predictions, and warn of the course's traps.
+    """Evaluate predictions, and warn about the common mistakes that the course teaches.
 
     y_true: the truth. In place of both columns, what `read_predictions` or `cross_validate` gives.
     y_score: a model's predictions or its `predict_proba` table; or a dict or DataFrame of models.
@@ -147,7 +147,7 @@ class Report:
         return "\n".join(lines)
 
     def _model_of(self, finding: Finding) -> str:
-        """The model to name beside a finding's title, where that is not plain already."""
+        """The model to name beside a finding's title, if the title does not name it."""
         is_plain = len(self._data.scores) == 1 or finding.id in ("within_noise", "tiny_difference")
         return "" if is_plain or finding.model is None else wording.short(finding.model)
 

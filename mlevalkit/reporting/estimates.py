@@ -8,14 +8,15 @@ from typing import Self
 import numpy as np
 
 from mlevalkit.measures.binary import Confusion
+from mlevalkit.measures.bootstrap import bootstrap_interval
 from mlevalkit.measures.definitions import Measure
 from mlevalkit.measures.f1_interval import f1_interval
-from mlevalkit.measures.intervals import Interval, bootstrap_interval, wilson_interval
+from mlevalkit.measures.intervals import Interval, counts_interval
 from mlevalkit.measures.multiclass import MulticlassConfusion
 from mlevalkit.measures.regression import RegressionErrors
 from mlevalkit.measures.significance import mean_interval
+from mlevalkit.measures.subjects import Subjects, linear_mean
 from mlevalkit.reporting.storing import UNSTORED
-from mlevalkit.reporting.subjects import Subjects, linear_mean
 from mlevalkit.reporting.wording import from_to, written
 from mlevalkit.support.formats import percent
 from mlevalkit.support.inputs import Array
@@ -55,7 +56,7 @@ class Estimate:
 
     @property
     def with_limits(self) -> str:
-        return self.text + (f" (95% interval {self.limits})" if self.limits else "")
+        return self.text + (f" (95% confidence interval {self.limits})" if self.limits else "")
 
     @property
     def as_difference(self) -> tuple[str, str]:
@@ -99,7 +100,7 @@ def estimates_of(
             found[name] = Estimate.within(measure, intervals[name])
         elif measure.denominator:
             part, whole = measure.counts(result)
-            found[name] = Estimate.within(measure, wilson_interval(int(part), int(whole)))
+            found[name] = Estimate.within(measure, counts_interval(part, whole))
         else:
             found[name] = Estimate(measure, getattr(result, name))
     return Estimates(*found.values())
@@ -116,7 +117,7 @@ def share_of(hits: Array, subjects: Subjects | None) -> Interval:
     """Each of `hits` is 0 or 1, or a part of 1 for a tie."""
     if subjects:
         return subjects.share(hits)
-    return replace(wilson_interval(round(hits.sum()), len(hits)), estimate=float(hits.mean()))
+    return replace(counts_interval(round(hits.sum()), len(hits)), estimate=float(hits.mean()))
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from mlevalkit.files.cells import counted
 from mlevalkit.files.predictions import Predictions
 from mlevalkit.reporting.comparisons import (
     PairedModels,
+    compare_decisions,
     compare_with_first,
     comparison_findings,
     comparison_section,
@@ -31,6 +32,7 @@ from mlevalkit.reporting.subgroups import (
 )
 from mlevalkit.reporting.tasks import TASK_NAMED
 from mlevalkit.reporting.tasks.base import MeasuredModel, ModelT, NoModel, Task
+from mlevalkit.support.formats import every_digit
 
 MOST_DRAWN = 4  # models
 
@@ -54,6 +56,7 @@ class Evaluation:
     baseline: NoModel
     models: tuple[MeasuredModel, ...]
     comparisons: tuple[PairedModels, ...]
+    decision_comparisons: tuple[PairedModels, ...]
     subgroups: tuple[Slice, ...]
     subgroup_differences: tuple[SubgroupGap, ...]
     periods: tuple[Slice, ...]
@@ -73,6 +76,17 @@ def evaluate_predictions(
         return _evaluation(TASK_NAMED[data.task](data, settings), progress)
 
 
+def _repeated_cases(data: Predictions) -> Iterator[Finding]:
+    if data.repeats and data.subjects is None:
+        advice = (
+            "If the rows come from different models or settings, this report mixes them. Keep one "
+            "model's rows, or separate the models with --by. If the rows are repeated measurements "
+            "of one subject, the confidence intervals are too narrow. Give the id with --subject."
+        )
+        title = "The same case seems to appear in several rows"
+        yield Finding("repeated_cases", None, title, data.repeats, advice, "10")
+
+
 def _few_subjects(task: Task[ModelT]) -> Iterator[Finding]:
     if not task.subjects:
         return
@@ -82,10 +96,10 @@ def _few_subjects(task: Task[ModelT]) -> Iterator[Finding]:
         count, whose = min((task.subjects[task.truth == side].count, name) for side, name in sides)
     if count < FEWEST_CASES:
         evidence = (
-            f"The {whose} come from {counted(count, 'subject')}. With so few, even intervals "
-            "that allow for subjects can be too narrow."
+            f"The {whose} come from {counted(count, 'subject')}. With so few subjects, the "
+            "confidence intervals can be too narrow."
         )
-        yield too_few("subject", "Too few subjects to trust", evidence)
+        yield too_few("subject", "There are too few subjects for a precise result", evidence)
 
 
 def _evaluation(task: Task[ModelT], progress: Callable[[str], None]) -> Evaluation:
@@ -93,7 +107,14 @@ def _evaluation(task: Task[ModelT], progress: Callable[[str], None]) -> Evaluati
     for name, predicted in data.scores.items():
         progress(f"Measuring {name!r}")
         models.append(task.measure(name, predicted))
-    pairs = tuple(compare_with_first(data, task.paired_test, task.subjects, progress))
+    if len(models) > 1:
+        progress("Comparing the models")
+    pairs = tuple(compare_with_first(data, task.paired_test, task.subjects))
+    decisions: tuple[PairedModels, ...] = ()
+    at = ""
+    if len(models) > 1 and (threshold := task.settings.threshold) is not None:
+        decisions = tuple(compare_decisions(data, threshold, task.subjects))
+        at = f" at threshold {every_digit(threshold)}"
     subgroups: tuple[Slice, ...] = ()
     periods: tuple[Slice, ...] = ()
     if data.groups is not None:
@@ -111,9 +132,11 @@ def _evaluation(task: Task[ModelT], progress: Callable[[str], None]) -> Evaluati
     left_out = [sentence for model in models for sentence in model.left_out]
     left_out += [sentence for group in subgroups for sentence in group.left_out]
     how = "mk.bootstrap_interval" + (", with the subjects as groups" if task.subjects else "")
-    left_out.append(f"{task.no_intervals} have no intervals. For one, use {how}.")
+    left_out.append(f"{task.no_intervals} have no confidence intervals. To get one, use {how}.")
     if (pictures or not_drawn) and len(models) > MOST_DRAWN:
-        left_out.append(f"The figures show the first {MOST_DRAWN} models. The tables hold all.")
+        left_out.append(
+            f"The figures show the first {MOST_DRAWN} models. The tables show all of them."
+        )
     left_out += not_drawn
 
     auroc, average_precision = task.areas(models[0])
@@ -132,22 +155,26 @@ def _evaluation(task: Task[ModelT], progress: Callable[[str], None]) -> Evaluati
         baseline=task.baseline,
         models=tuple(models),
         comparisons=pairs,
+        decision_comparisons=decisions,
         subgroups=subgroups,
         subgroup_differences=gaps,
         periods=periods,
         labellers=labellers,
         left_out=tuple(dict.fromkeys(left_out)),
         findings=(
+            *_repeated_cases(data),
             *_few_subjects(task),
             *task.findings(models),
             *weak_slices(task, models, subgroups, "subgroup"),
             *weak_slices(task, models, periods, "period"),
             *comparison_findings(pairs),
+            *comparison_findings([pair for pair in decisions if pair.measure == "accuracy"], at),
         ),
         sections=(
             task.baseline.section(data),
             *task.sections(models),
             *comparison_section(pairs),
+            *comparison_section(decisions, at),
             *subgroup_sections(task, subgroups, gaps),
             *period_section(task, periods),
             *labellers_section(labellers, task),

@@ -1,4 +1,4 @@
-"""What a finding is, and the traps that several tasks share. docs/report.md states each rule."""
+"""What a finding is, and the findings that several tasks share. docs/report.md states each rule."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from mlevalkit.reporting.wording import share
 from mlevalkit.support.formats import decimals
 
 FEWEST_CASES = 30
-FEWEST_TO_JUDGE = 5  # with fewer in a class, luck alone ranks all of them first or last too often
+FEWEST_TO_JUDGE = 5  # with fewer in a class, all of them too often rank first or last by chance
 LEAST_GAIN = 0.05  # the share of the baseline's error that a model must remove
 CLEAR_LEAD_P = 0.3  # a lead of about one standard error
 NEARLY_PERFECT = 0.999
@@ -43,7 +43,10 @@ class Finding:
 
 
 def too_few(kind: str, title: str, evidence: str) -> Finding:
-    advice = "Read the intervals, not the estimates, and test on more cases if you can."
+    advice = (
+        "The sampling error is large, so rely on the confidence intervals. Test on more cases if "
+        "you can."
+    )
     return Finding(f"few_{kind}s", None, title, evidence, advice, "10")
 
 
@@ -53,9 +56,10 @@ def too_perfect(model: str, found: Estimate, cases_per_class: float) -> Iterator
             "too_perfect",
             model,
             "The result is suspiciously perfect",
-            f"{found.measure.name} is {decimals(found.estimate)}. Few real problems are that easy.",
-            "Look for a leak: test rows that were trained on, one subject on both sides of the "
-            "split, or a feature recorded after the outcome.",
+            f"{found.measure.name} is {decimals(found.estimate)}. Few real problems are so easy.",
+            "Look for data leakage. Check whether the model was trained on test rows, whether a "
+            "subject is on both sides of the split, and whether a feature was recorded after the "
+            "outcome.",
             "08",
         )
 
@@ -81,11 +85,16 @@ def no_better_than_majority(
     else:
         return
     evidence = (
-        f"Accuracy{where} is {accuracy.with_limits}. Always answering with "
-        f"the commonest class gives {share(majority)}."
+        f"Accuracy{where} is {accuracy.with_limits}. Always predicting the most common class gives "
+        f"{share(majority)}."
     )
-    advice = "Do not quote accuracy as a success. Judge by the recall and precision of each class."
+    advice = (
+        "Do not report this accuracy as a success. Look at the recall and precision of each class."
+    )
     if unequal_costs:
-        advice = f"With {unequal_costs}, that can be the right trade. Quote the cost, not accuracy."
+        advice = (
+            f"With {unequal_costs}, a lower accuracy can be the right choice. Report the cost, not "
+            "the accuracy."
+        )
     title = f"Accuracy is {how} than the majority class"
     yield Finding("no_better_than_majority", model, title, evidence, advice, "06")

@@ -11,6 +11,7 @@ from mlevalkit.files.cells import Column, flag, refuse_too_many_rows
 from mlevalkit.files.classes import key_of, merge_yes_and_no
 from mlevalkit.files.numerals import read_numerals
 from mlevalkit.files.predictions import Predictions, check_task
+from mlevalkit.files.repeats import about_repeats, names_a_case
 from mlevalkit.files.times import read_times
 from mlevalkit.measures.labels import choose_classes, distinct, is_label, listing, refuse_scores
 from mlevalkit.reporting.models import (
@@ -21,6 +22,7 @@ from mlevalkit.reporting.models import (
 )
 from mlevalkit.support.inputs import (
     Array,
+    brief,
     check_same_order,
     column,
     columns,
@@ -60,6 +62,9 @@ def checked_predictions(
     else:
         data = _from_columns(y_true, y_score, positive, task or "binary")
     data = replace(data, truth_name=str(getattr(y_true, "name", None) or data.truth_name))
+    index: Any = getattr(y_true, "index", None)
+    if names_a_case(name := str(getattr(index, "name", ""))):
+        data = replace(data, repeats=about_repeats(name, index.tolist()))
     for option, given in further.items():
         if given is not None:
             check_same_order(y_true=y_true, **{option: given})
@@ -121,7 +126,11 @@ def _one_for_each(option: str, given: Any, cases: int) -> "pd.Series[Any]":
             f"{option} has the shape {np.shape(given)}, and y_true has {cases} rows. "
             f"Give one {what} for each case."
         )
-    return pd.Series(given, dtype=object if option == "by" else None)
+    values = pd.Series(given, dtype=object if option == "by" else None)
+    if values.dtype.kind == "O":  # a blank is missing, as None is
+        is_blank = np.array([isinstance(value, str) and not value.strip() for value in values])
+        values = values.astype(object).mask(is_blank)
+    return values
 
 
 def _with(data: Predictions, option: str, values: "pd.Series[Any]", name: str) -> Predictions:
@@ -172,8 +181,8 @@ def _refuse_what_cannot_be_evaluated(data: Predictions) -> None:
         present = data.classes[0 if data.y_true[0] else 1]
         missing = "negative" if data.y_true[0] else "positive"
         raise ValueError(
-            f"Every label in {data.truth_name!r} is {present!r}, so there is no {missing} case. "
-            "An evaluation needs both classes."
+            f"Every label in {brief(data.truth_name)} is {brief(present)}, so there is no "
+            f"{missing} case. An evaluation needs both classes."
         )
     if data.task == "regression":
         largest = max(abs(values).max() for values in [data.y_true, *data.scores.values()])
@@ -192,6 +201,6 @@ def _refuse_what_cannot_be_evaluated(data: Predictions) -> None:
                 )
             if not set(actual) & set(predicted):
                 raise ValueError(
-                    f"The truth holds {listing(actual)}, but {name!r} holds {listing(predicted)}. "
-                    "They share no label: write both in the same way."
+                    f"The truth holds {listing(actual)}, but {brief(name)} holds "
+                    f"{listing(predicted)}. They share no label: write both in the same way."
                 )

@@ -1,17 +1,17 @@
 """A second labeller: how far two sets of labels agree, beside how far the model does."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from mlevalkit.measures.agreement import cohen_kappa
+from mlevalkit.measures.agreement import kappa_interval
 from mlevalkit.measures.definitions import Measure
 from mlevalkit.measures.regression import RegressionErrors
+from mlevalkit.measures.subjects import among
 from mlevalkit.reporting.estimates import Estimate, Estimates, mean_of, share_of
 from mlevalkit.reporting.layout import Entry, PageTable, Section
 from mlevalkit.reporting.storing import INLINE
-from mlevalkit.reporting.subjects import Subjects, among
 from mlevalkit.reporting.tasks.base import ModelT, Task
 from mlevalkit.reporting.wording import short
 from mlevalkit.support.inputs import Array
@@ -52,7 +52,8 @@ def measure_labellers(task: Task[ModelT], models: Sequence[ModelT], second: Arra
             interval = mean_of(closeness(a, b), subjects, low=0)
             return Estimates(Estimate.within(RegressionErrors.MEASURES["mae"], interval))
         same = Estimate.within(AGREEMENT, share_of(closeness(a, b), subjects))
-        return Estimates(same, _kappa(a, b, subjects))
+        kappa = kappa_interval(a, b, groups=subjects.codes if subjects else None)
+        return Estimates(same, Estimate.within(KAPPA, kappa))
 
     pairs = [AgreeingPair(names[1], names[0], measures(*truths))]
     first = next(iter(pairs[0].measures.values())).measure
@@ -63,21 +64,6 @@ def measure_labellers(task: Task[ModelT], models: Sequence[ModelT], second: Arra
                 found = measures(labels[rows], truth)
                 pairs.append(AgreeingPair(model.name, name, found, Estimate.within(first, lead)))
     return Labellers(len(truths[0]), tuple(pairs))
-
-
-def _kappa(a: Array, b: Array, subjects: Subjects | None) -> Estimate:
-    """With Fleiss, Cohen and Everitt's large-sample variance, as that of a mean over the cases."""
-    import pandas as pd
-
-    codes, labels = pd.factorize(np.concatenate([a, b]))
-    a, b = np.split(codes, 2)
-    kappa = cohen_kappa(a, b)
-    in_a, in_b = (np.bincount(side, minlength=len(labels)) / len(a) for side in (a, b))
-    if np.isnan(kappa):
-        return Estimate(KAPPA, kappa)
-    each = ((a == b) - (1 - kappa) * (in_b[a] + in_a[b])) / (1 - in_a @ in_b)
-    interval = mean_of(each - each.mean() + kappa, subjects, low=-1, high=1)
-    return Estimate.within(KAPPA, replace(interval, estimate=kappa))
 
 
 def labellers_section(found: Labellers | None, task: Task[ModelT]) -> Iterator[Section]:
@@ -94,11 +80,12 @@ def labellers_section(found: Labellers | None, task: Task[ModelT]) -> Iterator[S
         for pair in found.pairs
     ]
     text = (
-        f"On the {found.n:,} cases that have both labels. The labellers' agreement is a yardstick, "
-        "not a ceiling: a model that is always right can agree with each more than they do with "
-        f"one another. The rest of this report takes “{short(first.b)}” as the truth."
+        f"This table uses the {found.n:,} cases that have both labels. The agreement between the "
+        "labellers (inter-annotator agreement) is not an upper limit for the model. A model that "
+        "is always right can agree with each labeller more often than they agree with each other. "
+        f"The rest of this report takes “{short(first.b)}” as the ground truth."
     )
     if task.data.task == "binary":
-        text += " A model's labels are its scores cut at the threshold above, if it has one."
+        text += " A model's labels come from its scores and the threshold above, if it has one."
     table = PageTable(["Between", *names, f"{names[0]} minus the labellers'"], rows)
     yield Section("labellers", "Agreement with the labellers", "14", text, [table])

@@ -8,8 +8,12 @@ import numpy as np
 
 from mlevalkit.files.predictions import Predictions
 from mlevalkit.measures.folds import CrossValidation
-from mlevalkit.measures.labels import choose_classes, distinct, is_label, listing
-from mlevalkit.measures.probabilities import class_probabilities, has_class_columns
+from mlevalkit.measures.labels import choose_classes, is_label, listing
+from mlevalkit.measures.probabilities import (
+    class_probabilities,
+    has_class_columns,
+    rows_not_adding_up,
+)
 from mlevalkit.support.inputs import Array, column
 
 
@@ -27,14 +31,8 @@ def tables_of_probabilities(
         values = np.asarray(y_score)
         if task in ("labels", "regression") or values.dtype.kind != "f":
             return {}
-        if not np.allclose(values.sum(axis=1), 1, atol=0.01):
+        if rows_not_adding_up(values).any():
             return {}
-        if not set(distinct(column(y_true, "y_true"))) <= set(y_score.columns):
-            raise ValueError(
-                f"The columns {listing(list(y_score.columns))} add up to 1, so they look like a "
-                "probability for each class, not like several models. Name each one's class, as "
-                "in classes=model.classes_."
-            )
     return {"model": y_score}
 
 
@@ -45,19 +43,31 @@ def from_probabilities(
     checked = {name: class_probabilities(y_true, t, given)[1:] for name, t in tables.items()}
     truth, labels = column(y_true, "y_true"), next(iter(checked.values()))[1]
     if any(others != labels for _, others in checked.values()):
-        raise ValueError("The models' columns differ. Give all the same classes, in one order.")
+        raise ValueError(
+            "The models' columns differ. Give every model the same classes, in the same order."
+        )
     task = task or ("binary" if len(labels) == 2 else "multiclass")
     if task != "multiclass" and (task != "binary" or len(labels) > 2):
-        raise ValueError(f"A table of {len(labels)} classes' probabilities is no {task!r} task.")
-    notes = (f"The columns of probabilities are for {listing(labels)}, in that order.",)
-    order = np.array(labels, dtype=object if isinstance(labels[-1], str) else None)
+        raise ValueError(
+            f"A table of {len(labels)} classes' probabilities does not fit the task {task!r}. "
+            "Leave out task."
+        )
+    width = np.shape(next(iter(tables.values())))[1]
+    notes: tuple[str, ...] = (
+        f"The columns of probabilities are for {listing(labels[:width])}, in that order.",
+    )
+    if lacking := labels[width:]:
+        notes += (f"There is no column for {listing(lacking)}, so the probability there is 0.",)
+    order = np.array(labels, dtype=object if any(isinstance(x, str) for x in labels) else None)
     if task == "binary":
         positive, negative = choose_classes(positive, y_true=order)
         scores = {name: table[:, labels.index(positive)] for name, (table, _) in checked.items()}
         truth = is_label(truth, positive).astype(np.int64)
         return Predictions(truth, scores, task, (str(positive), str(negative)), notes=notes)
     if positive is not None:
-        raise ValueError("Many classes have no positive one. Leave out positive.")
+        raise ValueError(
+            "With more than two classes, no class is the positive one. Leave out positive."
+        )
     found = Predictions(truth, {}, task, notes=notes, class_order=tuple(labels))
     return replace(
         found,
@@ -87,17 +97,20 @@ def out_of_fold(
     tests = np.concatenate([fold.test for fold in first.folds])
     rows, predicted = np.unique(tests), {}
     for name, result in results.items():
-        # The mean of a row's repeats would be an ensemble's prediction, and flatter the model.
+        # The mean of a row's repeats would be an ensemble's prediction, which is too optimistic.
         tested, firsts = np.unique(
             np.concatenate([f.test for f in result.folds]), return_index=True
         )
         if not (np.array_equal(tested, rows) and np.array_equal(result.y_true, first.y_true)):
-            raise ValueError("These results tested different rows. Give all the same data and cv.")
+            raise ValueError(
+                "These results tested different rows. Use the same data and cv for each."
+            )
         values: list[Any] = [f.y_score if task == "binary" else f.y_pred for f in result.folds]
         predicted[name] = np.concatenate(values)[firsts]
     notes = [
-        f"These are the pooled predictions of {len(first.folds)} folds, each from its own fit. The "
-        "intervals leave out how much a fit varies: to compare learners, use mk.corrected_t_test."
+        f"These are the pooled predictions of {len(first.folds)} folds, and each fold has its own "
+        "fitted model. The confidence intervals leave out the variation between those models. To "
+        "compare learning algorithms, use mk.corrected_t_test."
     ]
     if len(tests) > len(rows):
         notes.append("Only each row's first test is used.")

@@ -65,8 +65,9 @@ def _bands(levels: Array, counts: Array, most: int) -> tuple[list[int], list[str
 def period_section(task: Task[ModelT], periods: Sequence[Slice]) -> Iterator[Section]:
     if periods:
         text = (
-            "The same measures in each period that has cases. Look for a trend or a step: single "
-            "periods differ by luck. If labels arrive late, the last periods may lack some."
+            "These are the same measures for each period that has cases. Single periods differ "
+            "through sampling error, so look for a trend or a lasting change. If labels arrive "
+            "late, the last periods may be missing some labels."
         )
         tables = list(slice_tables(short(task.data.columns["time"]), periods))
         yield Section("time", "Over time", "17", text, tables)
@@ -84,8 +85,8 @@ def period_pictures(models: Sequence[ModelT], periods: Sequence[Slice]) -> Itera
         for at, name in enumerate(names)
     }
     alt = (
-        f"{measure.name} in each period, with intervals. That of {short(first.name)} starts at "
-        f"{first.headline.text} and ends at {last.headline.text}."
+        f"{measure.name} in each period, with confidence intervals. The value for "
+        f"{short(first.name)} starts at {first.headline.text} and ends at {last.headline.text}."
     )
     draw = partial(_draw, periods, lines, measure.name, measure.unit == "share")
     yield Picture("time", f"{measure.name} over time", alt, draw)

@@ -1,4 +1,4 @@
-"""The same measures on parts of the cases, subgroups or periods, and where they fall off."""
+"""The same measures on parts of the cases, subgroups or periods, and where they are worse."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -8,12 +8,12 @@ import numpy as np
 
 from mlevalkit.measures.intervals import z_value
 from mlevalkit.measures.significance import bonferroni
+from mlevalkit.measures.subjects import among
 from mlevalkit.reporting.comparisons import SIGNIFICANCE
 from mlevalkit.reporting.estimates import Estimate
 from mlevalkit.reporting.findings import FEWEST_CASES, Finding
 from mlevalkit.reporting.layout import Entry, PageTable
 from mlevalkit.reporting.storing import UNSTORED
-from mlevalkit.reporting.subjects import among
 from mlevalkit.reporting.tasks.base import ModelT, SliceResult, Task
 from mlevalkit.reporting.wording import short, written
 from mlevalkit.support.inputs import Array
@@ -21,9 +21,14 @@ from mlevalkit.support.inputs import Array
 FEWEST_OF_A_CLASS = 10
 LEAST_DROP = 0.05
 WEAK = {  # each kind's advice, and its lesson
-    "subgroup": ("Do not use it there on the strength of the overall result. Find out why.", "16"),
+    "subgroup": (
+        "The overall result does not apply to this subgroup. Find the cause before you use the "
+        "model there.",
+        "16",
+    ),
     "period": (
-        "Find out what changed then: the cases, the labels, or how they are recorded.",
+        "Find out what changed in that period. It may be the cases, the labels, or how they are "
+        "recorded.",
         "17",
     ),
 }
@@ -71,7 +76,7 @@ def slice_tables(heading: str, slices: Sequence[Slice]) -> Iterator[PageTable]:
 def weak_slices(
     task: Task[ModelT], models: Sequence[ModelT], slices: Sequence[Slice], noun: str
 ) -> Iterator[Finding]:
-    """Where a model is much worse than elsewhere, by more than luck gives among so many."""
+    """Where a model is much worse than elsewhere, and significantly so among this many tests."""
     judged = [p for p in slices if p.n >= FEWEST_CASES and p.rarer_class >= FEWEST_OF_A_CLASS]
     if len(slices) < 2 or not judged:
         return
@@ -89,13 +94,14 @@ def weak_slices(
         weak.sort(key=lambda each: each[1].estimate, reverse=task.chance is None)
         (part, own, benchmark), more = weak[0], [f"“{short(p.name)}”" for p, *_ in weak[1:]]
         guesses = task.chance is not None and own.low <= task.chance <= own.high
-        how = "hard to tell from guessing" if guesses else "much worse"
+        how = "not significantly better than guessing" if guesses else "much worse"
         evidence = (
             f"{own.measure.name} is {own.with_limits} on its {part.n:,} cases, against "
-            f"{benchmark}. The gap is beyond luck, allowing for the {len(judged)} looked at."
+            f"{benchmark}. The difference is significant after Bonferroni's correction for "
+            f"{len(judged) * len(models)} tests."
         )
         if more:
-            evidence += f" Also weak: {', '.join(more)}."
+            evidence += f" The model is also weak in {', '.join(more)}."
         title = f"The model is {how} in the {noun} “{short(part.name)}”"
         yield Finding(f"weak_{noun}", model.name, title, evidence, *WEAK[noun])
 
@@ -122,5 +128,5 @@ def _is_much_worse(own: Estimate, best: Estimate, chance: float | None, stretch:
     else:
         drop, reach = best.estimate - own.estimate, own.high - own.estimate
         is_large = drop >= max(LEAST_DROP, (best.estimate - chance) / 2) and best.estimate > chance
-    luck = math.hypot(*np.nan_to_num([reach, (best.high - best.low) / 2]))
-    return is_large and drop > stretch * luck
+    margin = math.hypot(*np.nan_to_num([reach, (best.high - best.low) / 2]))
+    return is_large and drop > stretch * margin

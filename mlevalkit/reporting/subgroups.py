@@ -1,5 +1,6 @@
 """The measures for each subgroup of the cases, and how far each lies from the largest."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -7,7 +8,10 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from mlevalkit.measures.differences import compare_groups
+from mlevalkit.measures.intervals import z_value
+from mlevalkit.measures.planning import adjust_p_values
 from mlevalkit.plots.uncertainty import intervals
+from mlevalkit.reporting.comparisons import SIGNIFICANCE
 from mlevalkit.reporting.estimates import Estimate, Estimates
 from mlevalkit.reporting.figures import Picture
 from mlevalkit.reporting.layout import Entry, PageTable, Section
@@ -29,6 +33,7 @@ class SubgroupGap:
     a: str
     b: str
     measures: Estimates = field(metadata=INLINE)
+    adjusted_p_values: dict[str, float]  # by Holm's method, over all of this model's gaps
 
 
 def measure_subgroups(
@@ -47,7 +52,7 @@ def measure_subgroups(
     if pooled := len(names) - len(shown):
         why = (
             f"Of {len(names):,} subgroups, the {MOST_SUBGROUPS} largest are shown and the rest "
-            "are pooled. Group the values yourself, as ages into bands, to see them all."
+            "are pooled. To see them all, combine the values first, such as ages into ranges."
         )
         rows = ~np.isin(codes, [-1, *shown])
         yield measure_slice(task, models, f"({pooled:,} smaller)", "pooled", rows, why)
@@ -64,11 +69,25 @@ def gaps_from_largest(subgroups: Sequence[Slice]) -> Iterator[SubgroupGap]:
         return
     largest = max(subgroups, key=lambda group: (group.kind == "value", group.n))
     for at, theirs in enumerate(largest.models):
+        found = {}
         for group in subgroups:
             if group is not largest:
                 pairs = zip(group.models[at].columns, theirs.columns, strict=True)
                 gaps = [_gap(a, b) for a, b in pairs if a.measure.attribute not in NO_INTERVAL]
-                yield SubgroupGap(theirs.name, group.name, largest.name, Estimates(*gaps))
+                found[group.name, group.kind] = Estimates(*gaps)
+        p_values = [_p_value(gap) for gaps in found.values() for gap in gaps.values()]
+        adjusted = iter(adjust_p_values(p_values).tolist() if p_values else [])
+        for (name, _), row in found.items():
+            of_row = {measure: next(adjusted) for measure in row}
+            yield SubgroupGap(theirs.name, name, largest.name, row, of_row)
+
+
+def _p_value(gap: Estimate) -> float:
+    """An approximate p-value. The interval's margin on the side of 0 gives the standard error."""
+    margin = gap.estimate - gap.low if gap.estimate > 0 else gap.high - gap.estimate
+    if not margin > 0:
+        return 1.0
+    return math.erfc(z_value(0.95) * abs(gap.estimate) / margin / math.sqrt(2))
 
 
 def _gap(a: Estimate, b: Estimate) -> Estimate:
@@ -85,8 +104,8 @@ def subgroup_sections(
         return
     by = short(task.data.group_name)
     text = (
-        "Small subgroups differ by luck alone. A measure is undefined where a subgroup lacks the "
-        f"cases that it needs, such as any positive.{task.about_subgroups}"
+        "Small subgroups can differ through sampling error alone. A measure is undefined if a "
+        f"subgroup lacks the cases that it needs, such as positives.{task.about_subgroups}"
     )
     yield Section("subgroups", f"By {by}", "16", text, list(slice_tables(by, subgroups)))
     if not gaps:
@@ -97,16 +116,24 @@ def subgroup_sections(
         for model in task.data.scores
     ]
     text = (
-        f"Each subgroup minus the largest, “{short(gaps[0].b)}”. Judge a gap by its own interval. "
-        "Where nothing differs, one interval in twenty still leaves out 0."
+        f"Each row shows a subgroup minus the largest one, “{short(gaps[0].b)}”. Even if nothing "
+        "differs, about one confidence interval in twenty excludes 0. A star (*) marks a "
+        "difference that is still significant after Holm's correction for all the comparisons in "
+        "its table."
     )
     if task.subjects:
-        text += " These take the subgroups to share no subject."
+        text += " These intervals assume that no subject is in two subgroups."
     yield Section("gaps", "Differences between the subgroups", "16", text, tables)
 
 
 def _row(gap: SubgroupGap) -> list[Entry]:
-    return [Entry(short(gap.a)), *(Entry(*e.as_difference) for e in gap.measures.values())]
+    row = [Entry(short(gap.a))]
+    for name, each in gap.measures.items():
+        text, limits = each.as_difference
+        row.append(
+            Entry(f"{text} *" if gap.adjusted_p_values[name] < SIGNIFICANCE else text, limits)
+        )
+    return row
 
 
 def subgroup_pictures(
@@ -126,6 +153,6 @@ def subgroup_pictures(
             ax.xaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
 
     values = ", ".join(f"{short(name)} {each.text}" for name, each in found)
-    alt = f"{measure.name} of each subgroup, with its interval: {values}."
+    alt = f"{measure.name} of each subgroup, with its confidence interval: {values}."
     title = f"{measure.name} by subgroup: {short(model.name)}"
     yield Picture("subgroups", title, alt, draw, (4.7, 1.3 + 0.4 * len(found)))

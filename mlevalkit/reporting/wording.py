@@ -68,6 +68,6 @@ def short(name: object, most: int = 120) -> str:
 
 def majority_sentence(label: object, accuracy: float) -> str:
     return (
-        f"With no model, always answering “{short(label)}” is right in "
+        f"With no model, always predicting “{short(label)}” is right in "
         f"{share(accuracy)} of these cases."
     )

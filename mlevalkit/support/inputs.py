@@ -1,4 +1,4 @@
-"""Checks at the door: columns, scores, weights and single numbers."""
+"""Checks of a function's input: columns, scores, weights and single numbers."""
 
 import math
 from decimal import Decimal
@@ -10,6 +10,12 @@ from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
 LAST_EXACT_INTEGER = 2**53  # beyond this, a float cannot hold every whole number
+
+
+def brief(value: Any) -> str:
+    """A user's value as a message quotes it: in 60 characters at most."""
+    text = repr(value)
+    return text if len(text) <= 60 else f"{text[:44]}…{text[-15:]}"
 
 
 def refuse(bad: Array, name: str, what: str, fix: str) -> None:
@@ -40,7 +46,12 @@ def column(values: ArrayLike, name: str) -> Array:
         raise ValueError(f"{name} is a {type(values).__name__} of shape {array.shape}. {fix}")
     if not len(array):
         raise ValueError(f"{name} is empty (0 rows). Give at least one case.")
-    refuse(_missing(values, array), name, "missing (NaN, None or NA)", "Fill or drop those rows.")
+    refuse(
+        _missing(values, array),
+        name,
+        "missing (NaN, None, NA or blank)",
+        "Fill or drop those rows.",
+    )
     return array
 
 
@@ -53,12 +64,16 @@ def _numpy_may_have_altered(array: Array) -> bool:
 
 def _missing(values: Any, array: Array) -> Array:
     def is_missing(value: Any) -> bool:
+        if isinstance(value, str | bytes):
+            return not value.strip()
         return value is None or type(value).__name__ == "NAType" or value != value
 
     if hasattr(values, "recordmask") and np.ma.is_masked(values):
         return np.ma.getmaskarray(values)
     if array.dtype.kind == "f":
         return np.isnan(array)
+    if array.dtype.kind in "US":
+        return np.asarray(np.char.str_len(np.char.strip(array)) == 0)
     if array.dtype.kind == "O":
         try:
             if any(map(is_missing, set(array.tolist()))):
@@ -125,7 +140,7 @@ def numeric(array: Array, name: str) -> Array:
     is_number = [isinstance(v, Number | np.bool_) and not isinstance(v, complex) for v in values]
     if not all(is_number):
         example = values[is_number.index(False)]
-        fix = f"Give numbers, not {example!r}. If these are labels, the truth comes first."
+        fix = f"Give numbers, not {brief(example)}. If these are labels, the truth comes first."
         refuse(~np.array(is_number), name, "non-numeric", fix)
     if any(isinstance(v, Integral) and abs(int(v)) > LAST_EXACT_INTEGER for v in values):
         return array
@@ -137,7 +152,7 @@ def number(value: Any, name: str, low: float = 0, high: float = math.inf) -> flo
     if not (isinstance(value, Real | Decimal) and low <= value <= high and abs(value) != math.inf):  # type: ignore[operator]
         allowed = f"of {low} or more" if high == math.inf else f"from {low} to {high}"
         hint = " Write 5% as 0.05." if high == 1 else ""
-        raise ValueError(f"{name} must be a finite number {allowed}, not {value!r}.{hint}")
+        raise ValueError(f"{name} must be a finite number {allowed}, not {brief(value)}.{hint}")
     return int(value) if isinstance(value, Integral) else float(value)
 
 

@@ -129,7 +129,7 @@ def test_a_pipelines_ranked_labels_become_a_column_each():
 
 def test_likely_scores_that_were_left_out_are_named():
     text = table("label,score,forest,age,prob_svm", TRUTH, SURE, SURE, range(12), range(12))
-    assert "too: 'forest', 'prob_svm'." in read(text).notes[-1]
+    assert "predictions: 'forest', 'prob_svm'." in read(text).notes[-1]
 
 
 SUBMISSION, LABELS = (

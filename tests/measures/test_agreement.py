@@ -36,7 +36,7 @@ def test_one_label_has_no_kappa():
     [
         (lambda: mk.cohen_kappa([0, 1], ["0", "1"]), "same way"),
         (lambda: mk.cohen_kappa([0, 1], [0.2, 0.9]), "looks like scores"),
-        (lambda: mk.fleiss_kappa([[0, 1], [1]]), "one length"),
+        (lambda: mk.fleiss_kappa([[0, 1], [1]]), "same number of ratings"),
         (lambda: mk.fleiss_kappa([[0, 1], [1, None]]), "missing"),
         (lambda: mk.corrected_prevalence(60, tpr=0.9, fpr=0.3), "5% as 0.05"),
         (lambda: mk.corrected_prevalence_interval(9, 5, mk.confusion([0, 1], [0, 1])), "first"),
@@ -72,3 +72,40 @@ def test_the_interval_agrees_with_the_delta_method_in_large_samples():
 def test_a_judge_that_may_be_a_coin_tells_nothing():
     interval = mk.corrected_prevalence_interval(50, 100, mk.Confusion(tp=6, fn=4, fp=4, tn=6))
     assert (interval.low, interval.high) == (0, 1)
+
+
+@pytest.mark.parametrize("blank", ["", "  ", None])
+@pytest.mark.parametrize("kind", [list, np.array])
+def test_a_blank_rating_is_missing(blank, kind):
+    a, b = kind(["spam", "ham", blank, blank]), kind(["ham", "spam", blank, blank])
+    for measure in (mk.cohen_kappa, mk.kappa_interval, mk.multiclass_confusion):
+        with pytest.raises(ValueError, match=r"2 missing .* position 2"):
+            measure(a, b)
+    with pytest.raises(ValueError, match="2 missing"):
+        mk.fleiss_kappa(np.column_stack([a, b]))
+
+
+def test_kappas_interval_is_that_of_statsmodels_for_the_adjusted_table():
+    from statsmodels.stats.inter_rater import cohens_kappa
+
+    rng = np.random.default_rng(0)
+    a = rng.choice(3, 5000, p=[0.6, 0.3, 0.1])
+    b = np.where(rng.random(5000) < 0.7, a, rng.integers(3, size=5000))
+    ours, theirs = (
+        mk.kappa_interval(a, b),
+        cohens_kappa(mk.multiclass_confusion(a, b).counts + 4 / 9),
+    )
+    assert ours.estimate == mk.cohen_kappa(a, b)
+    assert (ours.low, ours.high) == pytest.approx((theirs.kappa_low, theirs.kappa_upp), abs=1e-5)
+    copies = mk.kappa_interval(a.repeat(4), b.repeat(4), groups=np.arange(5000).repeat(4))
+    assert (copies.low, copies.high) == pytest.approx((ours.low, ours.high), abs=1e-3)
+
+
+def test_copies_in_an_audit_add_nothing_when_they_are_grouped():
+    truth, verdict = np.repeat([[1, 1, 0, 0], [1, 0, 1, 0]], [180, 20, 60, 140], axis=1)
+    once = mk.corrected_prevalence_interval(600, 1000, mk.confusion(truth, verdict))
+    copies, groups = (truth.repeat(5), verdict.repeat(5)), np.arange(400).repeat(5)
+    grouped = mk.corrected_prevalence_interval(600, 1000, copies, groups=groups)
+    assert (grouped.low, grouped.high) == pytest.approx((once.low, once.high), abs=0.003)
+    with pytest.raises(ValueError, match="audit's rows"):
+        mk.corrected_prevalence_interval(600, 1000, mk.confusion(*copies), groups=groups)

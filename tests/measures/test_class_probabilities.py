@@ -52,7 +52,30 @@ def test_columns_are_matched_by_name(measure):
     expected = pytest.approx(measure(y, TABLE))
     assert measure(y, backwards, classes=["c", "b", "a"]) == expected
     assert measure(y, pd.DataFrame(backwards, columns=["c", "b", "a"])) == expected
+    assert measure(y, pd.DataFrame(backwards, columns=["p_C", "p_B", "p_A"])) == expected
+    assert measure([0, 2, 1], pd.DataFrame(backwards, columns=["2", "1", "0"])) == expected
+    assert measure(y, pd.DataFrame(TABLE)) == expected
+    assert measure(y, pd.DataFrame(TABLE, columns=["p0", "p1", "p2"])) == expected
     assert measure(y, backwards) != expected
+
+
+@pytest.mark.parametrize("classes", [None, ["ant", "bee", "dog"]])
+def test_a_model_that_is_always_wrong_scores_zero(classes):
+    y, table = ["bee", "dog", "eel"], pd.DataFrame(0.1 + 0.7 * np.eye(3))
+    table.columns = ["ant", "bee", "dog"]
+    with pytest.warns(UserWarning, match="holds 'eel'|no case of 'ant'"):
+        assert mk.top_k_accuracy(y, table, 1, classes) == 0
+        assert np.isnan(mk.multiclass_auroc(y, table, classes))
+        assert mk.brier_score(y, table, classes=classes) == pytest.approx((2 * 1.46 + 1.66) / 3)
+        result = mk.report(y, table, classes=classes)
+    assert result.numbers["models"][0]["accuracy"]["estimate"] == 0
+    assert "no column for 'eel'" in result.numbers["notes"][1]
+
+
+def test_probabilities_rounded_to_two_decimals_are_accepted():
+    table = pd.DataFrame(0.17 + 0.5 * np.eye(3), columns=list("abc"))
+    assert mk.log_loss(list("abc"), table) == pytest.approx(-np.log(0.67))
+    assert mk.report(list("abc"), table).numbers["models"][0]["accuracy"]["estimate"] == 1
 
 
 @pytest.mark.parametrize("measure", MEASURES)
@@ -60,7 +83,10 @@ def test_columns_are_matched_by_name(measure):
     ("y", "table", "classes", "message"),
     [
         ([0, 1, 1], TABLE, None, "3 columns of probabilities, but 2 classes"),
-        ([0, 1, 3], TABLE, [0, 1, 2], "3, which classes lacks"),
+        ([0, 1, 2], TABLE, "abc", "as y_true writes it"),
+        ([0, 1, 2], pd.DataFrame(TABLE, columns=[2, 1, 0]), [0, 1, 2], "another order"),
+        ([0, 1, 2], pd.DataFrame(TABLE, columns=list("xyz")), None, "as y_true writes it"),
+        ([0], [[0.3, 0.3, 0.3]], [0, 1, 2], "adds up to 0.9. If the probabilities were rounded"),
         ([0, 1, 1], TABLE, [0, 1, 1], "repeats"),
         ([0, 1], TABLE, None, "Unequal lengths"),
         ([0, 1, 2], np.array(TABLE) / 2, None, "add up to 1"),

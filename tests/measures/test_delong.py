@@ -9,6 +9,7 @@ import math
 
 import numpy as np
 import pytest
+from scipy import special, stats
 from sklearn.metrics import roc_auc_score
 
 import mlevalkit as mk
@@ -30,7 +31,7 @@ PROC_TESTS = {  # z, p, low, high
 @pytest.mark.parametrize("name", PROC_INTERVALS)
 def test_agrees_with_proc(name):
     scores = mk.datasets.scores(name)
-    interval = mk.auroc_interval(scores.label, scores.forest)
+    interval = mk.auroc_interval(scores.label, scores.forest, "delong")
     limits = interval.low, interval.estimate, interval.high
     assert limits == pytest.approx(PROC_INTERVALS[name], abs=1e-12)
     test = mk.compare_auroc(scores.label, scores.logistic, scores.forest)
@@ -43,9 +44,9 @@ def test_agrees_with_proc(name):
 )
 def test_ties_levels_and_clipping_agree_with_proc(level, limits):
     table = mk.datasets.twelve_instances()
-    interval = mk.auroc_interval(table.label, table.score, level=level)
+    interval = mk.auroc_interval(table.label, table.score, "delong", level=level)
     assert (interval.low, interval.high) == pytest.approx(limits, abs=1e-12)
-    mirrored = mk.auroc_interval(table.label, table.score, level=level, positive=0)
+    mirrored = mk.auroc_interval(table.label, table.score, "delong", level=level, positive=0)
     assert (1 - mirrored.high, 1 - mirrored.low) == pytest.approx(limits, abs=1e-12)
 
 
@@ -60,8 +61,31 @@ def test_the_paired_test_agrees_with_a_table_of_all_pairs(seed):
 
     gaps = pairs(a) - pairs(b)
     variance = sum(gaps.mean(axis).var(ddof=1) / gaps.shape[1 - axis] for axis in (0, 1))
-    test = mk.compare_auroc(np.where(truth, "ill", "well"), a, b, positive="ill")
+    with pytest.warns(UserWarning, match=f"only {min(3 + seed, 22 - seed)} cases"):
+        test = mk.compare_auroc(np.where(truth, "ill", "well"), a, b, positive="ill")
     assert (test.difference, test.z) == pytest.approx((gaps.mean(), gaps.mean() / variance**0.5))
+
+
+def test_the_default_is_procs_standard_error_on_the_logit_scale():
+    scores, (low, area, high) = mk.datasets.scores("german_credit"), PROC_INTERVALS["german_credit"]
+    error = (high - low) / 2 / stats.norm.isf(0.025) / (area * (1 - area))
+    limits = special.expit(stats.t.interval(0.95, 299, special.logit(area), error))
+    found = mk.auroc_interval(scores.label, scores.forest)
+    assert (found.low, found.high) == pytest.approx(limits)
+
+
+def test_a_perfect_ranking_has_a_lower_limit_that_rises_with_the_cases():
+    few, many = (mk.auroc_interval(np.arange(2 * n) >= n, np.arange(2 * n)) for n in (10, 100))
+    assert 0.8 < few.low < many.low < many.high == 1
+    assert mk.auroc_interval(np.arange(20) < 10, np.arange(20)).high == pytest.approx(1 - few.low)
+
+
+def test_copies_of_a_subject_do_not_narrow_the_auroc():
+    scores = mk.datasets.scores("german_credit")[:200]
+    copies = scores.loc[scores.index.repeat(3)]
+    once = mk.auroc_interval(scores.label, scores.forest)
+    grouped = mk.auroc_interval(copies.label, copies.forest, groups=copies.index)
+    assert (grouped.low, grouped.high) == pytest.approx((once.low, once.high))
 
 
 def test_the_same_ranking_gives_p_of_one():
@@ -114,7 +138,7 @@ def test_redrawn_counts_match_all_possible_resamples():
 def test_many_cases_on_few_scores_agree_with_delong():
     scores = mk.datasets.scores("german_credit")
     coarse = scores.label, scores.forest.round(1)
-    redrawn, delong = mk.auroc_interval(*coarse, "bootstrap"), mk.auroc_interval(*coarse)
+    redrawn, delong = mk.auroc_interval(*coarse, "bootstrap"), mk.auroc_interval(*coarse, "delong")
     assert (redrawn.low, redrawn.high) == pytest.approx((delong.low, delong.high), abs=0.003)
 
 
@@ -122,13 +146,18 @@ def test_groups_are_redrawn_whole():
     scores = mk.datasets.scores("german_credit")[:120]
     options = {"groups": np.arange(120) // 4, "resamples": 30, "seed": 3}
     ours = mk.auroc_interval(scores.label, scores.forest, "bootstrap", **options)
-    general = mk.bootstrap_interval(scores.label, scores.forest, measure=roc_auc_score, **options)
+    general = mk.bootstrap_interval(
+        scores.label, scores.forest, measure=roc_auc_score, method="percentile", **options
+    )
     assert (ours.low, ours.high) == pytest.approx((general.low, general.high))
 
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [({"method": "wald"}, "'delong' or 'bootstrap'"), ({"groups": [1, 2]}, "independent rows")],
+    [
+        ({"method": "wald"}, "'delong' or 'bootstrap'"),
+        ({"method": "delong", "groups": [1, 2]}, "independent rows"),
+    ],
 )
 def test_bad_options(options, message):
     with pytest.raises(ValueError, match=message):

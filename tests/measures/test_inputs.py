@@ -56,7 +56,7 @@ def test_more_than_two_labels():
     with pytest.raises(ValueError, match="share no label") as error:
         mk.confusion(["no", "yes"], [0, 1], positive="yes")
     assert "multiclass" not in str(error.value)
-    with pytest.raises(ValueError, match="text and the other numbers"):
+    with pytest.raises(ValueError, match="text and the other is numbers"):
         mk.multiclass_confusion(["0", "1"], [0, 1])
 
 

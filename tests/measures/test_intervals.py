@@ -76,10 +76,39 @@ def test_the_bootstrap_agrees_with_scipy():
     assert (ours.low, ours.high) == pytest.approx(tuple(theirs.confidence_interval), abs=0.008)
 
 
+@pytest.mark.parametrize(
+    ("columns", "groups", "why"),
+    [
+        ([np.arange(60.0)], np.arange(60) // 4, "only 15 groups"),
+        ([np.arange(12.0)], None, "only 12 cases"),
+        ([np.arange(90) < 9, np.arange(90.0)], None, "rarer class has only 9"),
+        ([np.exp(np.arange(90.0) / 4)], None, "skewed"),
+    ],
+)
+def test_the_bootstrap_warns_where_it_covers_too_seldom(columns, groups, why):
+    with pytest.warns(UserWarning, match=f"{why}.*too narrow"):
+        mk.bootstrap_interval(*columns, measure=lambda *c: c[-1].mean(), groups=groups)
+
+
+def test_an_error_that_was_not_seen_still_widens_the_interval():
+    y = np.arange(100) < 50
+    found = mk.bootstrap_interval(y, y, measure="recall")
+    assert found.high == 1 and found.low == pytest.approx(
+        stats.beta.ppf(0.025, 50.5, 0.5), abs=0.02
+    )
+
+
+def test_the_modified_wilson_limit_is_the_poisson_one():
+    found = mk.wilson_interval(49, 50, modified=True)
+    assert found.low == mk.wilson_interval(49, 50).low
+    assert found.high == pytest.approx(1 - stats.chi2.ppf(0.05, 2) / 2 / 50)
+
+
 def test_the_seed_decides_the_bootstrap():
     values = np.arange(30.0) ** 2
     first, again, other = (
-        mk.bootstrap_interval(values, measure=np.mean, resamples=50, seed=s) for s in (1, 1, 2)
+        mk.bootstrap_interval(values, measure=np.mean, resamples=50, seed=s, method="percentile")
+        for s in (1, 1, 2)
     )
     assert first == again != other
 
@@ -112,7 +141,9 @@ def test_two_models_are_redrawn_on_the_same_rows():
 def test_resamples_without_a_value_are_counted_in_one_warning(measure):
     truth, scores = [1, 0, 0, 1, 0, 0], [7, 6, 5, 2, 3, 1.5]
     with pytest.warns(UserWarning, match=r"no finite value in \d+ of 200") as caught:
-        interval = mk.bootstrap_interval(truth, scores, measure=measure, resamples=200)
+        interval = mk.bootstrap_interval(
+            truth, scores, measure=measure, resamples=200, method="percentile"
+        )
     assert len(caught) == 1
     assert interval.low < interval.estimate < interval.high
 
@@ -144,6 +175,7 @@ def test_a_grouped_resample_is_whole_groups_laid_end_to_end():
         measure=lambda rows: seen.append(rows) or rows.sum(),
         groups=groups,
         resamples=30,
+        method="percentile",
     )
     rng = np.random.default_rng(0)
     assert len(seen) == 31

@@ -24,7 +24,7 @@ def test_no_public_signature_is_over_300_characters():
     assert lengths["mlevalkit.roc"] > 50
     too_long = {name.split(".")[-1] for name, length in lengths.items() if length > 300}
     # These are no measures, and name each of the report's flags so that Shift+Tab lists them.
-    assert too_long == {"read_predictions", "Predictions", "report"}
+    assert too_long == {"Predictions", "report"}
 
 
 def test_each_measures_docstring_names_every_argument():

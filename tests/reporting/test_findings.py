@@ -133,7 +133,7 @@ def test_a_subgroup_or_a_period_at_chance_is_named(truth, sound, task):
 
 def test_a_model_that_only_tells_the_subgroups_apart_is_found_out():
     truth = np.where(WEST, NOISE > -1, NOISE > 1)
-    assert "Also weak" in finding("weak_subgroup", truth, WEST + P / 10, by=WEST).evidence
+    assert "also weak" in finding("weak_subgroup", truth, WEST + P / 10, by=WEST).evidence
 
 
 def test_luck_among_twenty_subgroups_is_seldom_a_finding():
@@ -142,16 +142,16 @@ def test_luck_among_twenty_subgroups_is_seldom_a_finding():
 
 def test_a_fall_in_precision_is_found_with_the_prevalence_as_given():
     found = finding("precision_falls_in_use", Y, P, prevalence=0.0005)
-    assert "Where 0.05% are, precision at threshold 0.5" in found.evidence
+    assert "At a prevalence of 0.05%, precision at threshold 0.5" in found.evidence
     assert fired(Y, P, prevalence=0.25) == set()
 
 
 def test_a_finding_on_costs_names_the_threshold_and_prices_and_whether_any_pays():
     dear = finding("no_cheaper_than_no_model", Y, P, cost_fn=50)
     assert "threshold 0.5" in dear.title
-    assert "false positive at 1 and a false negative at 50" in dear.evidence
+    assert "1 for a false positive and 50 for a false negative" in dear.evidence
     useless = finding("no_cheaper_than_no_model", Y, NOISE - 2 * Y, cost_fn=50)
-    assert useless.title == "No threshold beats having no model"
+    assert useless.title == "No threshold is better than having no model"
 
 
 def test_swapping_the_classes_keeps_the_calibration_of_a_large_tie():

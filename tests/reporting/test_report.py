@@ -103,7 +103,7 @@ def test_scores_that_are_not_probabilities_get_no_calibration_or_default_thresho
     result = mk.report(Y, 100 * P)
     model = result.numbers["models"][0]
     assert model["matrix"] is model["calibration"] is None
-    assert "0.5 is no natural threshold" in result._repr_html_()
+    assert "0.5 is not a suitable threshold" in result._repr_html_()
 
 
 def test_thousands_of_subgroups_are_pooled_and_no_row_is_lost():
@@ -157,6 +157,17 @@ def test_bad_input_is_explained(columns, options, message):
 
 def assert_still_holds(old, new, place="report"):
     if isinstance(old, dict):
+        if old.get("method") in ("DeLong", "bootstrap") and "estimate" in old:
+            # These limits covered too seldom. The corrected ones must be near them.
+            assert new["estimate"] == pytest.approx(old["estimate"]), place
+            for end in ("low", "high"):
+                assert new[end] == pytest.approx(old[end], abs=(old["high"] - old["low"]) / 3), (
+                    place
+                )
+            return
+        if old.get("method") == "Wilson":  # now wider at 1 to 3 successes or failures
+            assert new["low"] <= old["low"] + 1e-9 and new["high"] >= old["high"] - 1e-9, place
+            old = {key: old[key] for key in old.keys() - {"low", "high"}}
         for key in set(old) - {
             "title",
             "evidence",

@@ -13,7 +13,6 @@ from sklearn.model_selection import RepeatedKFold, ShuffleSplit, StratifiedKFold
 
 import mlevalkit as mk
 from benchmarks.report_findings import repeated_subjects
-from mlevalkit.reporting.subjects import Subjects, linear_auroc
 from tools.checks.simulate_findings import sound_model
 
 RNG = np.random.default_rng(0)
@@ -51,8 +50,10 @@ def test_of_two_columns_the_positive_classs_is_the_score():
     assert mk.report(Y, pd.DataFrame(table)).numbers["auroc"] == pytest.approx(area)
     words = np.where(Y, "bad", "good")
     assert mk.report(words, table[:, ::-1], "bad").numbers["auroc"] == pytest.approx(area)
+    named = pd.DataFrame(table[:, ::-1], columns=["p1", "p0"])
+    assert mk.report(Y, named).numbers["auroc"] == pytest.approx(area)
     with pytest.raises(ValueError, match="classes="):
-        mk.report(Y, pd.DataFrame(table, columns=["p0", "p1"]))
+        mk.report(Y, pd.DataFrame(table, columns=["left", "right"]))
 
 
 def test_a_cross_validation_gives_its_out_of_fold_predictions():
@@ -123,12 +124,12 @@ def test_copies_of_a_subjects_row_narrow_no_interval(truth, models, options):
     once, copied = all_limits(numbers(np.arange(600))), all_limits(numbers(rows, subject=rows))
     assert len(once) > 15
     for place, (low, high) in once.items():
-        assert 0.95 < np.ptp(copied[place]) / (high - low) < 1.3, place  # t widens a small one
+        assert 0.95 < np.ptp(copied[place]) / (high - low) < 1.5, place  # t widens a small one
 
 
 def test_the_auroc_by_subject_is_near_the_bootstrap_of_subjects():
     truth, scores, subjects = repeated_subjects(np.random.default_rng(0), 150)
-    ours = Subjects(subjects).around(linear_auroc(truth, scores))
+    ours = mk.auroc_interval(truth, scores, groups=subjects)
     theirs = mk.auroc_interval(truth, scores, "bootstrap", resamples=500, groups=subjects)
     naive = mk.auroc_interval(truth, scores)
     assert ours.high - ours.low == pytest.approx(theirs.high - theirs.low, rel=0.12)

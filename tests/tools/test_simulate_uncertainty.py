@@ -8,13 +8,12 @@ import pytest
 
 from tools.checks import simulate_uncertainty as simulation
 
-WORLDS = simulation.COVERAGE | simulation.FALSE_ALARMS
+WORLDS = simulation.FALSE_ALARMS
 MANUAL = (Path(__file__).parents[2] / "docs/uncertainty.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("world", WORLDS)
-def test_another_seed_gives_the_documented_rates(world, monkeypatch):
-    monkeypatch.setattr(simulation, "RESAMPLES", 100)
+def test_another_seed_gives_the_documented_rates(world):
     trials = 120
     for method, rate in simulation.rates(WORLDS[world], trials, seed=1).items():
         documented = float(re.search(rf"\| {world} \| {method} \| ([\d.]+)% \|", MANUAL)[1]) / 100

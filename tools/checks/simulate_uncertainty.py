@@ -1,6 +1,6 @@
-"""Check intervals and tests in simulated worlds whose truth is known.
+"""How often each test finds a difference between two simulated models that are equally good.
 
-python -m tools.checks.simulate_uncertainty prints the two tables of docs/uncertainty.md.
+python -m tools.checks.simulate_uncertainty prints that table of docs/uncertainty.md.
 """
 
 import argparse
@@ -10,88 +10,16 @@ from functools import partial
 from statistics import NormalDist
 
 import numpy as np
-from joblib import Parallel, delayed
 from numpy.random import Generator
 from scipy.stats import ttest_rel
 
 import mlevalkit as mk
 from mlevalkit.support.inputs import Array
 
-RESAMPLES = 500
 ALPHA = 0.05
 
 # A trial draws one test set, and says for each method whether the counted event happened.
-CodeTask = Callable[[Generator], dict[str, bool]]
-
-
-def recall(rng: Generator, positives: int) -> dict[str, bool]:
-    return {"Wilson": 0.9 in mk.wilson_interval(rng.binomial(positives, 0.9), positives)}
-
-
-def precision(rng: Generator) -> dict[str, bool]:
-    sick = rng.random(3000) < 0.01
-    flagged = rng.random(3000) < np.where(sick, 0.9, 0.01)
-    truth = mk.precision_at(0.01, tpr=0.9, fpr=0.01)
-
-    def measure(y_true: Array, y_pred: Array) -> float:
-        return np.count_nonzero(y_true & y_pred) / np.count_nonzero(y_pred)
-
-    redraw = partial(mk.bootstrap_interval, sick, flagged, measure=measure, resamples=RESAMPLES)
-    return {
-        "Wilson": truth in mk.wilson_interval((sick & flagged).sum(), flagged.sum()),
-        "Bootstrap of rows": truth in redraw(seed=_seed(rng)),
-        "Bootstrap within classes": truth in redraw(stratify=True, seed=_seed(rng)),
-    }
-
-
-def accuracy_of_subjects(rng: Generator) -> dict[str, bool]:
-    subject = np.arange(30).repeat(20)
-    right = rng.random(len(subject)) < rng.beta(4, 1, 30)[subject]  # the mean of Beta(4, 1) is 0.8
-    redraw = partial(mk.bootstrap_interval, right, measure=np.mean, resamples=RESAMPLES)
-    return {
-        "Bootstrap of rows": 0.8 in redraw(seed=_seed(rng)),
-        "Bootstrap of subjects": 0.8 in redraw(groups=subject, seed=_seed(rng)),
-    }
-
-
-def auroc(rng: Generator, truth: float, positives: int) -> dict[str, bool]:
-    labels, scores, _ = _two_equal_models(rng, truth, positives)
-    redrawn = mk.auroc_interval(labels, scores, "bootstrap", resamples=RESAMPLES, seed=_seed(rng))
-    return {
-        "DeLong": truth in mk.auroc_interval(labels, scores),
-        "Bootstrap within classes": truth in redrawn,
-    }
-
-
-def paired_recall(rng: Generator, positives: int) -> dict[str, bool]:
-    # Both models find 75% of the positives, A alone another 10%, and B alone 4%.
-    kind = rng.choice(4, positives, p=[0.75, 0.1, 0.04, 0.11])
-    a, b = np.isin(kind, [0, 1]), np.isin(kind, [0, 2])
-
-    def share_found(y_true: Array, y_pred: Array) -> float:
-        return np.count_nonzero(y_pred) / len(y_true)
-
-    gap = mk.compare(np.ones(positives), a, b, share_found, seed=_seed(rng), resamples=RESAMPLES)
-    return {"Paired bootstrap": 0.06 in gap}
-
-
-def two_groups(rng: Generator, smaller: int) -> dict[str, bool]:
-    a, b = (mk.wilson_interval(rng.binomial(n, p), n) for n, p in [(200, 0.8), (smaller, 0.7)])
-    return {"Newcombe": 0.1 in mk.compare_groups(a, b)}
-
-
-def two_groups_auroc(rng: Generator) -> dict[str, bool]:
-    a, b = (mk.auroc_interval(*_two_equal_models(rng, area, 50)[:2]) for area in (0.8, 0.7))
-    return {"Combined DeLong": 0.1 in mk.compare_groups(a, b)}
-
-
-def judged(rng: Generator, prevalence: float, audited: int) -> dict[str, bool]:
-    half = audited // 2
-    tp, fp = (int(rng.binomial(half, rate)) for rate in (0.9, 0.3))
-    flagged = rng.binomial(1000, 0.9 * prevalence + 0.3 * (1 - prevalence))
-    audit = mk.Confusion(tp=tp, fn=half - tp, fp=fp, tn=half - fp)
-    found = mk.corrected_prevalence_interval(flagged, 1000, audit, seed=_seed(rng))
-    return {"Rogan-Gladen": prevalence in found}
+Trial = Callable[[Generator], dict[str, bool]]
 
 
 def same_test_set(rng: Generator, positives: int) -> dict[str, bool]:
@@ -127,27 +55,7 @@ def _two_equal_models(rng: Generator, area: float, positives: int) -> tuple[Arra
     return labels, signal + own_a, signal + own_b
 
 
-def _seed(rng: Generator) -> int:
-    return int(rng.integers(2**32))
-
-
-COVERAGE: dict[str, CodeTask] = {
-    "Recall 0.9, 100 positives": partial(recall, positives=100),
-    "Recall 0.9, 5 positives": partial(recall, positives=5),
-    "Precision at 1% prevalence, 3,000 rows": precision,
-    "Accuracy 0.8, 30 subjects with 20 rows each": accuracy_of_subjects,
-    "AUROC 0.8, 100 positives": partial(auroc, truth=0.8, positives=100),
-    "AUROC 0.8, 5 positives": partial(auroc, truth=0.8, positives=5),
-    "AUROC 0.99, 20 positives": partial(auroc, truth=0.99, positives=20),
-    "Recalls 0.85 and 0.79, 100 shared positives": partial(paired_recall, positives=100),
-    "Recalls 0.85 and 0.79, 20 shared positives": partial(paired_recall, positives=20),
-    "Shares 0.8 and 0.7, groups of 200 and 100": partial(two_groups, smaller=100),
-    "Shares 0.8 and 0.7, groups of 200 and 5": partial(two_groups, smaller=5),
-    "AUROCs 0.8 and 0.7, groups with 50 positives each": two_groups_auroc,
-    "Half are positive, audit of 200": partial(judged, prevalence=0.5, audited=200),
-    "5% are positive, audit of 40": partial(judged, prevalence=0.05, audited=40),
-}
-FALSE_ALARMS: dict[str, CodeTask] = {
+FALSE_ALARMS: dict[str, Trial] = {
     "One test set, 100 positives": partial(same_test_set, positives=100),
     "One test set, 5 positives": partial(same_test_set, positives=5),
     "10 folds": partial(same_folds, folds=10, repeats=1),
@@ -155,27 +63,23 @@ FALSE_ALARMS: dict[str, CodeTask] = {
 }
 
 
-def rates(trial: CodeTask, trials: int, seed: int = 0) -> dict[str, float]:
+def rates(trial: Trial, trials: int, seed: int = 0) -> dict[str, float]:
     """How often each method's event happens."""
     rng = np.random.default_rng(seed)
     with warnings.catch_warnings():
-        # An interval without width counts as a miss, which is what the table is there to show.
-        warnings.filterwarnings("ignore", ".*no width")
-        warnings.filterwarnings("ignore", ".*(is clipped|TPR equals FPR)")
+        warnings.filterwarnings("ignore", "The rarer class has only")
         outcomes = [trial(rng) for _ in range(trials)]
     return {name: float(np.mean([outcome[name] for outcome in outcomes])) for name in outcomes[0]}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Simulate coverage and false alarms.")
+    parser = argparse.ArgumentParser(description="Simulate the tests' false alarms.")
     parser.add_argument("--trials", type=int, default=2000, help="test sets for each row")
     trials = parser.parse_args().trials
-    for heading, worlds in {"Coverage": COVERAGE, "False alarms": FALSE_ALARMS}.items():
-        print(f"\n| Simulated world | Method | {heading} |\n|---|---|---|")
-        results = Parallel(n_jobs=-1)(delayed(rates)(trial, trials) for trial in worlds.values())
-        for world, result in zip(worlds, results, strict=True):
-            for method, rate in result.items():
-                print(f"| {world} | {method} | {rate:.1%} |")
+    print("| Simulated world | Method | False alarms |\n|---|---|---|")
+    for world, trial in FALSE_ALARMS.items():
+        for method, rate in rates(trial, trials).items():
+            print(f"| {world} | {method} | {rate:.1%} |")
 
 
 if __name__ == "__main__":

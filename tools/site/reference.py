@@ -18,7 +18,7 @@ TOPICS = {  # a page, and the modules whose public names it lists
     "Curves and costs": ["curves", "areas", "hulls", "decisions", "base_rates"],
     "Resampling and validation": ["resampling", "validation", "folds", "progress_bar"],
     "Regression": ["regression"],
-    "Intervals and tests": ["intervals", "delong", "comparisons"],
+    "Intervals and tests": ["intervals", "bootstrap", "delong", "comparisons", "planning"],
     "Calibration": ["calibration"],
     "Your own predictions": ["files", "reporting"],
     "Exercises": ["course"],

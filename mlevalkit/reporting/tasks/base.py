@@ -8,6 +8,7 @@ from typing import ClassVar, Generic, Protocol, TypeVar
 import pandas as pd
 
 from mlevalkit.files.predictions import Predictions
+from mlevalkit.measures.subjects import Subjects
 from mlevalkit.reporting import estimates
 from mlevalkit.reporting.comparisons import PairedTest
 from mlevalkit.reporting.estimates import Estimate, Estimates
@@ -16,7 +17,6 @@ from mlevalkit.reporting.findings import Finding
 from mlevalkit.reporting.layout import Section
 from mlevalkit.reporting.settings import Settings
 from mlevalkit.reporting.storing import INLINE, UNSTORED
-from mlevalkit.reporting.subjects import Subjects
 from mlevalkit.support.inputs import Array
 
 

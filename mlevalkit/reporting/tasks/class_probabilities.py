@@ -12,12 +12,12 @@ from matplotlib.axes import Axes
 from mlevalkit.measures.calibration import brier_score, log_loss, reliability
 from mlevalkit.measures.curves import RocCurve, roc
 from mlevalkit.measures.definitions import Measure
+from mlevalkit.measures.subjects import Subjects, among
 from mlevalkit.plots.curves import roc_axes
 from mlevalkit.reporting.estimates import Estimate, Estimates, mean_of, share_of
 from mlevalkit.reporting.figures import Picture
 from mlevalkit.reporting.layout import Entry, PageTable, Section, measures_table
 from mlevalkit.reporting.storing import INLINE, UNSTORED
-from mlevalkit.reporting.subjects import Subjects, among
 from mlevalkit.reporting.tasks.two_classes.ranking import areas_on_rows, thinned
 from mlevalkit.reporting.wording import short, told_apart
 from mlevalkit.support.formats import decimals
@@ -34,10 +34,12 @@ TOP_K = {
     )
     for k in (2, 3, 5)
 }
-LOG_LOSS = Measure("log_loss", "Log loss", "infinite if the truth was ever given 0", "", False)
-BRIER = Measure("brier", "Brier score", "squared gaps from 0 or 1; lower is better", "", False)
+LOG_LOSS = Measure("log_loss", "Log loss", "infinite if a true class had probability 0", "", False)
+BRIER = Measure("brier", "Brier score", "mean squared error; lower is better", "", False)
 MACRO_AUROC = Measure("macro_auroc", "Macro AUROC", "mean over the classes that occur", "")
-MEAN_GAP = Measure("calibration_error", "Calibration gap", "mean gap from the diagonal", "", False)
+MEAN_GAP = Measure(
+    "calibration_error", "Calibration error", "mean distance from the diagonal", "", False
+)
 
 
 @dataclass(frozen=True)
@@ -116,8 +118,8 @@ class ClassProbabilities:
 
 def probabilities_section(models: Mapping[str, ClassProbabilities], shares: Array) -> Section:
     text = (
-        "Always giving each class's share of these cases has a log loss of "
-        f"{decimals(float(-shares @ np.log(shares)))}: a model should be below that."
+        "A baseline that always predicts each class's share of these cases has a log loss of "
+        f"{decimals(float(-shares @ np.log(shares)))}. A useful model has a lower one."
     )
     if (count := len(shares)) > MOST_NAMED:
         others = "the others" if count <= MOST_CURVES else f"the next {MOST_CURVES - MOST_NAMED}"

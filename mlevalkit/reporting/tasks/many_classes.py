@@ -13,6 +13,7 @@ from mlevalkit.files.predictions import Predictions
 from mlevalkit.measures.binary import Confusion
 from mlevalkit.measures.labels import in_order
 from mlevalkit.measures.multiclass import MulticlassConfusion, multiclass_confusion
+from mlevalkit.measures.subjects import Subjects
 from mlevalkit.reporting.comparisons import MCNEMAR
 from mlevalkit.reporting.estimates import (
     CellsBySubject,
@@ -33,7 +34,6 @@ from mlevalkit.reporting.findings import (
 from mlevalkit.reporting.layout import Entry, PageTable, Section, measures_table
 from mlevalkit.reporting.settings import Settings
 from mlevalkit.reporting.storing import INLINE, UNSTORED
-from mlevalkit.reporting.subjects import Subjects
 from mlevalkit.reporting.tasks.base import MeasuredModel, SliceResult, Task, rule_by_rule
 from mlevalkit.reporting.tasks.class_probabilities import ClassProbabilities, probabilities_section
 from mlevalkit.reporting.tasks.two_classes.probabilities import CalibrationCheck, confidence_section
@@ -100,8 +100,8 @@ class ManyClassesTask(Task[ManyClassesModel]):
             probabilities = ClassProbabilities.of(self.truth, table, data.class_order, subjects)
         else:
             left_out.append(
-                "Top-k accuracy, log loss and curves need a probability for each class: give the "
-                "columns with --probability."
+                "Top-k accuracy, log loss and curves need a probability for each class. Give "
+                "those columns with --probability."
             )
         if name in data.confidence:
             calibration = CalibrationCheck.of(is_right, data.confidence[name], subjects, "right")
@@ -150,10 +150,10 @@ class ManyClassesTask(Task[ManyClassesModel]):
         if small := [each for each in classes if each.n < FEWEST_CASES]:
             least = min(small, key=lambda each: each.n)
             evidence = (
-                f"Classes with under {FEWEST_CASES} cases: {len(small)} of {len(classes)}. "
-                f"The smallest, “{short(least.label)}”, has {least.n}."
+                f"There are fewer than {FEWEST_CASES} cases in {len(small)} of the {len(classes)} "
+                f"classes. The smallest, “{short(least.label)}”, has {least.n}."
             )
-            yield too_few("case", "Some classes have too few cases to trust", evidence)
+            yield too_few("case", "Some classes have too few cases for a precise result", evidence)
         yield from rule_by_rule(models, self._too_perfect, self._no_better_than_majority)
         for model in models:
             if model.calibration:
@@ -169,9 +169,15 @@ class ManyClassesTask(Task[ManyClassesModel]):
 
     def sections(self, models: Sequence[ManyClassesModel]) -> Iterator[Section]:
         overall = measures_table({model.name: model.measures for model in models})
-        text = "Accuracy counts every case alike. A macro average counts every class alike."
+        text = (
+            "Accuracy gives every case the same weight. A macro average gives every class the "
+            "same weight."
+        )
         yield Section("overall", "Overall", "01", text, [overall])
-        text, tables = "Each class against all the others.", [_class_table(m) for m in models]
+        text, tables = (
+            "Each class is compared with all the others together.",
+            [_class_table(m) for m in models],
+        )
         yield Section("classes", "Class by class", "01", text, tables)
         if given := {model.name: model.probabilities for model in models if model.probabilities}:
             shares = np.array(list(self.sizes.values())) / len(self.truth)

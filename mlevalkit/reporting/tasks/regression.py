@@ -15,6 +15,7 @@ from mlevalkit.measures.significance import (
     paired_t_test,
     rmse_interval,
 )
+from mlevalkit.measures.subjects import Subjects, linear_mean
 from mlevalkit.reporting.comparisons import Gap, PairedTest
 from mlevalkit.reporting.estimates import (
     Estimate,
@@ -27,7 +28,6 @@ from mlevalkit.reporting.figures import Picture
 from mlevalkit.reporting.findings import FEWEST_CASES, LEAST_GAIN, Finding, too_few, too_perfect
 from mlevalkit.reporting.layout import Section, measures_table
 from mlevalkit.reporting.storing import INLINE, UNSTORED
-from mlevalkit.reporting.subjects import Subjects, linear_mean
 from mlevalkit.reporting.tasks.base import MeasuredModel, SliceResult, Task, rule_by_rule
 from mlevalkit.reporting.wording import short
 from mlevalkit.support.formats import amount
@@ -102,8 +102,10 @@ class RegressionTask(Task[RegressionModel]):
 
     def findings(self, models: Sequence[RegressionModel]) -> Iterator[Finding]:
         if (cases := len(self.truth)) < FEWEST_CASES:
-            evidence = f"With {counted(cases, 'case')}, one large error can decide any measure."
-            yield too_few("case", "Too few cases to trust", evidence)
+            evidence = (
+                f"With {counted(cases, 'case')}, one large error can change every measure greatly."
+            )
+            yield too_few("case", "There are too few cases for a precise result", evidence)
         yield from rule_by_rule(models, self._too_perfect, self._no_better_than_mean)
 
     def _too_perfect(self, model: RegressionModel) -> Iterator[Finding]:
@@ -117,12 +119,16 @@ class RegressionTask(Task[RegressionModel]):
                 "The predictions are little or no better than the mean",
                 f"RMSE is {model.measures['rmse'].text}. Always predicting the mean "
                 f"of these cases gives {amount(self.baseline.rmse)}.",
-                "Look at the residuals for a shift, a wrong scale or a few huge errors.",
+                "Look at the residuals. They may show a constant error, a wrong scale or a few "
+                "very large errors.",
                 "09",
             )
 
     def sections(self, models: Sequence[RegressionModel]) -> Iterator[Section]:
-        text = "RMSE, MAE and the mean residual are in the units of the truth."
+        text = (
+            "RMSE, MAE and the mean residual are in the units of the truth. If a few errors are "
+            "much larger than the rest, the confidence intervals can be too narrow."
+        )
         table = measures_table({model.name: model.measures for model in models})
         yield Section("errors", "Errors", "09", text, [table])
 

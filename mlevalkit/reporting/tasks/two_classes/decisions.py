@@ -1,4 +1,4 @@
-"""Flagging cases or clearing them: the matrix, its cost and its precision in use.
+"""Predicting positive or negative: the matrix, its cost and its precision in use.
 
 Predicted labels are such decisions already, and scores become them at a threshold.
 """
@@ -20,6 +20,7 @@ from mlevalkit.measures.calibration import brier_score
 from mlevalkit.measures.decisions import expected_cost, prices
 from mlevalkit.measures.f1_interval import precision_interval_at
 from mlevalkit.measures.intervals import Interval, wilson_interval
+from mlevalkit.measures.subjects import Subjects
 from mlevalkit.reporting.comparisons import MCNEMAR
 from mlevalkit.reporting.estimates import (
     CellsBySubject,
@@ -30,7 +31,6 @@ from mlevalkit.reporting.estimates import (
 from mlevalkit.reporting.findings import FEWEST_CASES, Finding, no_better_than_majority, too_few
 from mlevalkit.reporting.layout import Entry, PageMatrix, PageTable, Section, measures_table
 from mlevalkit.reporting.storing import INLINE, UNSTORED
-from mlevalkit.reporting.subjects import Subjects
 from mlevalkit.reporting.tasks.base import ModelT, Task
 from mlevalkit.reporting.wording import majority_sentence, share, short
 from mlevalkit.support.formats import amount, every_digit, percent
@@ -39,7 +39,7 @@ from mlevalkit.support.inputs import Array
 CHANCE_BAND = 0.05  # how far from 0.5 an AUROC or a balanced accuracy must be to matter
 IF_INVERTED = (
     "Check which class is positive (--positive), and that this column is for that class. "
-    "Fix the cause; do not just flip the numbers."
+    "Find and correct the cause before you reverse any predictions."
 )
 
 
@@ -163,10 +163,11 @@ class TwoClassTask(Task[ModelT]):
             example = wilson_interval(right := round(0.8 * count), count)
             evidence = (
                 f"The data hold {counted(count, kind)}, so one case moves {rate} by "
-                f"{100 / count:.0f} points. Getting {right} right would fit any true {rate} from "
-                f"{percent(example.low, places=0)} to {percent(example.high, places=0)}."
+                f"{100 / count:.0f} points. If the model gets {right} of them right, the 95% "
+                f"confidence interval for its {rate} runs from {percent(example.low, places=0)} to "
+                f"{percent(example.high, places=0)}."
             )
-            yield too_few(kind, f"Too few {kind}s to trust", evidence)
+            yield too_few(kind, f"There are too few {kind}s for a precise result", evidence)
 
     def not_more_accurate(self, model: ModelT) -> Iterator[Finding]:
         if made := self.decisions_of(model):
@@ -190,7 +191,7 @@ class TwoClassTask(Task[ModelT]):
     @property
     def prices(self) -> str:
         fp, fn = map(amount, self.settings.costs or (1, 1))
-        return f"a false positive at {fp} and a false negative at {fn}"
+        return f"a cost of {fp} for a false positive and {fn} for a false negative"
 
     def cost_without_model(self) -> tuple[float, str]:
         """The lower cost of flagging nobody or everybody, and a sentence that says so."""
@@ -199,8 +200,8 @@ class TwoClassTask(Task[ModelT]):
         no_model = {"nobody": costs.cost_flag_nobody, "everybody": costs.cost_flag_everybody}
         who = min(no_model, key=no_model.__getitem__)
         return no_model[who], (
-            f"With {self.prices}, and {self.prevalence_in_use} positive, flagging {who} costs "
-            f"{amount(no_model[who])} a case."
+            f"With {self.prices}, and a prevalence of {self.prevalence_in_use}, flagging {who} "
+            f"costs {amount(no_model[who])} per case."
         )
 
     def not_cheaper(self, model: ModelT) -> Iterator[Finding]:
@@ -228,10 +229,10 @@ class TwoClassTask(Task[ModelT]):
                 "precision_falls_in_use",
                 model.name,
                 f"In use, precision falls from {here.text} to {in_use.text}",
-                f"Here {share(self.baseline.prevalence)} of the cases are positive. Where "
-                f"{self.prevalence_in_use} are, precision{made.at} will be {in_use.with_limits}: "
-                "most flags will be false alarms.",
-                "Quote the precision in use. Raise the threshold, or plan a second check of each "
+                f"Here {share(self.baseline.prevalence)} of the cases are positive. At a "
+                f"prevalence of {self.prevalence_in_use}, precision{made.at} will be "
+                f"{in_use.with_limits}. Most flagged cases will be false positives.",
+                "Report the precision in use. Raise the threshold, or plan a second check of each "
                 "flagged case.",
                 "04",
             )
@@ -265,8 +266,8 @@ class TwoClassTask(Task[ModelT]):
         here, there = share(self.baseline.prevalence), self.prevalence_in_use
         header = ["Model", f"Here ({here} positive)", f"In use ({there} positive)"]
         text = (
-            "The share of flagged cases that are positive, at the prevalence that you expect. "
-            "It assumes that recall and specificity stay as they are above."
+            "This is the share of flagged cases that are positive, at the prevalence that you "
+            "expect. It assumes that recall and specificity stay as they are above."
         )
         yield Section("in-use", "Precision in use", "04", text, [PageTable(header, rows)])
 

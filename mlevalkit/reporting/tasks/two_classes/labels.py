@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from mlevalkit.measures.subjects import Subjects
 from mlevalkit.reporting.comparisons import MCNEMAR
 from mlevalkit.reporting.estimates import Estimate
 from mlevalkit.reporting.findings import FEWEST_TO_JUDGE, Finding, too_perfect
 from mlevalkit.reporting.layout import Section
-from mlevalkit.reporting.subjects import Subjects
 from mlevalkit.reporting.tasks.base import MeasuredModel, SliceResult, rule_by_rule
 from mlevalkit.reporting.tasks.two_classes.decisions import (
     CHANCE_BAND,
@@ -105,7 +105,7 @@ class LabelsTask(TwoClassTask[LabelsModel]):
 
     def sections(self, models: Sequence[LabelsModel]) -> Iterator[Section]:
         decided = [model.matrix for model in models]
-        text = "The predicted labels against the truth."
+        text = "This table compares the predicted labels with the true labels."
         yield matrix_section(decided, "The confusion matrix", text)
         yield from self.cost_section(row for made in decided for row in cost_row(made))
         yield from self.in_use_section(decided)

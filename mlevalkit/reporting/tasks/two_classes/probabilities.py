@@ -10,11 +10,11 @@ from matplotlib.axes import Axes
 from mlevalkit.files.cells import counted
 from mlevalkit.measures.calibration import Reliability, brier_score, log_loss, reliability
 from mlevalkit.measures.significance import g_test
+from mlevalkit.measures.subjects import Subjects, linear_mean
 from mlevalkit.reporting.figures import Picture
 from mlevalkit.reporting.findings import Finding
 from mlevalkit.reporting.layout import Entry, PageTable, Section
 from mlevalkit.reporting.storing import UNSTORED
-from mlevalkit.reporting.subjects import Subjects, linear_mean
 from mlevalkit.reporting.wording import share, short, told_apart
 from mlevalkit.support.formats import amount, decimals, p_equals
 from mlevalkit.support.inputs import Array
@@ -66,10 +66,10 @@ class CalibrationCheck:
                 "poor_calibration",
                 model,
                 "The scores are poorly calibrated",
-                f"In a band of {counted(worst.n, 'case')} the model says "
+                f"In a bin of {counted(worst.n, 'case')}, the model predicts "
                 f"{share(worst.predicted)} on average, but {share(worst.observed)} are "
-                f"{self.outcome}. The mean gap over all bands is "
-                f"{amount(100 * self.error, digits=2)} points ({p_equals(self.p_value)}).",
+                f"{self.outcome}. The expected calibration error, which is the mean gap over all "
+                f"bins, is {amount(100 * self.error, digits=2)} points ({p_equals(self.p_value)}).",
                 "Do not read these scores as probabilities. Calibrate them on held-out data first.",
                 "11",
             )
@@ -102,8 +102,8 @@ def _by_subject(
 
 def confidence_section(checks: Mapping[str, CalibrationCheck]) -> Section:
     text = (
-        "Is the predicted class right as often as the model says? The cases are split by that "
-        "confidence into up to ten bands."
+        "Is the predicted class right as often as its probability says? The cases are split by "
+        "that probability into up to ten bins."
     )
     rows = [[Entry(short(name)), Entry(decimals(check.error))] for name, check in checks.items()]
     table = PageTable(["Model", "Mean gap from the diagonal"], rows)
@@ -112,17 +112,18 @@ def confidence_section(checks: Mapping[str, CalibrationCheck]) -> Section:
 
 def calibration_section(checks: Mapping[str, CalibrationCheck], no_model_brier: float) -> Section:
     headings = [
-        Entry("Brier score", f"always giving the prevalence scores {decimals(no_model_brier)}"),
-        Entry("Log loss", "infinite if a certainty proved wrong"),
-        Entry("Mean gap", "from the diagonal; noise alone makes some"),
+        Entry("Brier score", f"always predicting the prevalence gives {decimals(no_model_brier)}"),
+        Entry("Log loss", "infinite if a true class had probability 0"),
+        Entry("Mean gap", "calibration error; sampling error adds to it"),
     ]
     columns = [
         [Entry(decimals(value)) for value in (check.brier, check.log_loss, check.error)]
         for check in checks.values()
     ]
     text = (
-        "Do the scores mean what they say, at these data's prevalence? The cases are split by "
-        "score into up to ten bands. Lower is better in each row."
+        "Scores are calibrated if, of the cases with a score of 0.8, about 80% are positive. This "
+        "is checked at the prevalence of these data. The cases are split by score into up to ten "
+        "bins. Lower is better in each row."
     )
     table = PageTable(
         ["Measure", *told_apart(list(checks), 60)], list(zip(headings, *columns, strict=True))

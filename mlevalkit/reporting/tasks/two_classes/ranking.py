@@ -13,7 +13,9 @@ from mlevalkit.measures.areas import average_precision
 from mlevalkit.measures.comparisons import compare_auroc
 from mlevalkit.measures.curves import RocCurve, roc
 from mlevalkit.measures.definitions import Measure
-from mlevalkit.measures.delong import auroc_interval
+from mlevalkit.measures.delong import linear_auroc, logit_interval
+from mlevalkit.measures.ranking import scored_cases
+from mlevalkit.measures.subjects import Subjects
 from mlevalkit.reporting.comparisons import Gap, PairedTest
 from mlevalkit.reporting.estimates import (
     BOOTSTRAP_ROWS,
@@ -24,7 +26,6 @@ from mlevalkit.reporting.estimates import (
 from mlevalkit.reporting.figures import Picture
 from mlevalkit.reporting.findings import Finding
 from mlevalkit.reporting.storing import INLINE, UNSTORED
-from mlevalkit.reporting.subjects import Subjects, linear_auroc
 from mlevalkit.reporting.tasks.two_classes.decisions import CHANCE_BAND, IF_INVERTED
 from mlevalkit.reporting.wording import short, told_apart
 from mlevalkit.support.formats import amount
@@ -60,7 +61,7 @@ class RankingCheck:
         curve, left_out = roc(truth, scores), []
         precision = Estimate(AVERAGE_PRECISION, curve.precision_recall().average_precision)
         if why := _why_no_bootstrap(curve, may_bootstrap):
-            left_out.append(f"Average precision has no interval: {why}.")
+            left_out.append(f"Average precision has no confidence interval, because {why}.")
         else:
             interval = bootstrapped(average_precision, truth, scores, subjects)
             interval = replace(interval, estimate=precision.estimate)
@@ -68,8 +69,8 @@ class RankingCheck:
         auroc = _auroc(truth, scores, subjects)
         if auroc.method is None:
             left_out.append(
-                f"The AUROC of “{model}” has no interval. DeLong's method needs two cases of each "
-                "class, and scores that are neither all equal nor perfectly separated."
+                f"The AUROC of “{model}” has no confidence interval. That needs two cases of each "
+                "class, and scores that are not all equal."
             )
         lowest, highest = float(curve.scores[-1]), float(curve.scores[0])
         measures = Estimates(auroc, precision)
@@ -82,7 +83,7 @@ class RankingCheck:
                 "constant_scores",
                 model,
                 "Every case has the same score",
-                f"All the scores are {low}, so they rank nothing.",
+                f"All the scores are {low}, so they cannot rank the cases.",
                 "Check that this is the right column, and that the model was fitted.",
                 "02",
             )
@@ -92,18 +93,18 @@ class RankingCheck:
                 model,
                 "These look like labels, not scores",
                 f"The only values are {low} and {high}. The ROC curve has one point between its "
-                "ends, and the AUROC is merely the balanced accuracy there.",
-                "Save predict_proba(X)[:, 1] or decision_function(X). If labels are all you have, "
+                "ends, and the AUROC equals the balanced accuracy at that point.",
+                "Save predict_proba(X)[:, 1] or decision_function(X). If you have only labels, "
                 "use --task labels.",
                 "02",
             )
 
     def direction(self, model: str) -> Iterator[Finding]:
         auroc = self.measures["auroc"]
-        evidence = f"AUROC is {auroc.with_limits}, where guessing gives 0.5."
+        evidence = f"AUROC is {auroc.with_limits}. Guessing gives 0.5."
         if auroc.low <= 0.5 <= auroc.high or abs(auroc.estimate - 0.5) < CHANCE_BAND:
             if self.distinct_scores > 1:
-                title = "The ranking is hard to tell from guessing"
+                title = "The ranking is not clearly better than guessing"
                 advice = "Check that each row's score and label belong to the same case."
                 yield Finding("near_chance", model, title, evidence, advice, "02")
         elif auroc.estimate < 0.5:
@@ -124,12 +125,7 @@ def _why_no_bootstrap(curve: RocCurve, may_bootstrap: bool) -> str | None:
 
 
 def _auroc(truth: Array, scores: Array, subjects: Subjects | None) -> Estimate:
-    if not subjects:
-        return Estimate.within(AUROC, auroc_interval(truth, scores))
-    linear = linear_auroc(truth, scores)
-    if min(subjects[truth == side].count for side in (0, 1)) < 2:
-        return Estimate(AUROC, linear[0])
-    return Estimate.within(AUROC, subjects.around(linear, low=0, high=1))
+    return Estimate.within(AUROC, logit_interval(scored_cases(truth, scores), subjects))
 
 
 def areas_on_rows(truth: Array, scores: Array, subjects: Subjects | None) -> Estimates:
@@ -145,7 +141,7 @@ def _auroc_gap(truth: Array, a: Array, b: Array, level: float) -> Gap:
     return Gap(test.difference, test.low, test.high, test.p_value)
 
 
-DELONG = PairedTest(AUROC, "DeLong", _auroc_gap, linear_auroc)
+DELONG = PairedTest(AUROC, "DeLong", _auroc_gap, lambda y, s: linear_auroc(scored_cases(y, s)))
 
 
 def thinned(curve: RocCurve) -> RocCurve:

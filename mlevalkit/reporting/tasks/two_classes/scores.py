@@ -6,13 +6,13 @@ from functools import partial
 
 from mlevalkit.files.predictions import Predictions
 from mlevalkit.measures.calibration import brier_score
+from mlevalkit.measures.subjects import Subjects
 from mlevalkit.reporting.estimates import Estimate
 from mlevalkit.reporting.figures import Picture
 from mlevalkit.reporting.findings import FEWEST_TO_JUDGE, Finding, too_perfect
 from mlevalkit.reporting.layout import Entry, Section, measures_table
 from mlevalkit.reporting.settings import Settings
 from mlevalkit.reporting.storing import INLINE
-from mlevalkit.reporting.subjects import Subjects
 from mlevalkit.reporting.tasks.base import MeasuredModel, SliceResult, rule_by_rule
 from mlevalkit.reporting.tasks.two_classes.decisions import (
     Decisions,
@@ -98,8 +98,9 @@ class ScoresTask(TwoClassTask[ScoresModel]):
             threshold, source = DEFAULT_THRESHOLD, "default"
         if threshold is None:
             left_out.append(
-                f"“{name}” has no confusion matrix, nor what follows from one. Its scores are not "
-                f"between 0 and 1, so 0.5 is no natural threshold. Give one with --threshold."
+                f"“{name}” has no confusion matrix, and none of the measures that need one. Its "
+                "scores are not between 0 and 1, so 0.5 is not a suitable threshold. Give one "
+                "with --threshold."
             )
         else:
             matrix = self.decide(name, predicted >= threshold, threshold)
@@ -107,11 +108,13 @@ class ScoresTask(TwoClassTask[ScoresModel]):
         if not from_0_to_1:
             low, high = as_typed(ranking.lowest_score), as_typed(ranking.highest_score)
             left_out.append(
-                f"“{name}” has no calibration: its scores run from {low} to {high}, "
+                f"“{name}” has no calibration check. Its scores run from {low} to {high}, "
                 "so they are not probabilities."
             )
         elif set(curve.scores[:3].tolist()) <= {0, 1}:
-            left_out.append(f"“{name}” has no calibration: it holds nothing but 0 or 1.")
+            left_out.append(
+                f"“{name}” has no calibration check, because all its scores are 0 or 1."
+            )
         else:
             calibration = CalibrationCheck.of(self.truth, predicted, self.subjects)
         return ScoresModel(
@@ -179,11 +182,14 @@ class ScoresTask(TwoClassTask[ScoresModel]):
         if not self._no_threshold_pays(model):
             yield from super().not_cheaper(model)
             return
-        evidence = f"{self.cost_without_model()[1]} No threshold costs less, even with hindsight."
+        evidence = (
+            f"{self.cost_without_model()[1]} No threshold costs less, even one that is chosen on "
+            "these cases."
+        )
         if (made := model.matrix) and made.cost is not None:
             evidence += f" The cost{made.at} is {amount(made.cost)}."
-        advice = "At these prices the model is of no use. It takes a better one to save anything."
-        title = "No threshold beats having no model"
+        advice = "With these costs, the model saves nothing. You need a better model."
+        title = "No threshold is better than having no model"
         yield Finding("no_cheaper_than_no_model", model.name, title, evidence, advice, "03")
 
     def not_more_accurate(self, model: ScoresModel) -> Iterator[Finding]:
@@ -192,7 +198,7 @@ class ScoresTask(TwoClassTask[ScoresModel]):
             if cm.fp + cm.fn < self.rarer_class:
                 yield finding
             else:
-                more = " On accuracy, no threshold beats having no model."
+                more = " No other threshold is more accurate than that."
                 yield replace(finding, evidence=finding.evidence + more)
 
     def _tuned_here(self, model: ScoresModel, is_first: bool) -> Iterator[Finding]:
@@ -200,9 +206,9 @@ class ScoresTask(TwoClassTask[ScoresModel]):
             title = "Your threshold seems to have been chosen on this same data"
             prices = f" ({self.prices})" if model.best_here_for == "your costs" else ""
             evidence = (
-                f"{every_digit(model.threshold)} is the very score that is best for "
-                f"{model.best_here_for}{prices} on these cases. If it was picked here, the "
-                "measures at it are too hopeful."
+                f"{every_digit(model.threshold)} is exactly the score that is best for "
+                f"{model.best_here_for}{prices} on these cases. If you chose it on these cases, "
+                "the measures at this threshold are too optimistic."
             )
         elif (
             model.cheapest
@@ -213,12 +219,15 @@ class ScoresTask(TwoClassTask[ScoresModel]):
             title = "The cheapest threshold was chosen on this same data"
             evidence = (
                 f"With {self.prices}, the threshold {model.cheapest.choice} costs "
-                f"{amount(model.cheapest.cost)} a case here. It was picked with these labels in "
-                "view, so expect it to cost more on new cases."
+                f"{amount(model.cheapest.cost)} per case here. It was chosen using these labels, "
+                "so expect it to cost more on new cases."
             )
         else:
             return
-        advice = "Choose on validation data. Then report on test data, giving it as --threshold."
+        advice = (
+            "Choose the threshold on validation data. Then evaluate it on test data, with "
+            "--threshold."
+        )
         yield Finding("threshold_chosen_here", model.name, title, evidence, advice, "03")
 
     def _poorly_calibrated(self, model: ScoresModel) -> Iterator[Finding]:
@@ -226,12 +235,16 @@ class ScoresTask(TwoClassTask[ScoresModel]):
             yield from model.calibration.findings(model.name, self.rarer_class / len(self.truth))
 
     def sections(self, models: Sequence[ScoresModel]) -> Iterator[Section]:
-        text = "How well the scores put positives above negatives, over all thresholds."
+        text = (
+            "These measures show how well the scores put positives above negatives, over all "
+            "thresholds. The confidence interval of average precision can be too narrow if there "
+            "are few positives or few errors."
+        )
         table = measures_table({model.name: model.ranking.measures for model in models})
         yield Section("ranking", "Ranking", "02", text, [table])
         if decided := [model.matrix for model in models if model.matrix]:
             yield self._at_threshold(decided)
-        caution = " The cheapest threshold is picked on these cases, so its cost is too hopeful."
+        caution = " The cheapest threshold is chosen on these cases, so its cost is too optimistic."
         yield from self.cost_section(_cost_rows(models), caution)
         yield from self.in_use_section(decided)
         if checks := {model.name: model.calibration for model in models if model.calibration}:
@@ -241,9 +254,12 @@ class ScoresTask(TwoClassTask[ScoresModel]):
         text = "A case is flagged when its score is at or above the threshold. "
         if (threshold := self.settings.threshold) is None:
             threshold = DEFAULT_THRESHOLD
-            text += "This one is only the usual default: choose yours on validation data."
+            text += "This threshold is only the usual default. Choose your own on validation data."
         else:
-            text += "You gave this one. The intervals hold only if it was chosen on other cases."
+            text += (
+                "You gave this threshold. The confidence intervals are valid only if it was "
+                "chosen on other cases."
+            )
         if len(decided) > 1:
             text += " It is applied to every model, though each may have a better one of its own."
         return matrix_section(decided, f"At threshold {every_digit(threshold)}", text)

@@ -32,7 +32,7 @@ class Cheapest:
     def row(self, model: str) -> list[Entry]:
         errors = f"{self.cells.fp:,} FP and {self.cells.fn:,} FN here"
         policy = Entry(f"{short(model)}, cheapest", f"{self.choice}; {errors}")
-        return [policy, Entry(amount(self.cost), "with hindsight")]
+        return [policy, Entry(amount(self.cost), "chosen on these cases")]
 
 
 def cheapest_on(curve: RocCurve, settings: Settings) -> Cheapest | None:
