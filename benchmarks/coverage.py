@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 from scipy import stats
-from scipy.special import ndtri
+from scipy.special import ndtr, ndtri
 
 import mlevalkit as mk
 from mlevalkit.measures import f1_interval, intervals, significance
@@ -158,6 +158,14 @@ def project_saving(rng: Generator, n: int, near: bool) -> Outcome:
     return resampled(rng, kind == 0, kind == 1, measure=saving), 0.75 - 10 * wrong
 
 
+def average_precision(rng: Generator, n: int, near: bool) -> Outcome:
+    labels, scores, _ = scored(rng, n, rate(near))
+    recall = (np.arange(2000) + 0.5) / 2000
+    fpr = ndtr(ndtri(recall) - 2**0.5 * ndtri(rate(near)))
+    truth = float(np.mean(n * recall / (n * recall + NEGATIVES * fpr)))
+    return resampled(rng, labels, scores, measure="average_precision"), truth
+
+
 def bootstrap_groups(rng: Generator, n: int, near: bool) -> Outcome:
     right, subject = in_subjects(rng, n, near)
     found = resampled(rng, right, measure=lambda r: np.count_nonzero(r) / len(r), groups=subject)
@@ -197,6 +205,7 @@ SLOW: dict[str, Trial] = {
     "`compare`, recall": two_recalls,
     "`bootstrap_interval`, a cost": bootstrap_cost,
     "`bootstrap_interval`, the project's saving": project_saving,
+    "`bootstrap_interval`, average precision": average_precision,
     "`bootstrap_interval`, with groups": bootstrap_groups,
     "`bootstrap_interval`, a mean error": partial(mean_error, bootstrap=True),
     '`auroc_interval`, "bootstrap"': partial(auroc, method="bootstrap"),

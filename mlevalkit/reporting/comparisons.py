@@ -174,6 +174,11 @@ def comparison_findings(pairs: Sequence[PairedModels], at: str = "") -> Iterator
             f"({interval}{p_equals(pair.gap.p_value)})."
         )
         if not pair.beyond_noise:
+            if pair.gap.p_value < SIGNIFICANCE:
+                evidence += (
+                    " Several comparisons were made, so a p-value must be below "
+                    f"{1 - pair.level:.2g} to be significant."
+                )
             if pair.more_cases:
                 evidence += (
                     f" If the true difference is this large, about {pair.more_cases:,} more cases "

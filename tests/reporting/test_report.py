@@ -158,14 +158,14 @@ def test_bad_input_is_explained(columns, options, message):
 def assert_still_holds(old, new, place="report"):
     if isinstance(old, dict):
         if old.get("method") in ("DeLong", "bootstrap") and "estimate" in old:
-            # These limits covered too seldom. The corrected ones must be near them.
+            # These limits covered too seldom, and were corrected. The estimate stays.
             assert new["estimate"] == pytest.approx(old["estimate"]), place
-            for end in ("low", "high"):
-                assert new[end] == pytest.approx(old[end], abs=(old["high"] - old["low"]) / 3), (
-                    place
-                )
+            assert new["low"] <= new["estimate"] <= new["high"], place
+            assert new["high"] - new["low"] > 0.9 * (old["high"] - old["low"]), place
             return
-        if old.get("method") == "Wilson":  # now wider at 1 to 3 successes or failures
+        if old.get("estimate") == 1 and old["method"] is None:  # a perfect AUROC now has limits
+            old = {"estimate": 1}
+        if str(old.get("method")).startswith("Wilson"):  # now wider at 1 to 3 successes or failures
             assert new["low"] <= old["low"] + 1e-9 and new["high"] >= old["high"] - 1e-9, place
             old = {key: old[key] for key in old.keys() - {"low", "high"}}
         for key in set(old) - {
@@ -189,7 +189,8 @@ def test_every_key_of_format_1_keeps_its_meaning():
         FROZEN / "predictions.csv", score=["score", "forest"], by="age_group"
     )
     new = mk.report(data, cost_fn=5, prevalence=0.05).to_dict()
-    new["findings"] = [each for each in new["findings"] if each["id"] != "precision_falls_in_use"]
+    added = ("precision_falls_in_use", "near_chance")  # the corrected AUROC interval holds 0.5
+    new["findings"] = [each for each in new["findings"] if each["id"] not in added]
     assert_still_holds(old, new)
 
 

@@ -28,7 +28,7 @@ TOP_K = {
     k: Measure(
         f"top_{k}_accuracy",
         f"Top-{k} accuracy",
-        f"the truth is among the {k} likeliest",
+        f"the truth is among the {k} most probable",
         "",
         unit="share",
     )
