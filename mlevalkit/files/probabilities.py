@@ -20,15 +20,21 @@ def classes_of_columns(names: list[str], labels: list[str], given: Sequence[str]
             f"there are {len(names)} columns of probabilities, but {flag('classes')} names "
             f"{len(given)}. Give one class for each column."
         )
-    most = 0
+    lacking = set(labels)
     for parts in [list(given)] if given else _differing_parts(names):
         for form in (tidy, _loosely, _as_yes_or_no):
             label_of = {form(label): label for label in labels}
             classes = [label_of.get(form(part), part) for part in parts]
-            most = max(most, len(set(classes) & set(labels)))
+            lacking = min(lacking, set(labels) - set(classes), key=len)
             if set(labels) <= set(classes) and len(set(classes)) == len(classes):
                 return classes
-    if not given and not most and len(names) == len(labels):
+    if 0 < len(lacking) < len(labels):
+        raise ValueError(
+            f"the truth holds {listed(sorted(lacking))}, but none of {listed(given or names)} is "
+            "for that class.\nIf the model never predicts it, add a column of zeros. If one of "
+            f"these columns is for it, name each column's class with {flag('classes')}."
+        )
+    if not given and lacking == set(labels) and len(names) == len(labels):
         # One side holds only codes, so there is only scikit-learn's order to go by.
         if all(re.fullmatch(r"-?\d+", label) for label in labels):
             return labels

@@ -44,7 +44,7 @@ def comparison_size(
     1362
     """
     gain, power = proper_share(gain, "gain"), proper_share(power, "power")
-    if gain > float(shares(disagreement, "disagreement")):
+    if gain > float(shares(disagreement, "disagreement")) + 1e-12:
         raise ValueError(
             f"A gain of {gain:g} is impossible with a disagreement of {disagreement:g}. A model "
             "gains only on the cases where the two differ, so the gain cannot be the larger number."
@@ -68,7 +68,7 @@ def _mcnemar_power(cases: int, gain: float, disagreement: float, level: float) -
     fewest, most = binom.interval(1 - 1e-9, cases, disagreement)
     differing = np.arange(fewest, most + 1)  # on how many cases the two models may differ
     most_losses = binom.ppf(tail(level), differing, 0.5) - 1  # that are still significant
-    significant = binom.cdf(most_losses, differing, (1 - gain / disagreement) / 2)
+    significant = binom.cdf(most_losses, differing, max(0, 1 - gain / disagreement) / 2)
     return float(binom.pmf(differing, cases, disagreement) @ significant)
 
 

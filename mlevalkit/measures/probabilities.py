@@ -79,10 +79,12 @@ def rows_not_adding_up(table: Array) -> Array:
 
 def _column_classes(seen: list[Any], classes: Iterable[Any] | None, headings: Any) -> list[Any]:
     headed = _classes_in_headings(seen, [plain(heading) for heading in headings])
+    if type(headings).__name__ == "RangeIndex":  # pandas numbered the columns, not the user
+        headed = headed if classes is None and set(seen) <= set(headed) else []
     names = (headed or seen) if classes is None else [plain(name) for name in classes]
     if len(set(names)) < len(names):
         raise ValueError(f"The list of classes repeats a label: {listing(names)}. Name each once.")
-    if names != headed and set(names) == set(headed) and list(headings) != [*range(len(names))]:
+    if names != headed and set(names) == set(headed):
         raise ValueError(
             f"classes is {listing(names)}, but the table's headings are {listing(headed)}, in "
             "another order. Leave out classes to use the headings."
@@ -103,7 +105,7 @@ def _classes_in_headings(seen: list[Any], headings: list[Any]) -> list[Any]:
     parts = [text.removeprefix(max(shared, default="")) for text in texts]
     if parts == [str(at) for at in range(len(parts))]:
         numbered = list(range(len(parts)))
-        return numbered if set(seen) <= set(numbered) else []
+        return numbered if set(seen) & set(numbered) else []
     return [
         label_of.get(text.casefold(), label_of.get(part.casefold(), heading))
         for heading, text, part in zip(headings, texts, parts, strict=True)

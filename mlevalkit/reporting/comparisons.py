@@ -186,7 +186,7 @@ def comparison_findings(pairs: Sequence[PairedModels], at: str = "") -> Iterator
                     "total number of cases must be four times as large."
                 )
             else:
-                evidence += " No practical number of cases would detect so small a difference."
+                evidence += " It is too close to 0 to say how many more cases are needed."
             advice = (
                 "Do not say that one model is better, or that they are equal. If you label more "
                 "cases, fix their number first and then test once."

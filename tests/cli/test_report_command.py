@@ -39,7 +39,7 @@ def test_json_is_alone_on_stdout_and_the_rest_is_on_stderr(capsys, monkeypatch):
 
 def test_by_default_a_page_is_written_and_the_findings_are_printed(capsys):
     assert main(["report", "in.csv"]) == 0
-    assert "Too few positives" in capsys.readouterr().out
+    assert "too few positives" in capsys.readouterr().out
     assert "Skipped 1 line" in Path("in-report.html").read_text(encoding="utf-8")
 
 

@@ -70,3 +70,10 @@ def test_cases_nested_in_a_log_are_read(line_end):
 def test_other_json_gets_its_true_cause(content, message):
     with pytest.raises(ValueError, match=message):
         mk.read_predictions(io.BytesIO(content))
+
+
+@pytest.mark.parametrize("classes", [None, ["ant", "bee", "dog"]])
+def test_a_class_without_a_column_is_named(classes):
+    file = io.BytesIO(b"label,p_ant,p_bee,p_dog\nbee,1,0,0\ndog,0,1,0\neel,0,0,1")
+    with pytest.raises(ValueError, match=r"(?s)holds 'eel', but none.*column of zeros"):
+        mk.read_predictions(file, task="multiclass", probability="p_*", classes=classes)

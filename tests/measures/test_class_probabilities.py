@@ -72,6 +72,13 @@ def test_a_model_that_is_always_wrong_scores_zero(classes):
     assert "no column for 'eel'" in result.numbers["notes"][1]
 
 
+def test_numbers_in_headings_are_names_unless_pandas_chose_them():
+    assert mk.top_k_accuracy([1, 2, 3], pd.DataFrame(np.eye(3)), 1) == 1
+    for headings in ([0, 1, 2], ["p_0", "p_1", "p_2"]):
+        with pytest.warns(UserWarning, match="holds 3"):
+            assert mk.top_k_accuracy([1, 2, 3], pd.DataFrame(np.eye(3), columns=headings), 1) == 0
+
+
 def test_probabilities_rounded_to_two_decimals_are_accepted():
     table = pd.DataFrame(0.17 + 0.5 * np.eye(3), columns=list("abc"))
     assert mk.log_loss(list("abc"), table) == pytest.approx(-np.log(0.67))
