@@ -46,6 +46,8 @@ def apply_rules(arguments: argparse.Namespace, store: Store) -> None:
         if not 0 <= arguments.late_penalty <= 100:
             raise ValueError("--late-penalty is a percentage, from 0 to 100.")
         book.late_penalty = arguments.late_penalty
+    if book.late_penalty and not book.due:
+        raise ValueError("--late-penalty needs a due date. Add --due.")
     entries = [(student, "excused", "yes") for student in arguments.excuse or ()]
     for student, equals, until in (each.partition("=") for each in arguments.extend or ()):
         if not equals:

@@ -165,6 +165,20 @@ def test_a_late_file_leaves_the_others_and_the_first_zip_does_not_undo_it(graded
     assert rows["50104"]["roster_id"] == "U1004"
 
 
+def test_a_student_who_joins_later_reaches_the_same_lms_file_and_other_work_is_refused(graded):
+    Path("roster.csv").write_text("Student,ID,Section,Quiz (1)\nNew,50106,Section 2,\n")
+    Path("other.toml").write_text('[[question]]\nid = "01.1"')
+    for source, folder in ((HOMEWORK, "more"), ("other.toml", "other")):
+        assert main(["issue", str(source), "--students", "roster.csv", "-o", folder]) == 0
+    Path("50106.ipynb").write_text(worked(Path("more"), "50106"))
+    assert main(["grade", "50106.ipynb", "--key", "more/key.json"]) == 0
+    assert main(["grade", "50106.ipynb", "--key", "other/key.json"]) == 1
+    assert main(["grade", "50106.ipynb"]) == 1
+    lines = lines_of("grades-canvas.csv")
+    assert [line[-1] for line in lines[2:]] == ["7", "4", "0", "7", "7"]
+    assert lines[-1] == ["New", "50106", "", "", "Section 2", "7"]
+
+
 def test_a_second_moodle_upload_keeps_what_moodle_holds(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     issue(MOODLE)

@@ -64,7 +64,7 @@ def mark_sheet(path: Path, key: AnswerKey) -> list[MarkedWork]:
 
 
 def _marked(student: Student, row: GradeRow, key: AnswerKey, path: Path) -> MarkedWork:
-    cells = {name: row.get(name, "").strip().removeprefix("'") for name in _columns(key)}
+    cells = {name: row.get(name, "").strip().lstrip("'=") for name in _columns(key)}
     names = [item.id for item in key.items]
     work = MarkedWork(student.id, names, {}, student.name, student.aliases)
     if not any(cells.values()):

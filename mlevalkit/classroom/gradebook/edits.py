@@ -10,7 +10,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from mlevalkit.classroom.gradebook.marks import StudentMarks, without
-from mlevalkit.classroom.gradebook.store import Store, student_key
+from mlevalkit.classroom.gradebook.store import Gradebook, Store, student_key
 from mlevalkit.classroom.gradebook.table import (
     LEADING,
     STAMP,
@@ -47,7 +47,11 @@ def stamped_rows(store: Store, marks: list[StudentMarks]) -> list[GradeRow]:
             each.row,
             {column: each.work.answer_under(column) for column in columns},
             {column: [e.id for e in entries] for column, entries in each.current.items()},
-            {f"{n} reason": {c.id: c.points for c in m.reused} for n, m in each.written.items()},
+            {
+                f"{name} reason": {comment.id: comment.points for comment in mark.reused}
+                for name, mark in each.written.items()
+                if not mark.is_in_conflict
+            },
             notes=each.notes,
         )
         if not store.get("row", stamp := f"#{fingerprint(written)}"):
@@ -65,10 +69,12 @@ def read_edits(store: Store, table: GradeTable, author: str) -> int:
     added = [column for column in table.columns if column not in ours]
     lacking = [column for column in question_columns(book) if column not in table.columns]
     stamps, book.own_rows = Counter(row.get(STAMP, "").strip() for row in table.rows), []
+    known = {stamp: store.get("row", stamp) for stamp in stamps}
+    rowless = book.works.keys() - {each["student"] for each in known.values() if each}
     for row in table.rows:
         stamp = row.get(STAMP, "").strip()
-        if not (stored := store.get("row", stamp)):
-            if stamp[1:].isalnum() or student_key(row["student"]) in book.works:
+        if not (stored := known[stamp]):
+            if stamp[1:].isalnum() or student_key(row["student"]) in rowless:
                 raise CourseError(
                     f"the row of {row['student']} does not have the {STAMP} cell that "
                     f"{store.path.name} gave it. Put back that cell or that file"
@@ -117,7 +123,7 @@ def _enter(store: Store, written: WrittenRow, row: GradeRow, author: str) -> int
         heading = "override" if column == "final" else column
         place = student, heading, written.answers.get(heading, "")
         seen = before.get(heading, [])
-        entry = store.entries.add(place, _value(column, cell, written), author, seen)
+        entry = store.entries.add(place, _value(column, cell, written, store.book), author, seen)
         written.entries[heading] = [*written.entries.get(heading, []), entry.id]
     return len(edits)
 
@@ -131,7 +137,7 @@ def _is_same(cell: str, was: str) -> bool:
     return "?" in cell and re.sub(r"[^\0-\x7f]", "?", was) == cell
 
 
-def _value(column: str, cell: str, written: WrittenRow) -> str:
+def _value(column: str, cell: str, written: WrittenRow, book: Gradebook) -> str:
     cell, number = cell.replace("\r\n", "\n").strip(), as_number(cell)
     if column == "notes":
         return without(cell, written.notes)
@@ -140,4 +146,6 @@ def _value(column: str, cell: str, written: WrittenRow) -> str:
     if number is None or not column.endswith((" score", " reason", "total", "final", "override")):
         return cell
     reused = written.reused.get(column, {})
+    if reused and number > book.items[column.split()[0]].written_points:
+        return cell  # to be queried, where a sum with comments would be cut to the maximum
     return mark_value(as_cell(number - sum(reused.values())), list(reused))

@@ -98,11 +98,17 @@ class Outputs:
     ) -> Iterator[Store]:
         """The store, locked, with the table's edits in it. `results` are of a run under way."""
         store, old_results = Store(self.beside("store.sqlite")), self.beside("results.json")
-        missing = CourseError(f"{store.path} is missing. Run `mlevalkit grade`, which writes it.")
+        missing = CourseError(
+            f"{store.path} is missing. `mlevalkit grade` writes it, and it must stay by the table."
+        )
         if not (results or store.path.exists() or old_results.exists()):
             raise missing
         with self.as_private_as_the_table(), store.locked():
-            if not store.book.works and old_results.exists():
+            if (
+                not store.book.works
+                and old_results.exists()
+                and (self.table.exists() or not results)
+            ):
                 take_old_results(store, old_results)
             if not (results or store.book.works):
                 raise missing
@@ -135,7 +141,7 @@ class Outputs:
         """Commit the store, and bring every file up to date with it. Says what it did."""
         book, marks = store.editing(), class_marks(store)
         if any(each.work.pending for each in marks):
-            return self.write_table(store, marks)
+            return [*self.write_table(store, marks), "The other files wait until all are graded."]
         upload = book.export and lms_upload(book, book.export, marks)
         if upload:
             remember_upload(book, upload)

@@ -25,8 +25,15 @@ def take_assignment(store: Store, items: dict[str, Item], key: AnswerKey | None)
     book.title, book.has_key = key.title if key else "Exercises", bool(key)
     if key and key.export:  # a worksheet that was taken in since is newer than the key's
         kept = book.export or key.export
-        joiners = key.export.rows if kept.header == key.export.header else {}
-        book.export = replace(kept, rows=joiners | kept.rows)
+        cells = {
+            s: dict(zip(key.export.header, row, strict=True)) for s, row in key.export.rows.items()
+        }
+        joiners = {
+            s: [row.get(name, "") for name in kept.header]
+            for s, row in cells.items()
+            if s not in kept.rows and kept.system == key.export.system
+        }
+        book.export = replace(kept, rows=kept.rows | joiners)
 
 
 def take_results(store: Store, results: list[MarkedWork], *, force: bool = False) -> list[str]:

@@ -54,6 +54,16 @@ def lms_upload(book: Gradebook, export: Export, everyone: list[StudentMarks]) ->
             f"{export.system.title()} has this assignment out of {maximum:g}, and these marks are "
             f"out of {out_of:g}. Change it there, or add --scale."
         )
+    left_out = (
+        s
+        for s, m in listed.items()
+        if s not in marks and not (m.is_excused and export.system == "canvas")
+    )
+    if dropped := [student for student in left_out if student in book.exported]:
+        cautions.append(
+            f"Left out now, but in an earlier file: {', '.join(dropped)}. If you uploaded that, "
+            f"clear their marks in {export.system.title()}."
+        )
     if export.system == "moodle":
         for student, override in book.changed_in_lms.items():
             theirs, ours = as_number(export.rows[student][place]), marks.get(student)
@@ -74,9 +84,9 @@ def lms_upload(book: Gradebook, export: Export, everyone: list[StudentMarks]) ->
 
     kept = [at for at, name in enumerate(names) if name in CANVAS_IDENTITY]
     if place < 0:
-        cautions = [
+        cautions.append(
             f"Canvas's export has no assignment called {book.title!r}: it will ask for one."
-        ]
+        )
     cells = {
         s: CANVAS_EXCUSED if m.is_excused else as_cell(marks.get(s)) for s, m in listed.items()
     }

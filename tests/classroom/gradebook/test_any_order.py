@@ -85,8 +85,11 @@ class Term(RuleBasedStateMachine):
         self.typed_over[value] = seen.union(*(self.typed_over[each] for each in seen))
         return value
 
+    def work_of(self, student):
+        return self.queue.screen(("01.7", student_key(student)))["work"]
+
     def text_of(self, student):
-        return self.queue.screen(("01.7", student_key(student)))["work"].reasons["01.7"]
+        return self.work_of(student).reasons["01.7"]
 
     def enter(self, queue, shown, student, part):
         seen = shown["mark"].cell if part == "mark" else shown["comment"]
@@ -107,7 +110,13 @@ class Term(RuleBasedStateMachine):
     )
     def grade_files(self, who, text, right, kill):
         results = [result(student, right, f"Text {text}.") for student in sorted(who)]
+        before = {student: self.work_of(student) for student in STUDENTS}
         self.command(kill, lambda: grade(self.table, *results))
+        for student in set(STUDENTS) - who:
+            assert self.work_of(student) == before[student]
+        for new in results:
+            if kill is None and new.content not in before[new.student].earlier_contents:
+                assert self.text_of(new.student) == f"Text {text}."
 
     @rule(kill=kills)
     def finish(self, kill):

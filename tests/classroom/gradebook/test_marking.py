@@ -160,3 +160,5 @@ def test_a_mark_typed_in_the_table_is_the_whole_mark_and_keeps_its_comments():
     edit(TABLE, "pupil0", {"01.7 reason": "0.5"})
     assert column("01.7 reason")[0] == "0.5"
     assert "Well argued" in Path("grades-feedback/pupil0.txt").read_text(encoding="utf-8")
+    edit(TABLE, "pupil0", {"01.7 reason": "15"})
+    assert column("final")[0] == ""

@@ -212,3 +212,11 @@ def test_no_feedback_file_replaces_another_or_leaves_its_folder(path):
     grade(path, "a/b", "A_B", "../c")
     names = {each.name for each in path.with_name("grades-feedback").iterdir()}
     assert names == {"a_b.txt", "A_B (2).txt", ".._c.txt"}
+
+
+def test_a_row_that_was_added_by_hand_stays_when_its_student_is_graded(path):
+    grade(path, "a")
+    save_rows(path, [*rows_by_student(path).values(), {"student": "b", "notes": "Joins soon."}])
+    for _ in range(2):
+        grade(path, "b")
+    assert [row["student"] for row in read_table(path).rows] == ["a", "b", "b"]
