@@ -13,6 +13,7 @@ from mlevalkit.widgets.noisy_judge import NoisyJudge
 from mlevalkit.widgets.noisy_labels import NoisyLabels
 from mlevalkit.widgets.outlier import Outlier
 from mlevalkit.widgets.prevalence import Prevalence
+from mlevalkit.widgets.ranges import Ranges
 from mlevalkit.widgets.remedies import Remedies
 from mlevalkit.widgets.roc_steps import RocSteps
 from mlevalkit.widgets.threshold import Threshold
@@ -34,6 +35,7 @@ __all__ = [
     "NoisyLabels",
     "Outlier",
     "Prevalence",
+    "Ranges",
     "Remedies",
     "RocSteps",
     "Slider",
@@ -61,4 +63,5 @@ BY_LESSON: dict[str, list[type[Explorer]]] = {
     "15": [NoisyJudge],
     "16": [TwoGroups],
     "17": [Drift],
+    "20": [Ranges],
 }

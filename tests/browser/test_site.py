@@ -20,7 +20,7 @@ from tests.browser.firefox import CONTROL, ENTER, SHIFT, firefox_tab
 from tests.browser.notebook_words import FALSE_ELSEWHERE
 from tools.authoring import frames, prose, publishing
 from tools.checks import browsing
-from tools.site import building, runtime
+from tools.site import audits, building, runtime
 from tools.site.building import build
 
 PHONE = {"width": 375, "height": 700}
@@ -35,6 +35,7 @@ def built(tmp_path_factory):
         patch.setattr(
             frames, "_cached_table", lambda w: table(w) if w.__name__ in DRAGGABLE else "{}"
         )
+        patch.setattr(audits, "CASES", {4: 1, 20: 2})
         return folder, build(folder)
 
 

@@ -14,6 +14,7 @@ from typing import Any
 from bs4 import BeautifulSoup
 from latex2mathml.converter import convert
 
+from mlevalkit.course.notebooks.markdown import as_html
 from tools.authoring import prose
 
 ROOT = Path(__file__).parents[2]
@@ -60,6 +61,8 @@ def picture(output: Any) -> Picture | None:
 def output_html(output: Any) -> str:
     """A table or printed text, without the styles that pandas adds."""
     data = output.get("data", {})
+    if "text/markdown" in data and "text/html" not in data:
+        return as_html(data["text/markdown"])
     if "text/html" not in data:
         text = output.get("text") or data.get("text/plain", "")
         return f"<pre>{escape(text.rstrip())}</pre>"

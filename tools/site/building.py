@@ -13,7 +13,7 @@ from mlevalkit.course.bank.catalogue import all_lessons
 from mlevalkit.widgets.standalone import WEB
 from tools.authoring import frames
 from tools.authoring.publishing import ROOT
-from tools.site import downloads, notebooks, questions, reference, runtime
+from tools.site import audits, downloads, notebooks, questions, reference, runtime
 
 HERE = Path(__file__).parent
 FOR_LEARNERS = ["self-study", "glossary", "installing", "report", "measures", "uncertainty", "data"]
@@ -94,6 +94,7 @@ def _exercise_pages(static: Path) -> dict[Path, str]:
         quiz=notebooks.raw(questions.quiz_html()),
         record=notebooks.raw(questions.record_html()),
     )
+    pages[folder / "audits.ipynb"] = _own_page("audits", cases=notebooks.raw(audits.write(static)))
     project = folder / "project.ipynb"
     return pages | {project: notebooks.project_page(project, static)}
 

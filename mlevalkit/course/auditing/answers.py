@@ -62,6 +62,16 @@ class AuditResult:
         names |= {"cost": key.cost_of(review.decision), "fair_cost": key.cost_of(key.decision)}
         return page("answer.md").fill(names | {"findings": paragraphs(*self._findings())})
 
+    @classmethod
+    def model_answer(cls, key: AuditKey) -> str:
+        """For an answer sheet: what is right, with no reviewer's verdict."""
+        result = cls(key, Review(tuple(key.planted), (key.truth, key.truth), key.decision))
+        twins = [
+            f"**Harmless here: {all_flaws()[n].title}.** {why}" for n, why in key.innocent.items()
+        ]
+        findings = paragraphs(*result._findings(), *twins).replace("✓ **Found:", "**Flaw:")
+        return page("key.md").fill(vars(key) | {"findings": findings})
+
     def _findings(self) -> list[str]:
         found = []
         for name, planted in self.key.planted.items():

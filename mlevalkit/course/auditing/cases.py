@@ -91,12 +91,12 @@ class AuditCase:
                 "Put your verdict in the assignment's answer cell."
             )
         result = AuditResult(self._made.key, review)
-        note_audit(self._call, result)
+        note_audit(self.call, result)
         return result
 
     def edit(self) -> None:
         """Put the script into a new cell, where you can run it and change it."""
-        code = f"from mlevalkit.course import audit\n\ndata = {self._call}.data\n\n{self.script}"
+        code = f"from mlevalkit.course import audit\n\ndata = {self.call}.data\n\n{self.script}"
         if in_notebook():
             from IPython.core.getipython import get_ipython
 
@@ -112,14 +112,15 @@ class AuditCase:
         show_form(self.submit, self.lesson)
 
     @property
-    def _call(self) -> str:
+    def call(self) -> str:
+        """The code that gives this case again."""
         setting = f", setting={self.setting!r}" if self.setting else ""
         return f"audit({self.seed}, lesson={self.lesson}{setting})"
 
     def _repr_markdown_(self) -> str:
         how = page("coursework.md" if self.seed >= BLOCK else "practice.md")
         task = paragraphs("**Your task.**", page("task.md").source.strip(), checklist(self.lesson))
-        return paragraphs(f"### {self.title}", self.wording, task, how.fill({"call": self._call}))
+        return paragraphs(f"### {self.title}", self.wording, task, how.fill({"call": self.call}))
 
     def __repr__(self) -> str:
         return as_plain_text(self._repr_markdown_())

@@ -21,7 +21,7 @@ from mlevalkit.course.bank.templates import Template
 from mlevalkit.course.errors import CourseError
 
 WORLDS_A_PLAN = 3
-WIDEST_MARGIN, HIGHEST_CLAIM = 0.12, 0.985
+WIDEST_MARGIN, HIGHEST_CLAIM, LEAST_EFFECT = 0.12, 0.985, 0.04
 DECISIONS = {  # for a flawed case, and for a sound one
     True: ["yes"] * 9 + ["more data"] * 4 + ["no"] * 4,
     False: ["yes"] * 9 + ["more data"] * 4 + ["no"] * 3,
@@ -73,7 +73,9 @@ def _case(plan: Plan, world: World, dice: Dice, drawn: int) -> MadeCase:
     script, found = as_script(stages(())), {}
     for name in planted:
         alone = float(run(*(other for other in planted if other != name))["claimed"])
-        redraw_unless(alone - truth.figure > 1.05 * error and alone - repaired > error / 2)
+        redraw_unless(
+            alone - truth.figure > 1.05 * error and alone - repaired > max(error / 2, LEAST_EFFECT)
+        )
         changed = list(difflib.ndiff(_body(script), _body(as_script(stages([name])))))
         at_fault, repair = ("\n".join(e[2:] for e in changed if e[0] == sign) for sign in "-+")
         (topic,) = (each for each in plan.topics if each.flaw.id == name)
@@ -85,7 +87,8 @@ def _case(plan: Plan, world: World, dice: Dice, drawn: int) -> MadeCase:
     facts = _facts(plan, world, run())
     label = world.data[world.constants["LABEL"]]
     baseline = _baseline(run()["test"][label.name]) if plan.measure == "accuracy" else 0
-    floor = {"accuracy": baseline, "auroc": 0.5, "balanced": 0.5, "gain": 0}
+    beaten = _baseline(world.future[label.name]) + 0.02  # a target must be worth reaching
+    floor = {"accuracy": beaten, "auroc": 0.55, "balanced": 0.54, "gain": 0}
     decision, bar = _target(
         dice, claimed, Measured(repaired, sound.margin), truth.figure, floor.get(plan.measure, 0.15)
     )
@@ -123,7 +126,7 @@ def _target(
 ) -> tuple[str, float]:
     """A target that leaves no doubt about the right decision, and that decision."""
     low, high = sorted([sound.figure, truth])
-    margin, targets = sound.margin, [each / 100 for each in range(1, 100) if each / 100 > floor]
+    margin, targets = sound.margin, [each / 100 for each in range(1, 96) if each / 100 > floor]
     fitting = {
         "yes": [bar for bar in targets if 1.5 * margin < low - bar < 1.5 * margin + 0.08],
         "more data": [bar for bar in targets if -0.2 * margin < sound.figure - bar < 0.4 * margin],
@@ -133,7 +136,8 @@ def _target(
     possible = [decision for decision in DECISIONS[is_flawed] if fitting[decision]]
     redraw_unless(possible)
     decision = dice.pick(possible)
-    return decision, dice.pick(fitting[decision])
+    reached = [bar for bar in fitting[decision] if bar <= claimed]  # most memos say yes
+    return decision, dice.pick(reached if reached and dice.integer(0, 4) else fitting[decision])
 
 
 def _defences(plan: Plan, world: World) -> dict[str, str]:

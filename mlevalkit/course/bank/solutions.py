@@ -43,9 +43,12 @@ def solving_code(exercise: Exercise, variant: int) -> str:
 
 def _numbers_as_code(exercise: Exercise, variant: int) -> str:
     data = data_of(exercise, variant)
-    if tables_in(data) or not exercise.solution:
+    if not exercise.solution:
         return ""
-    used = {node.id for node in ast.walk(exercise.solution.tree) if isinstance(node, ast.Name)}
+    names = [node for node in ast.walk(exercise.solution.tree) if isinstance(node, ast.Name)]
+    used = {node.id for node in names}
+    if tables := tables_in(data):  # its code may take the numbers from the data, by itself
+        used -= {*tables, *(node.id for node in names if isinstance(node.ctx, ast.Store))}
     literals = {name: repr(v) if isinstance(v, str) else v for name, v in vars(data).items()}
     literals |= {name: f"np.array({row.tolist()})" for name, row in lists_in(data).items()}
     for chart in charts_in(data):  # what is read off it, with the line's name as the key

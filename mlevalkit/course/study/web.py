@@ -12,6 +12,9 @@ import re
 from typing import Any
 from urllib.parse import unquote
 
+from mlevalkit.course.auditing.answers import AuditResult
+from mlevalkit.course.auditing.history import note_audit
+from mlevalkit.course.auditing.marking import AuditKey, read_review
 from mlevalkit.course.bank.question import question
 from mlevalkit.course.notebooks.kernel_state import state
 from mlevalkit.course.notebooks.markdown import as_html
@@ -71,6 +74,11 @@ def _reply_to(request: dict[str, Any]) -> dict[str, Any]:
     if start["kind"] == "record":
         _merge(start.get("file"))
         return {"screen": screen_for_page(Screen(record()._repr_markdown_()))}
+    if start["kind"] == "audit":
+        key = AuditKey.from_json(start["key"])
+        result = AuditResult(key, read_review(**start["review"], lowest=key.lowest))
+        note_audit(start["call"], result)
+        return {"screen": screen_for_page(Screen(result._repr_markdown_()))}
     saved = request.get("saved")
     sitting: Sitting = pickle.loads(base64.b64decode(saved)) if saved else _started(start)
     if action := request.get("action"):
