@@ -4,7 +4,7 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1]
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
-LINKED_PAGES = ("glossary", "measures", "uncertainty", "report", "self-study")
+LINKED_PAGES = ("glossary", "measures", "uncertainty", "report", "self-study", "audits")
 COURSE = ("notebooks/*.ipynb", "exercises/*.ipynb", *(f"docs/{name}.md" for name in LINKED_PAGES))
 SOLUTIONS = "solutions/*.ipynb"
 QUESTIONS = ("questions/*.toml", "questions/*/*.toml", "questions/*/*.md", "audits/**/*.*")

@@ -103,7 +103,31 @@ def search_shows_an_excerpt_and_opens_at_the_match(page, url, folder):
     assert page.request.get(wheel).body().startswith(b"PK")
 
 
+def an_audit_is_marked_and_survives_a_reload(page, url, folder):
+    page.goto(f"{url}exercises/audits.html?lesson=4")
+    view = page.locator(".mk-audit")
+    expect(view.locator(".mk-case")).to_contain_text("The claim.")
+    expect(view.locator(".mk-ticks label:visible")).to_have_count(2)
+    view.get_by_label("Accuracy with no baseline").check()
+    view.get_by_label("From").fill("40")
+    view.get_by_label("to", exact=True).fill("60")
+    view.get_by_label("more data").check()
+    view.get_by_role("button", name="Submit").click()
+    expect(view.locator(".mk-status")).to_contain_text("looks like percentages")
+    view.get_by_label("From").fill("0,4")
+    view.get_by_label("to", exact=True).fill("60%")
+    page.keyboard.press("Enter")
+    expect(view.locator(".mk-reply")).to_contain_text("Your range, 0.4 to 0.6")
+    page.reload()
+    expect(view.locator(".mk-reply img")).to_be_visible()
+    expect(view.get_by_label("Accuracy with no baseline")).to_be_checked()
+    view.get_by_role("button", name="Next case").click()
+    expect(view.locator(".mk-ticks label:visible")).to_have_count(14)
+    expect(view.locator(".mk-reply")).to_be_empty()
+
+
 JOBS = [
+    an_audit_is_marked_and_survives_a_reload,
     answers_survive_a_reload,
     an_endless_loop_is_stopped_and_real_data_need_no_pandas,
     practice_the_quiz_and_the_record,

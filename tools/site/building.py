@@ -16,7 +16,16 @@ from tools.authoring.publishing import ROOT
 from tools.site import audits, downloads, notebooks, questions, reference, runtime
 
 HERE = Path(__file__).parent
-FOR_LEARNERS = ["self-study", "glossary", "installing", "report", "measures", "uncertainty", "data"]
+FOR_LEARNERS = [
+    "self-study",
+    "audits",
+    "glossary",
+    "installing",
+    "report",
+    "measures",
+    "uncertainty",
+    "data",
+]
 FOR_INSTRUCTORS = ["teaching", "assignments", "grading", "grading-systems", "grading-formats"]
 # The target of [words](target), [label]: target or src="target", unless it is a web address.
 LINK = re.compile(r'(?:(?<=\]\()|(?<=\]: )|(?<=src="))[\w./-]+(?=[)#"]|$)', re.MULTILINE)

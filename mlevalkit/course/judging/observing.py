@@ -10,7 +10,7 @@ import reprlib
 import sys
 import traceback
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from types import FrameType
 from typing import Any
@@ -38,9 +38,24 @@ def observe(exercise: Exercise | None, answer: Any) -> Observation:
         return _try_on_cases(exercise, answer)
     if isinstance(exercise, CodeTask):
         return _examine(exercise, answer) if callable(answer) else {"unreadable": "no function"}
+    if isinstance(answer, dict) and "flaws" in answer:  # a verdict on an audit
+        return _observe_review(answer)
     seen = _observe_numbers(answer) | ({"text": answer[:100]} if isinstance(answer, str) else {})
     other = other_reading(answer)
     return seen if other is None else seen | {"or": other}
+
+
+def _observe_review(answer: dict[str, Any]) -> Observation:
+    flaws, estimate, decision = (answer.get(name) for name in ("flaws", "estimate", "decision"))
+    if all(map(is_blank, (flaws, estimate, decision))):
+        return {}
+    named = [flaws] if isinstance(flaws, str) else flaws
+    review = {
+        "flaws": list(map(str, islice(named, 99))) if isinstance(named, Iterable) else None,
+        "estimate": _observe_numbers(estimate).get("value"),
+        "decision": str(decision)[:99],
+    }
+    return {"review": review}
 
 
 def _examine(exercise: CodeTask, function: Callable[..., Any]) -> Observation:

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from mlevalkit.course.auditing.marking import read_review
 from mlevalkit.course.bank.catalogue import find, lesson_of
 from mlevalkit.course.bank.dice import FIRST_ISSUED, PUBLIC
 from mlevalkit.course.bank.given_data import Given, for_learner
@@ -10,7 +11,6 @@ from mlevalkit.course.bank.kinds import OWN_ID, Calculation, Exercise
 from mlevalkit.course.bank.lesson_links import section_for
 from mlevalkit.course.bank.question import SEALED, hints_of, is_sealed, paragraphs, rubric_of
 from mlevalkit.course.bank.solutions import data_of, explanation_of
-from mlevalkit.course.bank.values import is_blank
 from mlevalkit.course.errors import CourseError
 from mlevalkit.course.judging import Verdict, judge
 from mlevalkit.course.judging.observing import observe
@@ -54,7 +54,9 @@ def check(exercise_id: str, answer: Any) -> None:
 def _take_own(exercise_id: str, answer: Any) -> None:
     if state.hand_in:
         state.hand_in(exercise_id, observe(state.own.get(exercise_id), answer))
-    elif not is_blank(answer):
+    elif seen := observe(None, answer):
+        if "review" in seen:
+            read_review(**seen["review"])  # so that a typing error is found before it costs marks
         say(f"{exercise_id}: answered. This one is your instructor's, and is marked later.")
     else:
         say(f"{exercise_id}: not answered yet.")

@@ -1,0 +1,51 @@
+"""An audit as a question of an assignment. Each student's case is worked out when it is issued."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import Any, ClassVar
+
+from mlevalkit.course.auditing.answers import AuditResult
+from mlevalkit.course.auditing.cases import audit, issued_seed
+from mlevalkit.course.auditing.library import checklist, page
+from mlevalkit.course.auditing.marking import AuditKey, read_review
+from mlevalkit.course.bank.kinds import Exercise
+from mlevalkit.course.bank.question import paragraphs
+from mlevalkit.course.bank.templates import Template
+from mlevalkit.course.errors import CourseError
+from mlevalkit.course.judging.observing import Observation
+from mlevalkit.course.judging.verdict import Verdict, not_understood
+from mlevalkit.course.notebooks.showing import as_plain_text
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class AssignedAudit(Exercise):
+    kind: ClassVar[str] = "audit"
+
+    taught: int  # the last lesson whose flaws it may have
+    setting: str | None
+    stored: Mapping[str, Mapping[str, Any]]  # by variant: the case's words and its key
+
+    def case_for(self, variant: int) -> Mapping[str, Any]:
+        """As it was issued, so that a later release marks it the same."""
+        if stored := self.stored.get(str(variant)):
+            return stored
+        case = audit(issued_seed(self.id, variant), lesson=self.taught, setting=self.setting)
+        return {"wording": case.wording, "key": asdict(case._made.key)}
+
+    def situation_in(self, variant: int) -> Exercise:
+        case = self.case_for(variant)
+        words = paragraphs(case["wording"], page("task.md").source, checklist(self.taught))
+        answer = AuditResult.model_answer(AuditKey.from_json(case["key"]))
+        return replace(self, text=Template(words), explanation=Template(answer))
+
+    def verdict_on(self, variant: int, seen: Observation) -> Verdict:
+        key, given = AuditKey.from_json(self.case_for(variant)["key"]), seen.get("review", {})
+        try:
+            parts = (given.get(name) for name in ("flaws", "estimate", "decision"))
+            result = AuditResult(key, read_review(*parts))
+        except CourseError as error:
+            return not_understood(str(error))
+        words = as_plain_text(result.explanation()).replace("**", "").removeprefix("### ")
+        missed = [name for name in result.flaws if name not in result.review.flaws]
+        slip, cause = (missed[0], f"Missed the flaw {missed[0]}.") if missed else (None, "")
+        return Verdict(result.score == 1, words, slip, cause=cause, score=result.score)
