@@ -104,7 +104,7 @@ def search_shows_an_excerpt_and_opens_at_the_match(page, url, folder):
 
 
 def an_audit_is_marked_and_survives_a_reload(page, url, folder):
-    page.goto(f"{url}exercises/audits.html?lesson=4")
+    page.goto(f"{url}exercises/audits.html")
     view = page.locator(".mk-audit")
     expect(view.locator(".mk-case")).to_contain_text("The claim.")
     expect(view.locator(".mk-ticks label:visible")).to_have_count(2)

@@ -49,7 +49,7 @@ def write(static: Path) -> str:
             script = f"mkShowAudit({number}, {_case(seed, lesson, cache)});\n"
             (static / "audits" / f"{number}.js").write_text(script, encoding="utf-8")
             options.append(
-                f'<option value="{number}" data-lesson="{lesson}">Case {number}</option>'
+                f'<option value="{number}">Case {number}</option>'
             )
         options.append("</optgroup>")
     boxes = "".join(

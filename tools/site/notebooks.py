@@ -15,9 +15,10 @@ STATIC = "../_static"  # from a notebook's page
 ENLARGE = '<label class="enlarge"><input type="checkbox"> Enlarge the picture</label>'
 WIDEST_ON_A_PHONE = 480  # pixels
 EXERCISES_OPENING = """\
-# Exercises {number}: {title}
+# Exercises {lesson.number}: {lesson.title}
 
-These go with [lesson {number}](../notebooks/{notebook}.ipynb), and start with the easiest.
+These go with [lesson {lesson.number}](../notebooks/{lesson.notebook}.ipynb),
+and start with the easiest.
 
 - Unless a question says otherwise, three significant figures are enough. `2/3` and `75%` are fine.
 - Write functions in plain Python or numpy, as `np`. Lists of labels and scores reach them as \
@@ -58,7 +59,7 @@ def _page(path: Path, cells: list[Any], static: Path) -> str:
 
 
 def exercises_page(lesson: Lesson, path: Path) -> str:
-    parts = [EXERCISES_OPENING.format(**vars(lesson)), _offer(path, "To work in Jupyter or Colab")]
+    parts = [EXERCISES_OPENING.format(lesson=lesson), _offer(path, "To work in Jupyter or Colab")]
     for exercise in lesson.exercises:
         parts += [f"## {exercise.id} {exercise.title}", raw(question_html(exercise.id))]
     later = [each for each in all_lessons() if each.number > lesson.number]

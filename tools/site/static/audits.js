@@ -77,11 +77,7 @@ addEventListener("DOMContentLoaded", () => {
     root.scrollIntoView();
   });
 
-  // A lesson links to ?lesson=8, for the last set of cases that it has prepared the reader for.
-  const taught = Number(new URLSearchParams(location.search).get("lesson"));
-  const level = [...chooser.options].findLast((option) => option.dataset.lesson <= taught);
-  const before = chooser.querySelector(`[value="${Number(store.get(CHOSEN))}"]`);
-  const fits = before && (!level || before.parentNode === level.parentNode);
-  (fits ? before : (level?.parentNode.firstChild ?? chooser.options[0])).selected = true;
+  chooser.value = store.get(CHOSEN) ?? "1";
+  chooser.selectedIndex = Math.max(chooser.selectedIndex, 0);
   load();
 });
