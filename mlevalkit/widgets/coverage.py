@@ -41,8 +41,8 @@ class Coverage(Explorer):
     size = (11.0, 4.0)
 
     def __init__(self) -> None:
-        # The same luck at every position, so that the bars move smoothly.
-        self.luck = np.random.default_rng(0).random(TEST_SETS)
+        # The same random draws at every position, so that the bars move smoothly.
+        self.draws = np.random.default_rng(0).random(TEST_SETS)
         super().__init__(
             Slider("positives", "positives tested", [5, 10, 20, 50, 100, 200, 500], 20),
             Slider("recall", "true recall", [0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99], 0.8),
@@ -72,7 +72,7 @@ class Coverage(Explorer):
         return [self.truth, self.name, *self.groups[True], *self.groups[False]]
 
     def move(self, positives: int, recall: float, method: str) -> str:
-        found = binom.ppf(self.luck, positives, recall).tolist()
+        found = binom.ppf(self.draws, positives, recall).tolist()
         intervals = {count: METHODS[method](count, positives) for count in set(found)}
         seen = [intervals[count] for count in found]
         holds = np.array([recall in interval for interval in seen])

@@ -58,7 +58,7 @@ class WinnersCurse(Explorer):
         one.set(xlim=(0.58, 0.82), ylim=(0.35, 1.08), title="One simulated search")
         one.set(xlabel="True accuracy", ylabel="Validation accuracy")
         one.plot([0.58, 0.82], [0.58, 0.82], **GUIDE)
-        one.text(0.583, 0.52, "no luck", color=COLOURS["guide"])
+        one.text(0.583, 0.52, "no error", color=COLOURS["guide"])
         look = {"linestyle": "", "marker": "o", "markersize": 5, "markeredgewidth": 0}
         self.settings = moving_line(one, color=COLOURS["guide"], **look)
         self.winner = moving_dot(one)

@@ -100,3 +100,19 @@ def test_the_handout_gives_the_cases_and_leaves_the_working_blank():
     }
     assert Fraction(rows["score"][0]) > Fraction(rows["score"][-1])
     assert set(rows["tpr"]) == set(rows["fpr"]) == {""}
+
+
+def test_a_stored_plan_survives_a_renamed_section_and_a_cut_one(tmp_path, capsys):
+    parts = [
+        (3, "The luck in a threshold", ""),
+        (13, "Several labels for one case", ""),
+        (17, "Recalibrate, move the threshold, or retrain?", 'leave_out = ["Recalibrating saves"]'),
+    ]
+    entries = (
+        f'[[part]]\nminutes = 5\nlesson = {n}\nsection = "{s}"\n{more}\n' for n, s, more in parts
+    )
+    (path := tmp_path / "old.toml").write_text('title = "Old"\n' + "".join(entries), "utf-8")
+    first, last = read_plan(path).parts
+    assert first.cells()[0].source.startswith("### Sampling error in a threshold")
+    assert last.cells()
+    assert "no longer has 'Several labels for one case'" in capsys.readouterr().out

@@ -48,9 +48,7 @@ def write(static: Path) -> str:
             # A script, because a page that was opened from a folder may not fetch a file.
             script = f"mkShowAudit({number}, {_case(seed, lesson, cache)});\n"
             (static / "audits" / f"{number}.js").write_text(script, encoding="utf-8")
-            options.append(
-                f'<option value="{number}">Case {number}</option>'
-            )
+            options.append(f'<option value="{number}">Case {number}</option>')
         options.append("</optgroup>")
     boxes = "".join(
         f'<label data-lesson="{flaw.lesson}"><input type="checkbox" name="flaws" '

@@ -40,17 +40,24 @@ class Part:
     handout: str = ""
     grid: list[str] = field(default_factory=list)
 
+    @property
+    def is_retired(self) -> bool:
+        """Whether its section was in a released lesson, and has been cut since."""
+        return _renamed(self.lesson).get(self.section) == ""
+
     def cells(self) -> list[Any]:
         """The section's cells. The first starts a slide, as does any that follows a cut one."""
         chosen, starts = [], True
-        cells = _sections(self.lesson).get(self.section)
+        if self.is_retired:
+            return []
+        cells = _sections(self.lesson).get(_renamed(self.lesson).get(self.section, self.section))
         if cells is None:
             known = "; ".join(_sections(self.lesson))
             raise ValueError(
                 f"lesson {self.lesson} has no section {self.section!r}. It has: {known}"
             )
         left_out = {place for words in self.leave_out for place in self._places(cells, words)}
-        end = self._places(cells, self.until)[0] if self.until else len(cells)
+        end = min(self._places(cells, self.until) if self.until else [], default=len(cells))
         for place, cell in enumerate(cells[:end]):
             settings = cell.metadata.slideshow
             if place in left_out:
@@ -71,6 +78,10 @@ class Part:
         ):
             if any(matches):
                 return [place for place, is_match in enumerate(matches) if is_match]
+        present = {cell.id for section in _sections(self.lesson).values() for cell in section}
+        cut = [opening for name, opening in released.items() if name not in present]
+        if any(opening.startswith(words[:RELEASED_LENGTH]) for opening in cut):
+            return []
         raise ValueError(f"no cell of {self.section!r} starts with {words!r} or has that name")
 
 
@@ -102,7 +113,9 @@ def read_plan(path: Path) -> Plan:
     if not are_parts or not content.get("title"):
         raise ValueError(f"{path} needs a title, and one [[part]] or more.")
     parts = [_part(path, number, entry) for number, entry in enumerate(content["part"], start=1)]
-    return Plan(path.stem, str(content["title"]), parts)
+    for part in (part for part in parts if part.is_retired):
+        print(f"{path}: lesson {part.lesson} no longer has {part.section!r}, so it is left out.")
+    return Plan(path.stem, str(content["title"]), [p for p in parts if not p.is_retired])
 
 
 def _part(path: Path, number: int, entry: dict[str, Any]) -> Part:
@@ -140,6 +153,12 @@ def _released_openings() -> dict[str, dict[str, str]]:
     """By lesson and cell id. Instructors' plans quote these words, however a lesson is reworded."""
     path = Path(__file__).with_name("released_openings.json")
     return dict(json.loads(path.read_text(encoding="utf-8")))
+
+
+@cache
+def _renamed(lesson: int) -> dict[str, str]:
+    path = Path(__file__).with_name("released_sections.toml")
+    return dict(tomllib.loads(path.read_text(encoding="utf-8")).get(f"{lesson:02}", {}))
 
 
 def _sections(lesson: int) -> dict[str, list[Any]]:
