@@ -59,7 +59,8 @@ def as_cell(number: float | None) -> str:
 def read_sheet(path: Path, needed: set[str], what: str) -> GradeTable:
     """A CSV file of ours after a spreadsheet has had it. Sorting may have moved its header."""
     try:
-        lines = [line for line in plain_rows(path.read_bytes().decode("utf-8-sig")) if any(line)]
+        text = path.read_bytes().decode("utf-8-sig")
+        lines = [line for line in plain_rows(text) if any(map(str.strip, line))]
     except UnicodeError:
         raise CourseError(
             f'{path} is not in UTF-8. Open it in the spreadsheet that saved it, save it as "CSV '
