@@ -2,21 +2,29 @@
 
 import math
 import tomllib
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path
 from string import ascii_lowercase
 from typing import Any
 
+from tqdm import tqdm
+
+from mlevalkit.course.auditing.assigned import AssignedAudit
+from mlevalkit.course.auditing.cases import LAST_LESSON, lesson_number
+from mlevalkit.course.auditing.library import setting_called, shared
 from mlevalkit.course.bank.catalogue import find
+from mlevalkit.course.bank.code import FileLine
 from mlevalkit.course.bank.kinds import OWN_ID, Exercise
 from mlevalkit.course.bank.loading import fixed_question, parse_question, source_of
 from mlevalkit.course.bank.question import Question, pose
 from mlevalkit.course.bank.review import ENOUGH_TO_TELL, faults_in_file
+from mlevalkit.course.bank.templates import NO_WORDS
 from mlevalkit.course.bank.values import read_numbers
 from mlevalkit.course.errors import CourseError
-from mlevalkit.course.notebooks.notebook_format import refuse_newer
+from mlevalkit.course.notebooks.notebook_format import Cell, refuse_newer
 from mlevalkit.files.text import read_text
 
 FORMAT_VERSION = 1
@@ -41,6 +49,7 @@ class Item:
     file: str = ""  # the name of its file, if it has one
     source: str = ""  # and all that the file held, so that a later edit changes no mark
     reason_only: bool = False  # a decision on an exam paper, where its number is printed
+    audit: dict[str, Any] = field(default_factory=dict, repr=False)  # an AssignedAudit's fields
 
     @property
     def is_own(self) -> bool:
@@ -52,6 +61,9 @@ class Item:
 
     @cached_property
     def exercise(self) -> Exercise:
+        if self.audit:
+            names: dict[str, Any] = dict.fromkeys(("id", "seed"), self.id) | self.audit
+            return AssignedAudit(**names, place=FileLine(self.id), title=self.title, text=NO_WORDS)
         if self.source:
             return parse_question(self.source, self.file, self.id)
         if not self.is_own:
@@ -62,6 +74,14 @@ class Item:
     def posed(self, variant: int, shuffled: bool = True) -> Question:
         return pose(self.exercise, variant, shuffled)
 
+    def issued_for(self, variants: Iterable[int]) -> "Item":
+        """An audit's cases go into the key, since each takes a moment to work out."""
+        if not isinstance(audit := self.exercise, AssignedAudit):
+            return self
+        making = tqdm(list(variants), "Making audits", disable=None)
+        stored = {str(variant): audit.case_for(variant) for variant in making}
+        return replace(self, audit=self.audit | {"stored": stored})
+
 
 @dataclass(frozen=True)
 class Assignment:
@@ -70,6 +90,7 @@ class Assignment:
     instructions: str = ""
     install: str = ""  # where pip finds mlevalkit
     files: list[Path] = field(default_factory=list)
+    opening_cells: list[Cell] = field(default_factory=list)  # before its questions
 
 
 def bank_item(exercise_id: str, points: float = 1, written_points: float | None = None) -> Item:
@@ -108,6 +129,8 @@ def _assignment(content: dict[str, Any], path: Path) -> Assignment:
         try:
             if "file" in entry:
                 item = _file_item(entry, entry.get("id") or next(free_ids), path.parent)
+            elif entry.get("id") == "audit":
+                item = _audit_item(entry, next(free_ids), path.parent)
             else:
                 item = _item(entry)
             if item.id in items:
@@ -117,6 +140,8 @@ def _assignment(content: dict[str, Any], path: Path) -> Assignment:
             raise CourseError(f"question {number} ({name}): {error}") from None
         items[item.id] = item
     files = [path.parent / name for name in _texts(content, "files")]
+    settings = (Path(item.audit.get("setting") or "") for item in items.values())
+    files += dict.fromkeys(each for each in settings if each.suffix and each not in files)
     if missing := [str(file) for file in files if not file.is_file()]:
         raise CourseError(f"`files` names {missing[0]}, which is not a file.")
     if len({file.name for file in files}) < len(files):
@@ -161,6 +186,18 @@ def _file_item(entry: dict[str, Any], name: Any, folder: Path) -> Item:
         points, written = 0, _number(entry, "points", 0) or written
     rubric = list(exercise.rubric)
     return Item(name, exercise.title, points, written, rubric, file=path.name, source=source)
+
+
+def _audit_item(entry: dict[str, Any], name: str, folder: Path) -> Item:
+    _refuse_unknown(entry, ("id", "points", "reason_points", "lesson", "setting"))
+    setting, rubric = _text(entry, "setting"), shared()["coursework"]["rubric"]
+    setting = str(folder / setting) if setting.endswith(".md") else setting
+    if setting:
+        setting_called(setting)
+    taught = lesson_number(entry.get("lesson", LAST_LESSON))
+    points = _number(entry, "points", 1), _number(entry, "reason_points", len(rubric))
+    audit: dict[str, Any] = {"taught": taught, "setting": setting or None, "stored": {}}
+    return Item(name, "Audit", *points, rubric, audit=audit)
 
 
 def _own_item(entry: dict[str, Any], points: float) -> Item:

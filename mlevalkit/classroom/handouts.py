@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from mlevalkit.classroom.assignment import Assignment, Item
 from mlevalkit.classroom.edited_lessons import personalise
+from mlevalkit.course.auditing.assigned import AssignedAudit
 from mlevalkit.course.bank.dice import PUBLIC
 from mlevalkit.course.bank.kinds import Calculation, Choice
 from mlevalkit.course.bank.question import paragraphs
@@ -77,9 +78,11 @@ def _own_questions(assignment: Assignment, variants: Iterable[int]) -> list[str]
 def _notebook(assignment: Assignment, set_up: list[str], variant: int | None) -> list[Cell]:
     beside = ", ".join(f"`{file.name}`" for file in assignment.files)
     needs = beside and f"Keep these in the notebook's folder: {beside}."
-    opening = [f"# {assignment.title}", assignment.instructions, needs, ADVICE]
+    opening = [f"# {assignment.title}", assignment.instructions, needs]
+    opening += [ADVICE] if any(item.is_automatic for item in assignment.items) else []
     cells = [Cell("markdown", paragraphs(*opening))]
     cells += [Cell("code", code) for code in (*_installing(assignment.install), *set_up)]
+    cells += assignment.opening_cells
     for item in assignment.items:
         cells += _posing(item, variant) + _answering(item)
     return [*cells, Cell("markdown", CLOSING)]
@@ -112,6 +115,8 @@ def _posing(item: Item, variant: int | None) -> list[Cell]:
         worth = f"{in_points(item.points)}, and {item.written_points:g} for the reason"
     heading = f"## {item.id} {item.title}".rstrip() + f" ({worth})"
     exercise = item.exercise
+    if isinstance(exercise, AssignedAudit):
+        return [Cell("markdown", heading), Cell("code", exercise.cells()[0])]
     varies = isinstance(exercise, Choice) or (
         isinstance(exercise, Calculation) and exercise.numbers
     )
@@ -130,6 +135,8 @@ def _answering(item: Item) -> list[Cell]:
     exercise, name = item.exercise, "answer_" + item.id.replace(".", "_")
     opening = paragraphs(exercise.imports, loading_code(exercise))
     cells = [answer_cell(exercise, name, opening)] if item.is_automatic else []
+    if isinstance(exercise, AssignedAudit):
+        cells = [Cell("code", exercise.cells()[1])]
     if item.written_points:
         cells.append(reason_cell(item.id))
     elif item.rubric:

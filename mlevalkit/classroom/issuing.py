@@ -13,6 +13,7 @@ from mlevalkit.classroom.assignment import Assignment, bank_item, read_assignmen
 from mlevalkit.classroom.edited_lessons import blank, has_edited_choices, headings
 from mlevalkit.classroom.folders import new_folder
 from mlevalkit.classroom.handouts import class_cells, personal_cells, personal_lesson
+from mlevalkit.classroom.project import read_project
 from mlevalkit.classroom.roster import Roster
 from mlevalkit.course.errors import CourseError
 from mlevalkit.course.notebooks.coursework import block_letter, digest_of, variant_for
@@ -27,9 +28,11 @@ from mlevalkit.course.notebooks.notebook_format import (
 def issue_assignment(
     source: Path, roster: Roster, folder: Path, *, feedback: bool = True, install: str = ""
 ) -> AnswerKey:
-    """`source` is an assignment file, or a lesson's exercise notebook."""
+    """`source` is an assignment file, a lesson's exercise notebook, or the project."""
     if source.suffix.lower() == ".toml":
         assignment, lesson, lesson_cells = read_assignment(source), None, None
+    elif "own_rows(" in read_document(source).code:
+        assignment, lesson, lesson_cells = read_project(source), None, None
     else:
         assignment, lesson, lesson_cells = _read_lesson(source)
     assignment = replace(assignment, install=install or assignment.install)
@@ -37,11 +40,14 @@ def issue_assignment(
     code, digests = _draw_code(
         roster, block_letter(feedback=feedback, situations_vary=not is_fixed)
     )
+    variants = {student: variant_for(code, own[0]) for student, own in digests.items()}
+    items = [item.issued_for(variants.values()) for item in assignment.items]
+    assignment = replace(assignment, items=items)
     key = AnswerKey(
         assignment.title,
         assignment.items,
         {student.id: student for student in roster.students},
-        {student: variant_for(code, own[0]) for student, own in digests.items()},
+        variants,
         lesson,
         code=code,
         export=roster.export,

@@ -31,6 +31,7 @@ COMMANDS = [
     "finish",
     "gradescope",
     "exam",
+    "audit",
 ]
 MANUAL_PAGES = {
     "report": ["report"],
@@ -42,6 +43,7 @@ MANUAL_PAGES = {
     "merge": ["grading"],
     "finish": ["grading"],
     "gradescope": ["grading-systems"],
+    "audit": ["audits"],
     "exam": ["assignments"],
 }
 

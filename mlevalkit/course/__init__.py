@@ -6,6 +6,7 @@ from mlevalkit.course.bank.question import Question, question, questions
 from mlevalkit.course.judging import Verdict
 from mlevalkit.course.notebooks.checking import check, given, hint, reason, require, use_variant
 from mlevalkit.course.notebooks.coursework import (
+    own_rows,
     show_question,
     student,
     use_assignment,
@@ -28,6 +29,7 @@ __all__ = [
     "flaws",
     "given",
     "hint",
+    "own_rows",
     "practise",
     "question",
     "questions",

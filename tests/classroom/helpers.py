@@ -7,7 +7,7 @@ from mlevalkit.classroom.gradebook.outputs import Outputs
 from mlevalkit.classroom.gradebook.queue import MarkingQueue
 from mlevalkit.classroom.gradebook.regrading import take_assignment, take_results
 from mlevalkit.classroom.gradebook.store import Store, student_key
-from mlevalkit.classroom.grading.results import MarkedWork, fingerprint
+from mlevalkit.classroom.grading.results import MarkedWork, answer_digest
 from mlevalkit.classroom.grading.verdicts import judged
 from mlevalkit.course.bank.catalogue import find
 from mlevalkit.course.notebooks.coursework import ID_PLACEHOLDER
@@ -61,7 +61,7 @@ ITEMS = {"01.1": bank_item("01.1", points=2), "01.7": bank_item("01.7")}
 def result(student, correct=True, reason="A miss is worse.", **more):
     """What grading a notebook would give, with no notebook run."""
     seen = {"01.1": {"value": 46 / 56}, "01.7": {"value": 1.571}} if correct else {}
-    facts = {"file": f"{student}.ipynb", "content": fingerprint((correct, reason)), "ran": "yes"}
+    facts = {"file": f"{student}.ipynb", "content": answer_digest((correct, reason)), "ran": "yes"}
     work = MarkedWork(student, list(ITEMS), {}, reasons={"01.7": reason}, **facts | more)
     return judged(work, list(ITEMS.values()), seen, shuffled=False)
 

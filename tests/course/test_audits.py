@@ -47,7 +47,7 @@ def test_the_script_gives_the_claim_and_the_repair_gives_the_truth(seed):
 def test_an_auditor_with_only_the_case_finds_the_flaws_and_lazy_play_fails():
     played = [(case_of(seed), answer_to(case_of(seed))) for seed in SEEDS]
     agreeing = [set(Auditor(c.memo, c.script, c.data).flaws()) == set(r.flaws) for c, r in played]
-    assert sum(agreeing) >= len(SEEDS) - 1
+    assert sum(agreeing) >= 0.9 * len(SEEDS)
     for lazy in LAZY_PLAYS.values():
         assert np.mean([AuditResult(r.key, lazy(r.key)).score for _, r in played]) < 0.5
     for case, r in played:

@@ -158,6 +158,13 @@ def test_the_right_option_is_right_wherever_it_is_shuffled_to(exercise):
     assert len(letters) > 1
 
 
+@each(Choice)
+def test_a_choice_has_several_situations_with_different_right_answers(exercise):
+    situations = [exercise, *exercise.others]
+    assert len({each.options[each.answer].text for each in situations}) == len(situations) >= 3
+    assert all(len(each.hints) >= 2 for each in situations)
+
+
 @each(Decision)
 def test_a_decision_has_three_marks(exercise):
     assert len(exercise.rubric) == 3

@@ -19,6 +19,12 @@ from mlevalkit.course.bank.variants import variant_of
         ("03.1", "9,41 €"),
         ("01.1", "46 / (46 + 10)"),
         ("01.1", "0,821"),
+        ("17.2", "7.35 percentage points"),
+        ("16.1", "33.1 points"),
+        ("01.1", "82.1 per cent"),
+        ("13.2", "about 9.4 cents"),
+        ("07.1", "16 and 735"),
+        ("07.1", "16 models, and 735 rows"),
         ("07.1", "16,735"),
         ("07.1", "(16, 735)"),
         ("06.2", "10,200, 1,750"),
@@ -53,6 +59,7 @@ def test_an_endless_iterator_is_refused():
         ("01.1", 0.73, "recall-for-precision"),
         ("01.3", 0.76, "false-discovery-for-fpr"),  # 0.763, rounded
         ("01.3", 0.977, None),  # two different causes give it
+        ("16.1", 0, "equal-rates-equal-precision"),
         ("01.3", 0.17, "rounded"),
         ("01.1", 73.0, None),  # two figures are too few for two slips
         ("01.3", 76.3, "false-discovery-for-fpr"),  # as a percentage
@@ -67,6 +74,11 @@ def test_an_endless_iterator_is_refused():
 def test_a_slip_is_named_on_enough_evidence_only(question_id, answer, slip):
     verdict = question(question_id).check(answer)
     assert (verdict.correct, verdict.slip) == (False, slip)
+
+
+def test_two_answers_that_a_general_slip_also_gives_get_their_own_cause():
+    assert question("13.1", 638).check(0.634).slip == "classes-merged"
+    assert question("17.2", 890).check(0.7).slip == "ratio-for-difference"
 
 
 def test_a_number_with_no_cause_is_seldom_given_one():

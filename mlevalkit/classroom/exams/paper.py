@@ -63,6 +63,7 @@ def write_exam(
     items = [_for_paper(item, number) for number, item in enumerate(assignment.items, start=1)]
     rng, first = random.Random(seed), FIRST_ISSUED + (0 if isinstance(seed, int) else BLOCK)
     drawn = {item.id: _unlike_variants(item, versions, rng, first) for item in items}
+    items = [item.issued_for(drawn[item.id]) for item in items]
     students = roster.students if roster else []
     key = AnswerKey(
         assignment.title,
@@ -109,6 +110,8 @@ def _for_paper(item: Item, number: int) -> Item:
 
 def _unlike_variants(item: Item, versions: int, rng: random.Random, first: int) -> list[int]:
     """Variants whose answers repeat as little as they can, so that a neighbour's is no use."""
+    if item.audit:  # no two cases are alike
+        return [first + int(rng.random() * 10**12) for _ in range(versions)]
     used: Counter[str] = Counter()
     chosen = []
     for _ in range(versions):
@@ -130,7 +133,7 @@ def _part(item: Item, variant: int) -> Part:
     explanation = without_course_links(explanation_of(exercise, variant, shuffled=True))
     rubric = "\n".join(f"- {line}" for line in item.rubric if item.written_points)
     answer = written_answer(posed)
-    if not item.is_automatic:
+    if item.audit or not item.is_automatic:
         stem = paragraphs(stem, _printout(exercise, variant) if item.reason_only else "")
         return Part(item, stem, paragraphs(explanation, rubric), ROOM_TO_WRITE)
     if isinstance(exercise, Function):

@@ -8,7 +8,7 @@ from string import ascii_uppercase
 from mlevalkit.classroom.answer_key import AnswerKey
 from mlevalkit.classroom.assignment import Item
 from mlevalkit.classroom.gradebook.table import GradeRow, as_number, as_text, csv_bytes, read_sheet
-from mlevalkit.classroom.grading.results import MarkedWork, fingerprint
+from mlevalkit.classroom.grading.results import MarkedWork, answer_digest
 from mlevalkit.classroom.grading.verdicts import judged
 from mlevalkit.classroom.roster import Student
 from mlevalkit.course.bank.kinds import Function
@@ -24,8 +24,10 @@ _DATE = re.compile(r"\d+([-/.])\d+\1\d+|\d+[-. ]+[^\W\d]{3}\.?|[^\W\d]{3}[-. ]+\
 
 
 def _parts(item: Item) -> list[str]:
-    """A function is not typed in: a person reads it, and gives its points."""
-    automatic = ["points"] if isinstance(item.exercise, Function) else ["answer", "points"]
+    """A function or an audit is not typed in: a person reads it, and gives its points."""
+    automatic = (
+        ["points"] if isinstance(item.exercise, Function) or item.audit else ["answer", "points"]
+    )
     return (automatic if item.is_automatic else []) + (["reason"] if item.written_points else [])
 
 
@@ -100,7 +102,7 @@ def _marked(student: Student, row: GradeRow, key: AnswerKey, path: Path) -> Mark
             )
     work = replace(work, verdicts=verdicts, paper_marks=paper_marks, notes=doubts)
     answers = work.answers | {
-        f"{item.id} score": fingerprint([cells.get(f"{label} {p}") for p in ("answer", "points")])
+        f"{item.id} score": answer_digest([cells.get(f"{label} {p}") for p in ("answer", "points")])
         for label, item in numbered.items()
         if item.is_automatic
     }

@@ -22,7 +22,7 @@ from mlevalkit.classroom.gradebook.table import (
     question_columns,
 )
 from mlevalkit.classroom.gradebook.written import mark_value
-from mlevalkit.classroom.grading.results import fingerprint
+from mlevalkit.classroom.grading.results import answer_digest
 from mlevalkit.course.errors import CourseError
 
 WORKED_OUT = ("student", "out_of", "final_out_of", "penalty", "file", STAMP, "format_version")
@@ -54,7 +54,7 @@ def stamped_rows(store: Store, marks: list[StudentMarks]) -> list[GradeRow]:
             },
             notes=each.notes,
         )
-        if not store.get("row", stamp := f"#{fingerprint(written)}"):
+        if not store.get("row", stamp := f"#{answer_digest(written)}"):
             store.put("row", stamp, written)
         rows.append(each.row | {STAMP: stamp})
     return rows

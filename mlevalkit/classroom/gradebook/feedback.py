@@ -15,6 +15,7 @@ from mlevalkit.classroom.grading.copying import for_the_student
 from mlevalkit.classroom.grading.results import MarkedWork
 from mlevalkit.classroom.grading.verdicts import NO_ANSWER
 from mlevalkit.classroom.roster import LONGEST_NAME, UNSAFE_CHARACTER
+from mlevalkit.course.auditing.assigned import AssignedAudit
 from mlevalkit.course.bank.lesson_links import section_for
 from mlevalkit.course.bank.question import written_answer
 from mlevalkit.course.judging import Verdict
@@ -127,6 +128,8 @@ def write_reasons(book: Gradebook, path: Path) -> None:
 
 
 def right_number(item: Item, variant: int) -> str:
+    if isinstance(item.exercise, AssignedAudit):
+        return str(item.exercise.case_for(variant)["key"]["decision"])
     return written_answer(item.posed(variant))
 
 

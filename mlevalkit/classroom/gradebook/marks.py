@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from mlevalkit.classroom.gradebook.lateness import days_late
-from mlevalkit.classroom.gradebook.store import Entry, Store
+from mlevalkit.classroom.gradebook.store import MarkEntry, Store
 from mlevalkit.classroom.gradebook.table import (
     FORMAT_VERSION,
     GradeRow,
@@ -12,7 +12,7 @@ from mlevalkit.classroom.gradebook.table import (
 )
 from mlevalkit.classroom.gradebook.written import (
     ReusableComment,
-    distinct,
+    distinct_entries,
     in_words,
     reusable_comments,
     written_mark,
@@ -29,8 +29,8 @@ class StudentMarks:
         self.key, self.work, self._book = key, store.book.works[key], store.book
         self.items, self._entries = store.book.items_of(self.work), store.entries
         self.out_of = sum(item.points + item.written_points for item in self.items)
-        self.current: dict[str, list[Entry]] = {}  # by column
-        self.set_aside: list[Entry] = []  # for answers that the student has since replaced
+        self.current: dict[str, list[MarkEntry]] = {}  # by column
+        self.set_aside: list[MarkEntry] = []  # for answers that the student has since replaced
         for entry in store.entries.standing[key]:
             if entry.answer == self.work.answer_under(entry.heading):
                 self.current.setdefault(entry.heading, []).append(entry)
@@ -53,7 +53,7 @@ class StudentMarks:
 
     def entered(self, column: str) -> str:
         joint = "\n" if column.endswith(("comment", "notes")) else " or "
-        return joint.join(each.value for each in distinct(self.current.get(column, [])))
+        return joint.join(each.value for each in distinct_entries(self.current.get(column, [])))
 
     @property
     def is_set_by_hand(self) -> bool:
@@ -102,13 +102,13 @@ class StudentMarks:
         self.penalty = min(charge, max(by_points, 0))
         return max(by_points, 0) - self.penalty
 
-    def _described(self, entries: list[Entry]) -> str:
+    def _described(self, entries: list[MarkEntry]) -> str:
         said = (f"{in_words(e, self._book.items, self._entries)!r} by {e.author}" for e in entries)
         return ", or ".join(said)
 
     @cached_property
     def conflicts(self) -> list[str]:
-        rivals = {column: distinct(entries) for column, entries in self.current.items()}
+        rivals = {column: distinct_entries(entries) for column, entries in self.current.items()}
         for name, mark in self.written.items():
             rivals |= {f"a comment on {name}": each.rivals for each in mark.reused if each.rivals}
         return [f"{place} is {self._described(e)}." for place, e in rivals.items() if len(e) > 1]

@@ -18,7 +18,7 @@ from mlevalkit.classroom.gradebook.table import (
     GradeTable,
     as_cell,
     as_number,
-    in_order,
+    in_column_order,
     question_columns,
 )
 from mlevalkit.classroom.grading.results import MarkedWork, reason_digests, work_from
@@ -91,7 +91,9 @@ def _headings(table: GradeTable, items: dict[str, Item], others: list[str]) -> d
     """Today's heading for each column. A spreadsheet may have saved 02.10 as 2.1, or as a date."""
     taken = SINCE_VERSION_3 + (f"|{SINCE_VERSION_2}" if table.version == 1 else "")
     headings = {c: f"{c} (yours)" if re.fullmatch(taken, c) else c for c in table.columns}
-    expected = sorted((item.id for item in items.values() if item.is_automatic), key=in_order)
+    expected = sorted(
+        (item.id for item in items.values() if item.is_automatic), key=in_column_order
+    )
     unclaimed = list(table.columns)
     for name in expected + [each for each in others if each not in expected]:
         fitting = (c for c in unclaimed if c == name or _is_spelling(c, name))

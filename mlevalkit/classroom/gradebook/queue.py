@@ -97,7 +97,7 @@ class MarkingQueue:
             "earlier": earlier,
             "wording": item.posed(variant).wording,
             "right": right_number(item, variant),
-            "model": explanation_of(item.exercise, variant),
+            "model": explanation_of(item.exercise.situation_in(variant), variant),
         }
 
     def save(

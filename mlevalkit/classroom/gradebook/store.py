@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 from filelock import FileLock, Timeout
 
 from mlevalkit.classroom.assignment import Item
-from mlevalkit.classroom.grading.results import MarkedWork, fingerprint, work_from
+from mlevalkit.classroom.grading.results import MarkedWork, answer_digest, work_from
 from mlevalkit.classroom.roster import Export
 from mlevalkit.course.errors import CourseError
 from mlevalkit.course.notebooks.coursework import name_key
@@ -36,7 +36,7 @@ COMMIT;
 """
 
 
-class Entry(NamedTuple):
+class MarkEntry(NamedTuple):
     """What one person entered in one place."""
 
     id: str
@@ -50,7 +50,7 @@ class Entry(NamedTuple):
 
 
 def student_key(student: str) -> str:
-    return fingerprint(name_key(student))
+    return answer_digest(name_key(student))
 
 
 @dataclass
@@ -87,22 +87,24 @@ class Gradebook:
 class Entries:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
-        self.standing: defaultdict[str, list[Entry]] = defaultdict(list)  # by student
+        self.standing: defaultdict[str, list[MarkEntry]] = defaultdict(list)  # by student
         self._load()
 
-    def _select(self, condition: str) -> list[Entry]:
-        query = f"SELECT {', '.join(Entry._fields)} FROM entries WHERE {condition} ORDER BY rowid"
-        return list(map(Entry._make, self._database.execute(query)))
+    def _select(self, condition: str) -> list[MarkEntry]:
+        query = (
+            f"SELECT {', '.join(MarkEntry._fields)} FROM entries WHERE {condition} ORDER BY rowid"
+        )
+        return list(map(MarkEntry._make, self._database.execute(query)))
 
     def _load(self) -> None:
         self.standing.clear()
         for entry in self._select("NOT is_replaced"):
             self.standing[entry.student].append(entry)
 
-    def history(self) -> list[Entry]:
+    def history(self) -> list[MarkEntry]:
         return self._select("1")
 
-    def at(self, student: str, heading: str, answer: str = "") -> list[Entry]:
+    def at(self, student: str, heading: str, answer: str = "") -> list[MarkEntry]:
         return [e for e in self.standing[student] if e.heading == heading and e.answer == answer]
 
     def add(
@@ -111,14 +113,14 @@ class Entries:
         value: str,
         author: str,
         seen: Iterable[str] | None = None,
-    ) -> Entry:
+    ) -> MarkEntry:
         """`place` is a student, heading and answer. It replaces `seen`, or all that is there."""
         replaces = " ".join((each.id for each in self.at(*place)) if seen is None else seen)
         now = datetime.now().astimezone().isoformat(" ", "seconds")
-        self.take(entry := Entry(secrets.token_hex(8), *place, value, author, now, replaces))
+        self.take(entry := MarkEntry(secrets.token_hex(8), *place, value, author, now, replaces))
         return entry
 
-    def take(self, entry: Entry) -> bool:
+    def take(self, entry: MarkEntry) -> bool:
         """Says whether the entry was new here."""
         insert = "INSERT OR IGNORE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0)"
         if not self._database.execute(insert, entry).rowcount:

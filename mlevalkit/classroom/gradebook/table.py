@@ -103,14 +103,16 @@ def read_table(path: Path) -> GradeTable:
 
 
 def question_columns(book: Gradebook) -> list[str]:
-    scored = sorted((name for name, item in book.items.items() if item.is_automatic), key=in_order)
+    scored = sorted(
+        (name for name, item in book.items.items() if item.is_automatic), key=in_column_order
+    )
     written = [name for name, item in book.items.items() if item.written_points]
     # A heading such as 02.10 would be saved as the number 2.1, or as a date.
     columns = [f"{name} score" for name in scored]
     return columns + [f"{name} {part}" for name in written for part in ("reason", "comment")]
 
 
-def in_order(question: str) -> list[str]:
+def in_column_order(question: str) -> list[str]:
     return [part.zfill(3) for part in question.split(".")]
 
 

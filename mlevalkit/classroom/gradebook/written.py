@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 
 from mlevalkit.classroom.assignment import Item
-from mlevalkit.classroom.gradebook.store import Entries, Entry
+from mlevalkit.classroom.gradebook.store import Entries, MarkEntry
 from mlevalkit.classroom.gradebook.table import as_cell, as_number
 from mlevalkit.classroom.grading.results import MarkedWork
 
@@ -16,7 +16,7 @@ class ReusableComment:
     id: str
     points: float
     text: str
-    rivals: list[Entry]  # its versions, if two markers changed it in different ways
+    rivals: list[MarkEntry]  # its versions, if two markers changed it in different ways
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class WrittenMark:
     is_in_conflict: bool = False
 
 
-def distinct(entries: list[Entry]) -> list[Entry]:
+def distinct_entries(entries: list[MarkEntry]) -> list[MarkEntry]:
     """More than one is a conflict. An entry that only cleared a cell gives way to any other."""
     return list({entry.value: entry for entry in entries if entry.value}.values())
 
@@ -37,7 +37,7 @@ def reusable_comments(entries: Entries, question: str) -> dict[str, ReusableComm
     """They are entries of no student. Their ids sort by when they were made."""
     comments = {}
     for name in sorted({each.answer for each in entries.standing[""] if each.heading == question}):
-        versions = distinct(entries.at("", question, name))
+        versions = distinct_entries(entries.at("", question, name))
         points, text = json.loads(versions[-1].value)
         comments[name] = ReusableComment(name, points, text, versions if versions[1:] else [])
     return comments
@@ -66,7 +66,9 @@ def written_mark(
     entries: Entries, key: str, work: MarkedWork, item: Item, comments: dict[str, ReusableComment]
 ) -> WrittenMark:
     column = f"{item.id} reason"
-    values = [each.value for each in distinct(entries.at(key, column, work.answer_under(column)))]
+    values = [
+        each.value for each in distinct_entries(entries.at(key, column, work.answer_under(column)))
+    ]
     values = values or [as_cell(work.paper_marks.get(item.id))]
     marks = [mark_from(value, item, comments) for value in values]
     if len(marks) > 1:
@@ -74,7 +76,7 @@ def written_mark(
     return marks[0]
 
 
-def in_words(entry: Entry, items: dict[str, Item], entries: Entries) -> str:
+def in_words(entry: MarkEntry, items: dict[str, Item], entries: Entries) -> str:
     """An entry's value, for a person to read."""
     if not entry.student:
         return "{:+g} {}".format(*json.loads(entry.value))

@@ -12,7 +12,7 @@ from tqdm import tqdm
 from mlevalkit.classroom.assignment import Item
 from mlevalkit.classroom.grading.naming import Sender
 from mlevalkit.classroom.grading.processes import warm_up
-from mlevalkit.classroom.grading.results import MarkedWork, fingerprint, reason_digests
+from mlevalkit.classroom.grading.results import MarkedWork, answer_digest, reason_digests
 from mlevalkit.classroom.grading.running import (
     CRASHED,
     CellRun,
@@ -68,7 +68,7 @@ def _libraries_of(submissions: list[Submission]) -> list[str]:
     """What is worth loading once for all, going by the first few notebooks."""
     code = "".join(read_document(each.path).code for each in submissions[:5] if each.path)
     modules = ["pandas"]
-    if "sklearn" in code:
+    if "sklearn" in code or "assigned_audit" in code:
         modules += ["sklearn.linear_model", "sklearn.metrics"]
     return [*modules, "matplotlib.pyplot"] if "plot" in code else modules
 
@@ -108,7 +108,7 @@ def _grade(
             packed = pack_questions(own, [variant], for_grader=True)
             result = _with_reasons(result, items, document)
         limits = conditions.cell_seconds, conditions.megabytes
-        ran = fingerprint((document.cells, variant, items, limits))
+        ran = answer_digest((document.cells, variant, items, limits))
         if same := done.get(ran):
             found = replace(result, verdicts=same.verdicts, answers=same.answers)
             return _noting_cell_kinds(replace(found, problems=same.problems, ran=ran))

@@ -55,10 +55,10 @@ def work_from(stored: dict[str, Any]) -> MarkedWork:
     return MarkedWork(**stored)
 
 
-def fingerprint(value: object) -> str:
+def answer_digest(value: object) -> str:
     return hashlib.sha256(ascii(value).encode()).hexdigest()[:16]
 
 
 def reason_digests(reasons: dict[str, str]) -> dict[str, str]:
     """Wrapping the lines anew does not make it another answer."""
-    return {f"{name} reason": fingerprint(text.split()) for name, text in reasons.items()}
+    return {f"{name} reason": answer_digest(text.split()) for name, text in reasons.items()}

@@ -10,7 +10,7 @@ from mlevalkit.classroom.answer_key import AnswerKey
 from mlevalkit.classroom.assignment import Item, bank_item
 from mlevalkit.classroom.grading.copying import PASSED_ON, signs_of_copying
 from mlevalkit.classroom.grading.naming import Sender, sender_of
-from mlevalkit.classroom.grading.results import fingerprint
+from mlevalkit.classroom.grading.results import answer_digest
 from mlevalkit.classroom.grading.unpacking import HandedIn
 from mlevalkit.course.bank.dice import PUBLIC
 from mlevalkit.course.errors import CourseError
@@ -106,7 +106,7 @@ def _choose(own: list[tuple[HandedIn, Submission]], key: AnswerKey | None) -> Su
             if file.problem:
                 raise CourseError(file.problem)
             document = read_document(file.path)
-            submission.content = fingerprint([(c.kind, c.source) for c in document.cells])
+            submission.content = answer_digest([(c.kind, c.source) for c in document.cells])
             checked = set(ids_checked_in(document.code))
             fitness = 1 + bool(checked & wanted if key else checked)
         except CourseError as error:

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from mlevalkit.classroom.assignment import Item
-from mlevalkit.classroom.grading.results import MarkedWork, fingerprint, reason_digests
+from mlevalkit.classroom.grading.results import MarkedWork, answer_digest, reason_digests
+from mlevalkit.course.auditing.assigned import AssignedAudit
 from mlevalkit.course.judging import Verdict, judge
 from mlevalkit.course.judging.observing import Observation
 
@@ -20,12 +21,14 @@ def judged(
         if item.is_automatic
     }
     reasons = {item.id: work.reasons.get(item.id, "") for item in items if item.written_points}
-    answers = {f"{name} score": fingerprint(seen.get(name, {})) for name in verdicts}
+    answers = {f"{name} score": answer_digest(seen.get(name, {})) for name in verdicts}
     return replace(work, verdicts=verdicts, answers=answers | reason_digests(reasons))
 
 
 def _verdict(item: Item, variant: int, seen: Observation, shuffled: bool) -> Verdict:
     try:
+        if seen and isinstance(item.exercise, AssignedAudit):
+            return item.exercise.verdict_on(variant, seen)
         return judge(item.exercise, variant, seen, shuffled) if seen else NO_ANSWER
     except (ValueError, TypeError, LookupError, AttributeError):
         return Verdict(False, "What was handed in for this question is not an answer.")

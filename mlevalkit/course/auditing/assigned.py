@@ -1,12 +1,14 @@
 """An audit as a question of an assignment. Each student's case is worked out when it is issued."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 from typing import Any, ClassVar
 
 from mlevalkit.course.auditing.answers import AuditResult
 from mlevalkit.course.auditing.cases import audit, issued_seed
-from mlevalkit.course.auditing.library import checklist, page
+from mlevalkit.course.auditing.library import paper_form, shared
 from mlevalkit.course.auditing.marking import AuditKey, read_review
 from mlevalkit.course.bank.kinds import Exercise
 from mlevalkit.course.bank.question import paragraphs
@@ -34,9 +36,17 @@ class AssignedAudit(Exercise):
 
     def situation_in(self, variant: int) -> Exercise:
         case = self.case_for(variant)
-        words = paragraphs(case["wording"], page("task.md").source, checklist(self.taught))
+        words = paragraphs(case["wording"], paper_form(self.taught))
         answer = AuditResult.model_answer(AuditKey.from_json(case["key"]))
         return replace(self, text=Template(words), explanation=Template(answer))
+
+    def cells(self) -> list[str]:
+        """The code that shows a student their case, and the code in which they answer."""
+        setting = f", setting={Path(self.setting).name!r}" if self.setting else ""
+        words = {"ARGUMENTS": f'"{self.id}", lesson={self.taught}{setting}', "ID": f'"{self.id}"'}
+        words["NAME"] = "answer_" + self.id.replace(".", "_")
+        cells = shared()["coursework"]["cells"]
+        return [re.sub("|".join(words), lambda name: words[name[0]], code) for code in cells]
 
     def verdict_on(self, variant: int, seen: Observation) -> Verdict:
         key, given = AuditKey.from_json(self.case_for(variant)["key"]), seen.get("review", {})

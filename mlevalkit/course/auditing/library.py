@@ -101,6 +101,12 @@ def checklist(lesson: int) -> str:
     return "\n".join(["| Id | Flaw |\n|:--|:--|", *(f"| `{f.id}` | {f.title} |" for f in taught)])
 
 
+def paper_form(lesson: int) -> str:
+    taught = (flaw for flaw in all_flaws().values() if flaw.lesson <= lesson)
+    boxes = "  \n".join(f"☐ {flaw.title}" for flaw in taught)
+    return page("paper.md").fill({"task": page("task.md").source.strip(), "boxes": boxes})
+
+
 def setting_called(name: str) -> Setting:
     """One in audits/settings/, or a file at that path."""
     folder = material() / "audits" / "settings"

@@ -5,6 +5,7 @@ import math
 import operator
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 LONGEST = 2000  # characters
@@ -12,6 +13,8 @@ _SIGNS = str.maketrans(
     {"−": "-", "×": "*", "÷": "/", "^": "**", ";": ",", "€": "", "$": "", "£": ""}
 )
 _UNIT = re.compile(r"(?<=[\d%])\s*(?!e[-+]?\d)[a-z][a-z ]*\.?$", re.IGNORECASE)
+_LEAD_IN = re.compile(r"(?i)\A(?:(?:it is|it's|about|around|roughly|approx\w*\.?)\s+|[~≈=]\s*)+")
+_POINTS = re.compile(r"(?i)(?<=[\d%])\s*(?:(?:percentage )?points?|per ?cent|pp)\b\.?")
 _THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[, \u00a0\u202f]\d{3})+(?![\d]|,\d)")
 _DECIMAL_COMMA = re.compile(r"-?\d+,\d+ ?%?")
 _PERCENTAGE = re.compile(r"([\d.]+)\s*%")
@@ -40,9 +43,12 @@ def read_typed(text: str) -> Any:
 
 
 def other_reading(answer: object) -> Any:
-    """What else a comma could mean: "16,735" may be a pair, and the tuple 1,305 one number."""
+    """What else it could mean: "16,735" may be a pair, and the tuple 1,305 one number."""
     if isinstance(answer, str) and re.fullmatch(r"\d{1,9}(,\d{1,9}){1,9}", answer.strip()):
         return [float(part) for part in answer.split(",")]
+    if isinstance(answer, str) and _POINTS.search(answer):  # a question may count in points
+        with suppress(ValueError):
+            return read_typed(_POINTS.sub("", answer))
     if isinstance(answer, tuple) and len(answer) == 2 and isinstance(answer[0], int):
         whole, rest = answer
         if 0 < whole < 1000 and isinstance(rest, int | float) and 100 <= rest < 1000:
@@ -55,7 +61,9 @@ def other_reading(answer: object) -> Any:
 def _bare(text: str) -> str:
     if len(text) > LONGEST:
         raise ValueError("too long")
-    return _UNIT.sub("", text.translate(_SIGNS).strip()).strip()
+    text = _POINTS.sub("%", _LEAD_IN.sub("", text.translate(_SIGNS).strip())).replace("%%", "%")
+    parts = re.split(r",? +(?:and|to) +", text)
+    return ", ".join(_UNIT.sub("", part).strip() for part in parts)
 
 
 def _work_out(text: str) -> Any:

@@ -41,7 +41,7 @@ def judge_calculation(exercise: Calculation, variant: int, seen: Observation) ->
         return not_yet(
             f"You gave {as_typed(answer)}. Look for a division by zero or an empty selection."
         )
-    if not answer.any():
+    if not answer.any() and not any(_symptoms(exercise, drawn, answer)):
         look = "Print" if tables_in(drawn.data) else "Write down"
         return not_yet(
             f"0 is not right, and too many mistakes lead to it to say which. {look} each step's "
@@ -54,8 +54,10 @@ def judge_calculation(exercise: Calculation, variant: int, seen: Observation) ->
 
 def _as_meant(seen: Observation, right: Array) -> Array:
     answer = read_numbers(seen["value"])
-    if answer.size != right.size and np.size(seen.get("or", [])) == right.size:
-        answer = read_numbers(seen["or"])
+    if np.size(seen.get("or", [])) == right.size:
+        other = read_numbers(seen["or"])
+        is_in_points = (abs(right) > 1).any()  # so "7 points" is 7, and not 0.07
+        answer = other if answer.size != right.size or is_in_points else answer
     is_flat = right.ndim < 2 and sum(length > 1 for length in answer.shape) < 2
     return answer.reshape(right.shape) if answer.size == right.size and is_flat else answer
 
@@ -72,13 +74,17 @@ def _explanations(exercise: Calculation, variant: int, answer: Array) -> Iterato
         yield from _only([each for each in [rounding, *known] if _rounds_to(each.value, answer)])
     if digits >= 2 or exercise.tolerance is None:
         yield from _only(_fitting(answer, single, exercise))
-    for slip in exercise.slips:
-        if slip.is_symptom and slip.code(drawn.names | {"reply": answer}):
-            yield wrong_answer(slip, drawn.names, answer)
+    yield from _symptoms(exercise, drawn, answer)
     if digits >= 3 and not _is_near(answer, drawn.right, exercise):
         yield from _only(_fitting(answer, double, exercise))
         yield from _only(_partly(answer, drawn, known, exercise))
         yield from _only(_fitting(answer, _misuses(exercise, drawn), exercise))
+
+
+def _symptoms(exercise: Calculation, drawn: Variant, answer: Array) -> Iterator[WrongAnswer]:
+    for slip in exercise.slips:
+        if slip.is_symptom and slip.code(drawn.names | {"reply": answer}):
+            yield wrong_answer(slip, drawn.names, answer)
 
 
 def _misuses(exercise: Calculation, drawn: Variant) -> list[WrongAnswer]:

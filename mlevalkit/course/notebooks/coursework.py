@@ -3,14 +3,20 @@
 import hashlib
 import unicodedata
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from mlevalkit.course.bank.dice import BLOCK, FIRST_ISSUED
+import numpy as np
+
+from mlevalkit.course.bank.dice import BLOCK, FIRST_ISSUED, Dice
 from mlevalkit.course.bank.loading import fixed_question
 from mlevalkit.course.bank.question import pose, question
 from mlevalkit.course.bank.student_copy import unpack_questions
 from mlevalkit.course.errors import CourseError
 from mlevalkit.course.notebooks.kernel_state import state
 from mlevalkit.course.notebooks.showing import say, show_markdown
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 BLOCK_LETTERS = ["", "v", "s", "t"]  # an assignment's code starts with that of its variants' block
 ID_PLACEHOLDER = "your id"
@@ -84,6 +90,12 @@ def require_id() -> None:
     """Without it, a student would work on numbers that are not theirs."""
     if state.awaiting_id:
         raise CourseError(f"Your numbers are not set yet. {NO_ID} Then run the cell below it.")
+
+
+def own_rows(table: "pd.DataFrame") -> "pd.DataFrame":
+    """In coursework, this student's own nine tenths of a table. Otherwise all of it."""
+    require_id()
+    return table.take(Dice("project", state.variant).rows(np.arange(len(table))))
 
 
 def show_question(question_id: str, options: Sequence[str] = ()) -> None:
