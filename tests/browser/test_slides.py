@@ -1,6 +1,7 @@
 """The decks, opened from a folder with the network cut off."""
 
 import re
+from contextlib import nullcontext
 
 import nbformat
 import pytest
@@ -9,6 +10,7 @@ from playwright.sync_api import expect
 import mlevalkit as mk
 from tests.browser.notebook_words import FALSE_ELSEWHERE
 from tools.authoring import frames, prose, publishing
+from tools.checks import browsing
 from tools.slides import decks
 from tools.slides.outline import Outline
 
@@ -16,6 +18,7 @@ pytestmark = pytest.mark.browser
 each_lesson = pytest.mark.parametrize("lesson", publishing.lessons(), ids=lambda path: path.stem)
 LECTURES = ["lecture_1", "lecture_1_short", "lecture_2", "lecture_2_short"]
 LIVE = "RocSteps"
+WITH_FRAMES = (LIVE, "Prevalence")
 
 # Shows each slide in turn, and measures every run of text and every picture on it.
 FAULTS = """() => Reveal.getSlides().flatMap((slide, index) => {
@@ -56,10 +59,12 @@ FAULTS = """() => Reveal.getSlides().flatMap((slide, index) => {
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    """To save time, only one widget gets its frames."""
+    """To save time, only two widgets get their frames."""
     built, table = tmp_path_factory.mktemp("decks") / "mes diapos é", frames._cached_table
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(frames, "_cached_table", lambda w: table(w) if w.__name__ == LIVE else "{}")
+        patch.setattr(
+            frames, "_cached_table", lambda w: table(w) if w.__name__ in WITH_FRAMES else "{}"
+        )
         decks.build(built)
     return built
 
@@ -116,6 +121,7 @@ def test_every_slide_fits_and_each_answer_follows_its_question(folder, show, les
 def test_a_lecture_fits_its_slides_and_its_time(folder, show, name):
     page = show(folder / f"{name}.html")
     assert check_deck(page) >= 5
+    assert "None" not in page.locator("[data-section=Homework]").text_content()
     assert page.locator(".question .widget").count() >= 2
     notes = page.locator("aside.notes").all_text_contents()
     times = [re.match(r"Minutes (\d+) to (\d+)", each).groups() for each in notes[1:-1]]
@@ -138,6 +144,12 @@ def test_a_widget_moves_beside_its_question_and_space_still_turns(folder, show):
     assert slide.locator(".mk-layer").inner_html() != before
     page.keyboard.press("Space")
     expect(page.locator("section.present.answer .mk-readout")).to_have_text(readout)
+
+
+def test_a_widget_opens_where_its_question_starts(folder, show):
+    slide = turn_to(show(folder / "lecture_2.html"), ".question:has([data-opens])")
+    expect(slide).to_contain_text("At a prevalence of 0.1%")
+    expect(slide.locator("input").first).to_have_attribute("aria-valuetext", "0.1%")
 
 
 def test_a_table_grows_at_each_key_press(folder, show):
@@ -164,6 +176,50 @@ def test_the_speakers_view_follows_into_the_next_deck(folder, show):
     assert first.value.is_closed()
 
 
+def test_the_decks_keys_work_after_a_click_on_a_slider(folder, show):
+    page = show(folder / "02_roc_by_hand.html")
+    slider = turn_to(page, f".question:has([data-name={LIVE}])").locator("input")
+    slider.click()
+    page.keyboard.press("Escape")
+    assert page.evaluate("Reveal.isOverview()")
+    page.keyboard.press("Escape")
+    slider.click()
+    page.keyboard.press("f")
+    page.wait_for_function("document.fullscreenElement")
+    slider.click()
+    with page.expect_popup():
+        page.keyboard.press("s")
+
+
+@pytest.mark.parametrize("is_served", [False, True])
+def test_the_speaker_moves_the_rooms_widget_even_after_a_reload(folder, page, is_served):
+    with browsing.served(folder) if is_served else nullcontext(folder.as_uri()) as address:
+        page.goto(f"{address.rstrip('/')}/02_roc_by_hand.html")
+        page.wait_for_selector(".reveal.ready")
+        room = turn_to(page, f".question:has([data-name={LIVE}])").locator("input")
+        with page.expect_popup() as opened:
+            page.keyboard.press("s")
+        view = opened.value.frame_locator("#current-slide iframe")
+        own = view.locator("section.present input")
+        for stop in "12":
+            own.press("ArrowRight")
+            expect(room).to_have_value(stop)
+            page.reload()
+            page.wait_for_selector(".reveal.ready")
+            room = page.locator("section.present input")
+        page.keyboard.press("Space")
+        expect(view.locator("section.present.answer")).to_be_visible()
+        room.press("End")
+        expect(own).to_have_value(room.input_value())
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+@pytest.mark.parametrize("name", LECTURES)
+def test_a_handout_is_one_page(folder, offline_page, name, paper):
+    offline_page.goto((folder / f"{name}_handout.html").as_uri())
+    assert len(re.findall(rb"/Type /Page\b", offline_page.pdf(format=paper))) == 1
+
+
 def test_the_check_sees_what_is_too_tall_too_wide_or_too_small(folder, show):
     tall, wide, small = "word " * 900, "w" * 200, '<p style="font-size:12px">fine print</p>'
     page = show(made_up(folder, tall, wide, small))
@@ -180,7 +236,7 @@ def test_a_full_slide_is_split_and_nothing_is_lost(folder, show):
 def test_from_the_index_to_a_question_its_notes_and_its_answer(folder, offline_page):
     page = offline_page
     page.goto((folder / "index.html").as_uri())
-    assert page.get_by_role("link").count() == len(publishing.lessons()) + len(LECTURES) + 2
+    assert page.get_by_role("link").count() == len(publishing.lessons()) + 2 * len(LECTURES)
     page.get_by_text("Base rates").click()
     page.wait_for_selector(".reveal.ready")
     sheet = page.locator("section.present .sheet")

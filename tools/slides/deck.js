@@ -82,37 +82,55 @@ function split(slide) {
   slide.style.display = "";
 }
 
-// A slider keeps the arrow keys, but a clicker's keys must still turn the slide.
+function moveSlider(slider, stop) {
+  slider.value = stop;
+  slider.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+// A slider keeps the arrow keys. For any other, it gives up the focus, so that the deck acts on it.
 function connectWidgets() {
-  const turn = { " ": "next", PageDown: "next", PageUp: "prev" };
-  addEventListener("keydown", (event) => {
-    if (!event.target.matches("input") || !turn[event.key]) return;
-    event.preventDefault();
-    event.stopPropagation();
-    Reveal[turn[event.key]]();
+  addEventListener("keydown", ({ target, key }) => {
+    if (target.matches("input") && !/^(Arrow|Tab|Shift|Home|End)/.test(key)) target.blur();
   }, true);
+  for (const slider of document.querySelectorAll("[data-opens] input")) {
+    const stop = JSON.parse(slider.closest("[data-opens]").dataset.opens)[slider.getAttribute("aria-label")];
+    if (stop) moveSlider(slider, JSON.parse(slider.dataset.names).indexOf(stop));
+  }
   Reveal.on("slidechanged", ({ previousSlide, currentSlide }) => {
     document.activeElement.blur();
     if (!currentSlide.matches(".answer") || !previousSlide) return;
     const before = previousSlide.querySelectorAll("input"); // the answer goes on from the question
     currentSlide.querySelectorAll("input").forEach((slider, place) => {
-      slider.value = before[place]?.value ?? slider.value;
-      slider.dispatchEvent(new Event("input", { bubbles: true }));
+      moveSlider(slider, before[place]?.value ?? slider.value);
     });
   });
 }
 
-// The speaker's view would go on showing the last deck. So it closes with that deck, and opens
-// again at the first key in the next: a browser allows no new window before that.
+// The speaker's view shows the deck in a frame. A slider moves there and for the room together.
+function shareSliders(findSpeaker) {
+  const sliders = [...document.querySelectorAll(".slides input")];
+  const other = () => (parent === window ? findSpeaker()?.frames[0] : parent.opener);
+  addEventListener("input", ({ target, isTrusted }) => {
+    if (isTrusted) other()?.postMessage({ slider: sliders.indexOf(target), stop: target.value }, "*");
+  });
+  addEventListener("message", ({ data }) => {
+    if (sliders[data?.slider]) moveSlider(sliders[data.slider], data.stop);
+  });
+}
+
+// The speaker's view outlives a reload, but would go on showing this deck after a link to another.
+// So it closes then, and opens again at the first key: a browser allows no new window before that.
 function keepSpeakerInStep() {
   const SPEAKING = "mlevalkit-speaking"; // a window's name outlives its page, even in a folder
   let speaker;
   addEventListener("message", (event) => {
     if (String(event.data).includes('"namespace":"reveal-notes"')) speaker = event.source;
   });
-  addEventListener("beforeunload", () => {
-    window.name = speaker && !speaker.closed ? SPEAKING : window.name;
-    speaker?.close();
+  shareSliders(() => speaker);
+  addEventListener("click", ({ target }) => {
+    if (!target.closest('a[href$=".html"]') || !speaker || speaker.closed) return;
+    window.name = SPEAKING;
+    speaker.close();
   });
   if (window.name !== SPEAKING) return;
   addEventListener("keydown", () => {

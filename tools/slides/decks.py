@@ -42,10 +42,9 @@ def build(folder: Path, own_plans: Sequence[Path] = ()) -> None:
             write_deck(
                 folder / f"{version.name}.html", plan.title, lecture_slides(version, widget_markup)
             )
-        if tasks := handout_tasks(plan):
-            _write(
-                folder / f"{plan.name}_handout.html", "handout.html", title=plan.title, tasks=tasks
-            )
+            if tasks := handout_tasks(version):
+                handout = folder / f"{version.name}_handout.html"
+                _write(handout, "handout.html", title=plan.title, tasks=tasks)
     titles = {name: publishing.title(prose.read(path)) for name, path in lessons.items()}
     for name, path in lessons.items():
         slides = [*Outline(read_cells(path), widget_markup).slides, _links_slide(name, titles)]

@@ -75,7 +75,7 @@ def _homework_slide(plan: Plan) -> Slide:
     titles = _lessons_in(plan)
     rows = "".join(
         f"<tr><td>{number} {escape(titles[number])}</td>"
-        f"<td>{', '.join(ids) or 'None yet'}</td></tr>"
+        f"<td>{', '.join(ids) or 'Finish the lesson, then start on its exercises'}</td></tr>"
         for number, ids in homework(plan).items()
     )
     blocks = [

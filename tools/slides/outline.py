@@ -1,8 +1,10 @@
 """Turns a notebook's cells into slides, by the settings in docs/adding-a-lesson.md."""
 
+import json
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -77,6 +79,8 @@ class Outline:
         if role in ("slide", "subslide"):
             self._start()
         repeated = [blocks.result_block(output) for output in cell.get("repeated", [])]
+        if settings.get("sliders") and self._widget:
+            self._widget = _opening_at(self._widget, settings["sliders"])
         if settings.get("notes"):
             self._slides[-1].notes += prose_blocks(settings["notes"])
         if role == "notes":
@@ -141,6 +145,17 @@ class Outline:
             else:
                 slide.notes.append(blocks.code_note(cell.source))
         slide.blocks += [blocks.result_block(each, settings.get("grow")) for each in cell.outputs]
+
+
+def _opening_at(widget: str, stops: dict[str, str]) -> str:
+    """The widget, for deck.js to open with these stops, by their sliders' labels."""
+    for slider in BeautifulSoup(widget, "html.parser").select("input"):
+        stop = stops.get(str(slider["aria-label"]))
+        if stop and stop not in json.loads(str(slider["data-names"])):
+            raise ValueError(f"The slider {slider['aria-label']!r} has no stop {stop!r}.")
+    return (
+        f'<div class="widget" data-opens="{escape(json.dumps(stops))}">{widget.partition(">")[2]}'
+    )
 
 
 def _question_in(paragraphs: list[str]) -> str:
