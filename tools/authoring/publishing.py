@@ -2,6 +2,7 @@
 
 import argparse
 import base64
+import json
 import re
 import shutil
 import tempfile
@@ -15,10 +16,14 @@ from bs4 import BeautifulSoup
 from latex2mathml.converter import convert
 
 from mlevalkit.course.notebooks.markdown import as_html
+from mlevalkit.course.notebooks.notebook_format import refuse_newer
+from mlevalkit.support.writing import write_whole
 from tools.authoring import prose
 
 ROOT = Path(__file__).parents[2]
-STAMP = ".built-by-mlevalkit"
+STAMP = ".built-by-mlevalkit"  # lists the files that the last build wrote
+STAMP_VERSION = 1
+IN_A_NEW_REPOSITORY = (".", "CNAME", "README", "LICENSE")
 
 
 @dataclass(frozen=True)
@@ -95,20 +100,55 @@ def publish(
         "-o", "--output", type=Path, default=ROOT / "build" / name, help=f"default: build/{name}"
     )
     folder = parser.parse_args().output.expanduser().resolve()
-    is_ours = (folder / STAMP).exists()
-    if folder.is_file() or (folder.exists() and any(folder.iterdir()) and not is_ours):
+    held = [path.name for path in folder.iterdir()] if folder.is_dir() else []
+    is_free = STAMP in held or all(each.startswith(IN_A_NEW_REPOSITORY) for each in held)
+    if folder.is_file() or not is_free:
         parser.exit(1, f"{folder} holds other files. Name a new or empty folder.\n")
     print(f"Building the {name} ...", flush=True)
     with tempfile.TemporaryDirectory() as scratch:
         fresh = Path(scratch) / name
         try:
             warnings = build(fresh)
+            (fresh / ".nojekyll").touch()  # or GitHub Pages drops folders such as _static
+            _replace_build(fresh, folder)
         except ValueError as error:
             parser.exit(1, f"{error}\n")
-        (fresh / STAMP).write_text("The next build replaces this whole folder.\n", "utf-8")
-        if is_ours:
-            shutil.rmtree(folder)
-        shutil.copytree(fresh, folder, dirs_exist_ok=True)
     print(f"Open {folder / 'index.html'}")
     if warnings:
         parser.exit(1, f"It was built, with these faults:\n{warnings}")
+
+
+def _files_in(folder: Path) -> set[str]:
+    return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
+
+
+def _replace_build(fresh: Path, folder: Path) -> None:
+    """Remove or overwrite only what the last build wrote."""
+    new, present = _files_in(fresh), _files_in(folder)
+    try:
+        stamp = json.loads((folder / STAMP).read_bytes())
+    except FileNotFoundError:
+        old = set()
+    except ValueError:  # an earlier release wrote a sentence, and no list
+        old = new & present
+        if others := sorted(name for name in present - new if not name.startswith(".")):
+            print(f"The last build left no list. Delete those that are not yours: {others}")
+    else:
+        refuse_newer(str(folder / STAMP), stamp["format_version"], STAMP_VERSION)
+        old = present.intersection(stamp["files"])
+    for name in sorted(new & (present - old)):
+        if (folder / name).read_bytes() != (fresh / name).read_bytes():
+            raise ValueError(f"The build would overwrite your {folder / name}. Move it away.")
+
+    def note(names: set[str]) -> None:
+        content = {"format_version": STAMP_VERSION, "files": sorted(names)}
+        write_whole(folder / STAMP, json.dumps(content, indent=0))
+
+    folder.mkdir(parents=True, exist_ok=True)
+    note(old | new)  # so that a build which is cut short can be replaced too
+    for path in (folder / name for name in old - new):
+        path.unlink()
+        while not any((path := path.parent).iterdir()):
+            path.rmdir()
+    shutil.copytree(fresh, folder, dirs_exist_ok=True)
+    note(new)
