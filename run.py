@@ -4,7 +4,7 @@
     python run.py test        run every test and notebook
     python run.py projector   show one lesson's widget in large type, as in: projector 04
     python run.py slides      build the lectures, and a deck for each lesson
-    python run.py site        build the course as a static site
+    python run.py site        build a static site; for your own course, add --from DIR
     python run.py lint        check style and types
     python run.py bench       measure speed beside scikit-learn
 
@@ -164,7 +164,11 @@ def main(arguments: "list[str]") -> int:
     # uv leaves compiling to the first import. If that is not kept, every kernel does it again.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     set_up(pins)
-    os.chdir(ROOT)
+    if arguments[0] == "site":  # its paths start from where the command was typed
+        paths = [str(ROOT), *filter(None, [os.environ.get("PYTHONPATH")])]
+        os.environ["PYTHONPATH"] = os.pathsep.join(paths)
+    else:
+        os.chdir(ROOT)
     os.environ["PATH"] = f"{PYTHON.parent}{os.pathsep}{os.environ.get('PATH', '')}"
     command = [str(PYTHON), "-m", *job.split(), *arguments[1:]]
     if os.name != "nt":

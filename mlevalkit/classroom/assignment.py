@@ -15,7 +15,7 @@ from tqdm import tqdm
 from mlevalkit.course.auditing.assigned import AssignedAudit
 from mlevalkit.course.auditing.cases import LAST_LESSON, lesson_number
 from mlevalkit.course.auditing.library import setting_called, shared
-from mlevalkit.course.bank.catalogue import find
+from mlevalkit.course.bank.catalogue import find, lesson_of
 from mlevalkit.course.bank.code import FileLine
 from mlevalkit.course.bank.kinds import OWN_ID, Exercise
 from mlevalkit.course.bank.loading import fixed_question, parse_question, source_of
@@ -95,6 +95,9 @@ class Assignment:
 
 def bank_item(exercise_id: str, points: float = 1, written_points: float | None = None) -> Item:
     exercise = find(exercise_id)
+    if not (lesson := lesson_of(exercise.id[:2])).is_installed:
+        file = f"questions/{lesson.notebook}/{exercise.id}.md"
+        raise CourseError(f'{exercise.id} is your own. Set it in a .toml file, as file = "{file}".')
     rubric = list(exercise.rubric)
     written = len(rubric) if written_points is None else written_points
     return Item(exercise.id, exercise.title, points, written, rubric)

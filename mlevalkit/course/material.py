@@ -1,19 +1,29 @@
 """Which files make up the course. The wheel's build runs this alone: import nothing of ours."""
 
+import os
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1]
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
 LINKED_PAGES = ("glossary", "measures", "uncertainty", "report", "self-study", "audits")
-COURSE = ("notebooks/*.ipynb", "exercises/*.ipynb", *(f"docs/{name}.md" for name in LINKED_PAGES))
+COURSE = (
+    "notebooks/*.ipynb",
+    "exercises/*.ipynb",
+    "data/**/*.*",
+    *(f"docs/{name}.md" for name in LINKED_PAGES),
+)
 SOLUTIONS = "solutions/*.ipynb"
-QUESTIONS = ("questions/*.toml", "questions/*/*.toml", "questions/*/*.md", "audits/**/*.*")
+QUESTIONS = ("questions/*.*", "questions/*/*.toml", "questions/*/*.md", "audits/**/*.*")
+DROPPED = "dropped.txt"  # in questions/: the lessons that an adapted course does without
+SETTING = "MLEVALKIT_MATERIAL"  # a folder to use in place of the package's, while a site is built
 # In the wheel for the commands' help to name, but not copied to learners.
 INSTRUCTORS_PAGES = ("docs/assignments.md", "docs/grading*.md", "docs/writing-exercises.md")
 
 
 def material() -> Path:
     """Where the course's files are: inside an installed package, or beside it in a checkout."""
+    if chosen := os.environ.get(SETTING):
+        return Path(chosen)
     for folder in (PACKAGE / "material", PACKAGE.parent):
         if (folder / "questions").is_dir():
             return folder

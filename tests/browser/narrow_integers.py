@@ -55,7 +55,7 @@ NODE = """
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 const [runtime, script] = process.argv.slice(1);
-const { loadPyodide } = await import(pathToFileURL(`${runtime}/pyodide.mjs`));
+const { loadPyodide } = await import(pathToFileURL(`${runtime}/pyodide.js`));
 const python = await loadPyodide({ indexURL: `${runtime}/` });
 const extractDir = python.runPython("import site; site.getsitepackages()[0]");
 for (const name of ["libraries", "course"]) {

@@ -107,3 +107,15 @@ def test_the_first_releases_copy_is_recognised_after_a_run_and_so_is_a_cut_one(t
     run_and_save(tmp_path / old)
     (tmp_path / cut).touch()
     assert workspace.copy_course(tmp_path).updated == [old, cut]
+
+
+def test_a_deleted_lesson_stays_deleted_until_it_is_restored(tmp_path, capsys):
+    main(["init", str(tmp_path)])
+    deleted = [tmp_path / "notebooks/02_roc_by_hand.ipynb", tmp_path / "exercises/project.ipynb"]
+    for path in deleted:
+        path.unlink()
+    main(["init", str(tmp_path)])
+    assert not any(path.exists() for path in deleted)
+    assert "Left out 2 file(s)" in capsys.readouterr().out
+    main(["init", str(tmp_path), "--restore"])
+    assert all(path.exists() for path in deleted)

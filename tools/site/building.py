@@ -1,5 +1,6 @@
 """Lays the course out as Sphinx sources, in the repository's own shape, and runs Sphinx on them."""
 
+import json
 import os
 import re
 import shutil
@@ -10,10 +11,13 @@ from pathlib import Path
 
 from mlevalkit import widgets
 from mlevalkit.course.bank.catalogue import all_lessons
+from mlevalkit.course.bank.loading import source_of
+from mlevalkit.course.material import material
+from mlevalkit.course.notebooks.adapting import unlinked
 from mlevalkit.widgets.standalone import WEB
-from tools.authoring import frames
+from tools.authoring import frames, prose, publishing
 from tools.authoring.publishing import ROOT
-from tools.site import audits, downloads, notebooks, questions, reference, runtime
+from tools.site import adapted, audits, downloads, notebooks, questions, reference, runtime
 
 HERE = Path(__file__).parent
 FOR_LEARNERS = [
@@ -31,8 +35,25 @@ FOR_INSTRUCTORS = ["teaching", "assignments", "grading", "grading-systems", "gra
 LINK = re.compile(r'(?:(?<=\]\()|(?<=\]: )|(?<=src="))[\w./-]+(?=[)#"]|$)', re.MULTILINE)
 
 
-def build(folder: Path) -> str:
+HTML_LINK = re.compile(r'<a href="\.\./(\w+/\w+\.html)[^"]*">(.*?)</a>')
+SOLUTION = re.compile(r"<details><summary>Solution</summary>.*?</details>", re.DOTALL)
+
+
+def build(folder: Path, course: Path | None = None, *, solutions: bool = True) -> str:
     """Write the site into `folder`, and return what Sphinx warns of, such as a dead link."""
+    if not course and solutions:
+        return _build(folder)
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        adapted.staged(course or ROOT, Path(scratch), FOR_LEARNERS, solutions=solutions),
+    ):
+        readme = course and course / "README.md"
+        opening = source_of(readme) if readme and readme.exists() else "# Evaluating classifiers"
+        return _build(folder, opening, solutions)
+
+
+def _build(folder: Path, own_opening: str = "", solutions: bool = True) -> str:
+    """From `material()`: this repository, or an adapted course, which has its own opening."""
     with tempfile.TemporaryDirectory() as scratch:
         sources, static = Path(scratch) / "sources", folder / "_static"
         static.mkdir(parents=True)
@@ -42,7 +63,12 @@ def build(folder: Path) -> str:
         downloads.write_downloads(
             folder / "downloads", _notebooks("notebooks") + _notebooks("exercises")
         )
-        _write_sources(sources, static)
+        _write_sources(sources, static, own_opening, solutions)
+        if own_opening:
+            with (static / "build.js").open("a", encoding="utf-8") as script:
+                script.write(f"const MK_ABSENT = {json.dumps(_absent())};\n")
+                script.write(f"const MK_SOLUTIONS = {json.dumps(solutions)};\n")
+                script.write(source_of(HERE / "adapted.js"))
         flags = ["--quiet", "--conf-dir", HERE, "--doctree-dir", scratch]
         command = [sys.executable, "-m", "sphinx", *flags, sources, folder]
         done = subprocess.run(
@@ -68,49 +94,63 @@ def _write_checker(static: Path) -> None:
 
 
 def _notebooks(folder: str) -> list[Path]:
-    return sorted(ROOT.glob(f"{folder}/*.ipynb"), key=lambda path: (path.stem == "project", path))
+    found = material().glob(f"{folder}/*.ipynb")
+    return sorted(found, key=lambda path: (path.stem == "project", path))
+
+
+def _absent() -> list[str]:
+    """The standard site's pages for the notebooks that this course lacks."""
+    names = [path.relative_to(ROOT) for path in sorted(ROOT.glob("[ne]*/*.ipynb"))]
+    return [n.with_suffix(".html").as_posix() for n in names if not (material() / n).exists()]
 
 
 def _own_page(name: str, **parts: object) -> str:
     return (HERE / "pages" / f"{name}.md").read_text(encoding="utf-8").format(**parts)
 
 
-def _home(static: Path) -> str:
+def _home(static: Path, own_opening: str) -> str:
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    shared = {
+        "wheel": downloads.WHEEL,
+        "credits": readme.partition("## Credits and licence")[2].strip(),
+    }
+    if own_opening:
+        lessons = "\n".join(
+            f"- [{publishing.title(prose.read(path))}](<notebooks/{path.stem}.md>)"
+            for path in _notebooks("notebooks")
+        )
+        return _own_page("adapted_home", opening=own_opening, lessons=lessons, **shared)
     exercises = [exercise for lesson in all_lessons() for exercise in lesson.exercises]
     widget = frames.write_widget(widgets.Threshold, static, "_static")
-    readme = (ROOT / "README.md").read_text(encoding="utf-8")
     return _own_page(
         "home",
         widget=notebooks.raw(f'<div class="picture">{widget}</div>'),
         on_the_page=sum(not exercise.needs for exercise in exercises),
         total=len(exercises),
-        wheel=downloads.WHEEL,
         notebooks=downloads.ALL_NOTEBOOKS,
-        credits=readme.partition("## Credits and licence")[2].strip(),
+        **shared,
     )
 
 
-def _exercise_pages(static: Path) -> dict[Path, str]:
-    folder = ROOT / "exercises"
-    pages = {
-        path: notebooks.exercises_page(lesson, path)
-        for lesson in all_lessons()
-        if (path := folder / f"{lesson.notebook}.ipynb").exists()
-    }
-    pages[folder / "revision.ipynb"] = _own_page(
-        "revision",
-        practice=notebooks.raw(questions.practice_html()),
-        quiz=notebooks.raw(questions.quiz_html()),
-        record=notebooks.raw(questions.record_html()),
-    )
-    pages[folder / "audits.ipynb"] = _own_page("audits", cases=notebooks.raw(audits.write(static)))
-    project = folder / "project.ipynb"
-    return pages | {project: notebooks.project_page(project, static)}
+def _exercise_page(path: Path, static: Path) -> str:
+    if path.stem == "revision":
+        return _own_page(
+            "revision",
+            practice=notebooks.raw(questions.practice_html()),
+            quiz=notebooks.raw(questions.quiz_html()),
+            record=notebooks.raw(questions.record_html()),
+        )
+    if path.stem == "audits":
+        return _own_page("audits", cases=notebooks.raw(audits.write(static)))
+    if path.stem == "project":
+        return notebooks.project_page(path, static)
+    lesson = next((each for each in all_lessons() if each.notebook == path.stem), None)
+    return notebooks.exercises_page(lesson, path) if lesson else notebooks.page(path, static)
 
 
-def _write_sources(sources: Path, static: Path) -> None:
-    lessons, exercises = _notebooks("notebooks"), _notebooks("exercises")
-    manual = {path.stem: path for path in sorted(ROOT.glob("docs/*.md"))}
+def _write_sources(sources: Path, static: Path, own_opening: str, solutions: bool) -> None:
+    root, lessons, exercises = material(), _notebooks("notebooks"), _notebooks("exercises")
+    manual = {path.stem: path for path in sorted(root.glob("docs/*.md"))}
     learning, teaching = (
         [manual.pop(name) for name in names if name in manual]
         for names in (FOR_LEARNERS, FOR_INSTRUCTORS)
@@ -118,21 +158,31 @@ def _write_sources(sources: Path, static: Path) -> None:
     menus = {
         "Lessons": lessons,
         "Exercises": exercises,
-        "Look it up": [*learning, ROOT / "api/index"],
+        "Look it up": [*learning, root / "api/index"],
         "For instructors": teaching,
-        "For maintainers": list(manual.values()),
+        "More" if own_opening else "For maintainers": list(manual.values()),
     }
-    pages = {path: notebooks.page(path, static) for path in lessons} | _exercise_pages(static)
-    pages |= {path: path.read_text(encoding="utf-8") for path in ROOT.glob("docs/*.md")}
-    pages[ROOT / "README.md"] = _home(static) + "".join(_menu(*menu) for menu in menus.items())
+    pages = {path: notebooks.page(path, static) for path in lessons}
+    pages |= {path: _exercise_page(path, static) for path in exercises}
+    pages |= {path: source_of(path) for path in root.glob("docs/*.md")}
+    listed = "".join(_menu(caption, paths) for caption, paths in menus.items() if paths)
+    pages[root / "README.md"] = _home(static, own_opening) + listed
     for path, text in pages.items():
+        text = _without_dead_links(text, path) if own_opening else text
+        text = text if solutions else SOLUTION.sub("", text)
         _write(sources / _page_name(path), _relink(text, path, set(pages), sources))
     for name, text in reference.pages().items():
         _write(sources / "api" / name, text)
 
 
+def _without_dead_links(text: str, origin: Path) -> str:
+    absent = _absent()
+    text = HTML_LINK.sub(lambda link: link[2] if link[1] in absent else link[0], text)
+    return unlinked(text, origin.relative_to(material()), material(), set())
+
+
 def _page_name(path: Path) -> str:
-    name = path.relative_to(ROOT).with_suffix(".md").as_posix()
+    name = path.relative_to(material()).with_suffix(".md").as_posix()
     return "index.md" if name == "README.md" else name
 
 
@@ -147,9 +197,9 @@ def _relink(text: str, origin: Path, pages: set[Path], sources: Path) -> str:
     def follow(link: re.Match[str]) -> str:
         target = Path(os.path.normpath(origin.parent / link[0]))
         if inside := sorted(page for page in pages if target in (page, page.parent)):
-            return "../" * (len(origin.relative_to(ROOT).parts) - 1) + _page_name(inside[0])
-        if target.is_file() and target.is_relative_to(ROOT):
-            copy = sources / target.relative_to(ROOT)
+            return "../" * (len(origin.relative_to(material()).parts) - 1) + _page_name(inside[0])
+        if target.is_file() and target.is_relative_to(material()):
+            copy = sources / target.relative_to(material())
             copy.parent.mkdir(parents=True, exist_ok=True)
             heading = b"---\norphan: true\n---\n" if target.suffix == ".md" else b""
             copy.write_bytes(heading + target.read_bytes())

@@ -7,8 +7,8 @@ from pathlib import Path
 from hatchling.builders.wheel import WheelBuilder
 
 from mlevalkit import __version__
+from mlevalkit.course.material import material
 from mlevalkit.course.notebooks.notebook_format import notebook_text
-from tools.authoring.publishing import ROOT
 
 WHEEL = f"mlevalkit-{__version__}-py3-none-any.whl"
 ALL_NOTEBOOKS = "mlevalkit-notebooks.zip"
@@ -62,7 +62,7 @@ def with_set_up(path: Path) -> str:
 
 
 def write_wheel(folder: Path) -> None:
-    list(WheelBuilder(str(ROOT)).build(directory=str(folder), versions=["standard"]))
+    list(WheelBuilder(str(material())).build(directory=str(folder), versions=["standard"]))
 
 
 def write_downloads(folder: Path, notebooks: list[Path]) -> None:
@@ -70,7 +70,9 @@ def write_downloads(folder: Path, notebooks: list[Path]) -> None:
     write_wheel(folder)
     with zipfile.ZipFile(folder / ALL_NOTEBOOKS, "w", zipfile.ZIP_DEFLATED) as archive:
         for path in notebooks:
-            name, text = path.relative_to(ROOT), with_set_up(path)
+            name, text = path.relative_to(material()), with_set_up(path)
             (folder / name).parent.mkdir(exist_ok=True)
             (folder / name).write_text(text, encoding="utf-8")
             archive.writestr(f"mlevalkit-course/{name.as_posix()}", text)
+        for path in sorted(material().glob("data/**/*.*")):
+            archive.write(path, f"mlevalkit-course/{path.relative_to(material()).as_posix()}")

@@ -53,6 +53,10 @@ def write_runtime(folder: Path) -> str:
     contents = {Path(name): path.read_bytes() for name, path in files.items()}
     _zip(folder / "course.zip", iter(contents.items()))
     _compile(folder, "course")
+    for module in folder.glob("*.mjs"):  # stock nginx sends these as a type that browsers refuse
+        code = module.read_bytes().replace(b"pyodide.asm.mjs", b"pyodide.asm.js")
+        module.with_suffix(".js").write_bytes(code)
+        module.unlink()
     return hashlib.sha256(b"".join(contents.values())).hexdigest()[:12]
 
 

@@ -12,6 +12,7 @@ from mlevalkit.classroom.grading.copying import PASSED_ON, signs_of_copying
 from mlevalkit.classroom.grading.naming import Sender, sender_of
 from mlevalkit.classroom.grading.results import answer_digest
 from mlevalkit.classroom.grading.unpacking import HandedIn
+from mlevalkit.course.bank.catalogue import lesson_of
 from mlevalkit.course.bank.dice import PUBLIC
 from mlevalkit.course.errors import CourseError
 from mlevalkit.course.notebooks.coursework import ID_PLACEHOLDER, name_key
@@ -140,6 +141,7 @@ def _typed_ids(document: Document) -> list[str]:
 def _set_lessons(submissions: list[Submission], set_lesson: str | None) -> None:
     """With no key: the lesson that was set, or a notebook's own, or the most common one."""
     own_lessons = [each.lesson if each else None for each in map(_read, submissions)]
+    own_lessons = [own if own and lesson_of(own).is_installed else None for own in own_lessons]
     counts = Counter(filter(None, own_lessons))
     usual = set_lesson or max(counts, key=counts.__getitem__, default=None)
     typical = next(

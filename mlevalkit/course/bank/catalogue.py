@@ -1,6 +1,7 @@
 """Finding a question: in questions/, in this notebook's assignment, or by its file's path.
 
 A lesson is a folder there, named as its notebook is. A file is read when it is first asked for.
+An adapted course can add lessons in a questions/ of its own, but never replace one of ours.
 """
 
 import os
@@ -12,7 +13,7 @@ from pathlib import Path
 from mlevalkit.course.bank.kinds import BANK_ID, OWN_ID, Exercise
 from mlevalkit.course.bank.loading import parse_question, source_of
 from mlevalkit.course.errors import CourseError
-from mlevalkit.course.material import questions_folder
+from mlevalkit.course.material import DROPPED, questions_folder
 from mlevalkit.course.notebooks.kernel_state import state
 
 
@@ -28,6 +29,11 @@ class Lesson:
     @property
     def number(self) -> str:
         return self.notebook[:2]
+
+    @property
+    def is_installed(self) -> bool:
+        """Whether it comes with the package, so that the grader has it too."""
+        return self.folder.parent == questions_folder()
 
     @cached_property
     def title(self) -> str:
@@ -62,9 +68,31 @@ def _read(folder: Path, exercise_id: str) -> Exercise:
     return parse_question(source_of(folder / f"{exercise_id}.md"), file, exercise_id)
 
 
+def _question_folders() -> tuple[Path, ...]:
+    """The package's, then that of the course's folder which this notebook is in."""
+    try:
+        here = Path.cwd()
+    except OSError:
+        return (questions_folder(),)
+    course = next((each for each in (here, *here.parents) if (each / "notebooks").is_dir()), None)
+    return (questions_folder(), *([course / "questions"] if course else []))
+
+
 @cache
+def _lessons_in(*folders: Path) -> tuple[Lesson, ...]:
+    found: dict[str, Lesson] = {}
+    for folder in folders:
+        for path in sorted(folder.glob("[0-9][0-9]*/lesson.toml")):
+            found.setdefault(path.parent.name[:2], Lesson(path.parent))
+    return tuple(found[number] for number in sorted(found))
+
+
 def all_lessons() -> tuple[Lesson, ...]:
-    return tuple(Lesson(path.parent) for path in sorted(questions_folder().glob("*/lesson.toml")))
+    """Without those that an adapted course has dropped. Their questions can still be asked for."""
+    folders = _question_folders()
+    lists = [folder / DROPPED for folder in folders if (folder / DROPPED).is_file()]
+    dropped = " ".join(map(source_of, lists)).split()
+    return tuple(lesson for lesson in _lessons_in(*folders) if lesson.notebook not in dropped)
 
 
 def lesson_numbers() -> list[str]:
@@ -74,7 +102,7 @@ def lesson_numbers() -> list[str]:
 
 def lesson_of(number: int | str) -> Lesson:
     """The lesson with this number, as in 4 or "04"."""
-    for lesson in all_lessons():
+    for lesson in _lessons_in(*_question_folders()):
         if lesson.number == str(number).strip().zfill(2):
             return lesson
     raise CourseError(f"Lesson {number} has no exercises. These do: {', '.join(lesson_numbers())}.")

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from mlevalkit.course.errors import CourseError
-from mlevalkit.course.material import COURSE, SOLUTIONS, material
+from mlevalkit.course.material import COURSE, DROPPED, SOLUTIONS, material
+from mlevalkit.course.notebooks.adapting import dropped_lessons, without_dead_links
 from mlevalkit.course.notebooks.notebook_format import notebook_text, refuse_newer
 from mlevalkit.support.writing import write_new, write_whole
 
@@ -27,6 +28,8 @@ class Copied:
     updated: list[Path] = field(default_factory=list)
     differing: list[Path] = field(default_factory=list)  # the learner's own, left alone
     beside: dict[Path, Path] = field(default_factory=dict)  # for some of those, the new version
+    deleted: list[Path] = field(default_factory=list)  # and not brought back
+    lost: dict[Path, set[str]] = field(default_factory=dict)  # the missing pages that each links to
 
 
 def fingerprint(name: Path, content: bytes) -> str:
@@ -39,8 +42,13 @@ def fingerprint(name: Path, content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
 
 
-def copy_course(folder: Path, solutions: bool = False, source: Path | None = None) -> Copied:
-    """Bring `folder` up to date with the course, or with an adapted one in `source`."""
+def copy_course(
+    folder: Path, solutions: bool = False, source: Path | None = None, *, restore: bool = False
+) -> Copied:
+    """Bring `folder` up to date with the course, or with an adapted one in `source`.
+
+    Whoever deletes a lesson of the standard course is adapting it: only `restore` undoes that.
+    """
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"{folder} is a file. Name a folder, or a new one to be made.")
     if source and not any(source.glob("**/*.ipynb")):
@@ -54,10 +62,22 @@ def copy_course(folder: Path, solutions: bool = False, source: Path | None = Non
     if origin.resolve() == folder.resolve():
         return copied
     released = json.loads(FIRST_RELEASE.read_bytes())
-    for name in _files_of(origin, folder, is_adapted=bool(ledger["source"])):
+    is_adapted = bool(ledger["source"])
+    names = files_of(origin, folder, is_adapted)
+    deleted = [n for n in names if n.as_posix() in ledger["files"] and not (folder / n).exists()]
+    if not (restore or is_adapted) and any(name.parts[0] == "notebooks" for name in deleted):
+        copied.deleted.extend(deleted)
+    listing = Path("questions", DROPPED)
+    dropped = dropped_lessons(origin) if is_adapted and origin.exists() else None
+    if dropped or (dropped is not None and listing.as_posix() in ledger["files"]):
+        given = ledger["files"].setdefault(listing.as_posix(), [])
+        _deliver(folder, listing, "\n".join(dropped).encode(), given, Copied())
+    for name in (name for name in names if name not in copied.deleted):
         if name.parts[0] == "solutions" and not (solutions or (folder / name).exists()):
             continue
         content = _for_learner(name, (origin / name).read_bytes())
+        if is_adapted:
+            content = without_dead_links(name, content, origin, copied.lost.setdefault(name, set()))
         given = ledger["files"].setdefault(name.as_posix(), [])
         if not given and name.as_posix() in released:
             given.append(released[name.as_posix()])
@@ -95,7 +115,7 @@ def _fingerprint_at(path: Path) -> str | None:
     return fingerprint(path, path.read_bytes()) if path.is_file() else None
 
 
-def _files_of(origin: Path, folder: Path, is_adapted: bool) -> list[Path]:
+def files_of(origin: Path, folder: Path, is_adapted: bool) -> list[Path]:
     patterns = ("**/*",) if is_adapted else (*COURSE, SOLUTIONS)
     found = [path for pattern in patterns for path in sorted(origin.glob(pattern))]
     if is_adapted and folder.resolve().is_relative_to(origin):

@@ -11,7 +11,7 @@ async function bytesOf(name) {
 async function start() {
   tell("Loading Python", 0.1);
   const archives = Promise.all(["libraries.zip", "course.zip"].map(bytesOf));
-  const { loadPyodide } = await import(`${runtime}pyodide.mjs`);
+  const { loadPyodide } = await import(`${runtime}pyodide.js`);
   const python = await loadPyodide({ indexURL: runtime });
   tell("Loading the course", 0.55);
   const extractDir = python.runPython("import site; site.getsitepackages()[0]");
