@@ -5,6 +5,7 @@ Nothing is downloaded. Sources, authors and licences are in data/CREDITS.md, bes
 
 from mlevalkit.datasets.arrays import features
 from mlevalkit.datasets.tables import (
+    attempts,
     breast_cancer,
     census,
     diabetes,
@@ -13,6 +14,7 @@ from mlevalkit.datasets.tables import (
     german_credit,
     holdout_file,
     hypothyroid,
+    judging_prompts,
     landsat,
     penguins_file,
     prompts,
@@ -20,12 +22,14 @@ from mlevalkit.datasets.tables import (
     scores,
     ten_instances,
     twelve_instances,
+    verdicts,
     vowel,
     word_ratings,
     yeast,
 )
 
 __all__ = [
+    "attempts",
     "breast_cancer",
     "census",
     "diabetes",
@@ -35,6 +39,7 @@ __all__ = [
     "german_credit",
     "holdout_file",
     "hypothyroid",
+    "judging_prompts",
     "landsat",
     "penguins_file",
     "prompts",
@@ -42,6 +47,7 @@ __all__ = [
     "scores",
     "ten_instances",
     "twelve_instances",
+    "verdicts",
     "vowel",
     "word_ratings",
     "yeast",

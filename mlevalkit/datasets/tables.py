@@ -134,6 +134,26 @@ def replies() -> pd.DataFrame:
     return answers.merge(words[["word", "family", "label"]], how="left")
 
 
+def verdicts() -> pd.DataFrame:
+    """Two language models' `reply`, when asked which of two words is the more positive.
+
+    The verdicts are model-labelled. `shown_first` says whether word x or y was answer A, and
+    `padded` whether x was lengthened. `p_a` and `p_b` are the probabilities of starting with each
+    letter. `rating_x` and `rating_y` are the means of ten people's ratings.
+    """
+    return _read("verdicts")
+
+
+def attempts() -> pd.DataFrame:
+    """SmolLM2-135M-Instruct's `reply` to `a` + `b`: ten attempts for each problem and prompt."""
+    return pd.read_csv(DATA_FOLDER / "attempts.csv", encoding="utf-8", keep_default_na=False)
+
+
+def judging_prompts() -> pd.DataFrame:
+    """The `text` of each prompt of `verdicts` and `attempts`, with its `model` and `revision`."""
+    return _read("judging_prompts")
+
+
 def census() -> pd.DataFrame:
     """10,000 adults of the 1994 US census; label 1 is an income above $50,000.
 

@@ -2,6 +2,7 @@
 
 from mlevalkit.widgets.abstaining import Abstaining
 from mlevalkit.widgets.base import Explorer, Slider
+from mlevalkit.widgets.biased_judge import BiasedJudge
 from mlevalkit.widgets.costs import Costs
 from mlevalkit.widgets.coverage import Coverage
 from mlevalkit.widgets.distortion import Distortion
@@ -12,6 +13,7 @@ from mlevalkit.widgets.means import Means
 from mlevalkit.widgets.noisy_judge import NoisyJudge
 from mlevalkit.widgets.noisy_labels import NoisyLabels
 from mlevalkit.widgets.outlier import Outlier
+from mlevalkit.widgets.power import Power
 from mlevalkit.widgets.prevalence import Prevalence
 from mlevalkit.widgets.ranges import Ranges
 from mlevalkit.widgets.remedies import Remedies
@@ -23,6 +25,7 @@ from mlevalkit.widgets.winners_curse import WinnersCurse
 
 __all__ = [
     "Abstaining",
+    "BiasedJudge",
     "Costs",
     "Coverage",
     "Distortion",
@@ -34,6 +37,7 @@ __all__ = [
     "NoisyJudge",
     "NoisyLabels",
     "Outlier",
+    "Power",
     "Prevalence",
     "Ranges",
     "Remedies",
@@ -63,5 +67,7 @@ BY_LESSON: dict[str, list[type[Explorer]]] = {
     "15": [NoisyJudge],
     "16": [TwoGroups],
     "17": [Drift],
+    "18": [Power],
+    "19": [BiasedJudge],
     "20": [Ranges],
 }

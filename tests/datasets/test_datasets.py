@@ -135,7 +135,9 @@ def test_the_holdout_is_scored_by_a_model_of_the_other_half_alone():
     assert scores.logistic[~known].to_numpy() == pytest.approx(refitted, abs=0.01)
 
 
-@pytest.mark.parametrize("name", ["landsat", "word_ratings", "replies", "census", "flights"])
+@pytest.mark.parametrize(
+    "name", ["landsat", "word_ratings", "replies", "verdicts", "attempts", "census", "flights"]
+)
 def test_the_later_tables_are_whole_and_as_long_as_the_manual_says(name):
     table = getattr(datasets, name)()
     assert re.search(rf"\| `{name}\(\)`[^|]*\| {len(table):,} \|", MANUAL)
@@ -148,6 +150,21 @@ def test_every_prompt_was_put_to_the_same_whole_families():
     assert list(asked.index) == list(datasets.prompts().prompt)
     assert set(asked) == {tuple(words.word[words.family.isin(replies.family)])}
     assert (replies.p_yes + replies.p_no).max() < 1.001
+
+
+def test_every_pair_was_judged_in_both_orders_and_keeps_its_peoples_ratings():
+    verdicts = datasets.verdicts()
+    orders = verdicts.groupby(["judge", "prompt", "padded", "pair"]).shown_first.agg(tuple)
+    assert set(orders) == {("x", "y")}
+    means = datasets.word_ratings().set_index("word").filter(like="rating").mean(axis=1)
+    for side in "xy":
+        expected = means[verdicts[f"word_{side}"]].to_numpy()
+        assert verdicts[f"rating_{side}"].to_numpy() == pytest.approx(expected)
+
+
+def test_every_sum_has_ten_attempts_and_every_model_a_revision():
+    assert set(datasets.attempts().groupby(["prompt", "problem", "a", "b"]).size()) == {10}
+    assert datasets.judging_prompts().revision.str.fullmatch("[0-9a-f]{40}").all()
 
 
 def test_rounding_keeps_extreme_scores_apart():
