@@ -1,6 +1,6 @@
 """Time a reply and a next question, for every question in the bank: `python -m benchmarks.study`.
 
-Each is the median of five, once its libraries are loaded, with 2,000 attempts in the record.
+Each is the median of five, once its libraries are loaded, with 10,000 attempts in the record.
 """
 
 import contextlib
@@ -18,7 +18,7 @@ from mlevalkit.course.bank.catalogue import find
 from mlevalkit.course.bank.kinds import Calculation, Choice, function_name
 from mlevalkit.course.bank.solutions import run_working
 from mlevalkit.course.bank.variants import variant_of
-from mlevalkit.course.study.attempts import SETTING, note_attempt
+from mlevalkit.course.study.attempts import SETTING, Attempt, add_line, timestamp
 
 TARGET = 100  # milliseconds
 
@@ -43,11 +43,15 @@ def main() -> None:
     ids = questions()
     with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
         os.environ[SETTING] = folder
-        for number in range(2000):
-            note_attempt(ids[number % len(ids)], number, number % 3 > 0, None)
+        for number in range(10_000):
+            add_line(Attempt(timestamp(), ids[number % len(ids)], number, number % 3 > 0, "").line)
         for each in ids:
             times["A reply from check"][each] = milliseconds(partial(check, each, answer_to(each)))
             times["The next question"][each] = milliseconds(practise(each).another)
+        choosing = practise()
+        times["The next question, chosen from all"] = {
+            str(turn): milliseconds(choosing.another) for turn in range(30)
+        }
     for work, by_id in times.items():
         over = ", ".join(f"{each} ({time:.0f} ms)" for each, time in by_id.items() if time > TARGET)
         print(

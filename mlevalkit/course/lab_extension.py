@@ -5,9 +5,7 @@ A saved widget has no kernel behind it the next day, and JupyterLab would show o
 
 from typing import Any
 
-from mlevalkit.support.live_view import LIVE_WIDGET
-
-RUN_AGAIN = "Run this cell to bring back its controls."
+from mlevalkit.support.live_view import LIVE_WIDGET, RUN_AGAIN
 
 
 def keep_still_pictures(model: dict[str, Any], **_: Any) -> None:
@@ -17,10 +15,15 @@ def keep_still_pictures(model: dict[str, Any], **_: Any) -> None:
     cells = notebook.get("cells", [])
     if not any("mlevalkit" in "".join(cell.get("source", "")) for cell in cells):
         return
-    for output in (output for cell in cells for output in cell.get("outputs", [])):
-        data = output.get("data", {})
-        if data.pop(LIVE_WIDGET, None) and set(data) <= {"text/plain"}:
-            data["text/plain"] = RUN_AGAIN
+    for outputs in (cell.get("outputs", []) for cell in cells):
+        for data in [output.get("data", {}) for output in outputs]:
+            if not data.pop(LIVE_WIDGET, None):
+                continue
+            if set(data) <= {"text/plain"}:
+                data["text/plain"] = RUN_AGAIN
+            elif "text/markdown" not in data:  # a picture, which has no words to say it
+                note = {"text/plain": f"This is a still picture. {RUN_AGAIN}"}
+                outputs.append({"output_type": "display_data", "data": note, "metadata": {}})
 
 
 def _jupyter_server_extension_points() -> list[dict[str, str]]:

@@ -22,7 +22,7 @@ from matplotlib.figure import Figure
 
 from mlevalkit.plots.notebook import SHOWN_PIXELS_PER_INCH, picture, png
 from mlevalkit.plots.style import styled
-from mlevalkit.support.live_view import live_view
+from mlevalkit.support.live_view import AFTER_A_RESTART, live_view
 from mlevalkit.support.undefined import quietly
 
 POINTS_PER_INCH = 72  # SVG's unit
@@ -158,7 +158,10 @@ class Explorer:
             },
         )
         sliders = ipywidgets.Box(list(self.controls.values()), layout={"flex_flow": "row wrap"})
-        view = ipywidgets.VBox([sliders.add_class("mk-sliders"), stage.add_class("mk-stage")])
+        style = ipywidgets.HTML(AFTER_A_RESTART, layout={"display": "none"})
+        view = ipywidgets.VBox(
+            [sliders.add_class("mk-sliders"), stage.add_class("mk-stage"), style]
+        )
         return view.add_class("mk-explorer").add_class(f"mk-{type(self).__name__}")
 
     def __repr__(self) -> str:

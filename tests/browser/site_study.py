@@ -1,6 +1,7 @@
 """What a learner does on the site, with real keystrokes. test_site.py runs each job."""
 
 import json
+import re
 
 from playwright.sync_api import expect
 
@@ -42,15 +43,24 @@ def answers_survive_a_reload(page, url, folder):
     expect(spam.locator(".mk-line")).to_have_value("82.1%")
     expect(spam.locator(".mk-reply")).to_contain_text("Correct")
     expect(npv.locator(".CodeMirror")).to_contain_text("truth[said == 0]")
+    spam.locator(".mk-line").fill("0.5")
+    expect(spam.locator(".mk-verdict")).to_have_count(0)
+    page.reload()
+    expect(npv.locator(".mk-verdict")).to_contain_text("Correct on all")
+    expect(spam.locator(".mk-verdict")).to_have_count(0)
+    write_code(page, npv, "def npv(truth, said):\nwhile True:\npass")
+    expect(npv.locator(".mk-status")).to_contain_text("a loop that never ends")
+    expect(npv).not_to_contain_text("Correct on all")
 
 
-def an_endless_loop_is_stopped_and_real_data_need_no_pandas(page, url, folder):
+def real_data_need_no_pandas_and_a_decision_needs_a_reason(page, url, folder):
     page.goto(f"{url}exercises/02_roc_by_hand.html")
-    area, grades = question_on(page, "02.4"), question_on(page, "02.7")
-    write_code(page, area, "def area_under_roc(labels, scores):\nwhile True:\npass")
-    expect(area.locator(".mk-status")).to_contain_text("a loop that never ends")
+    grades = question_on(page, "02.7")
     loading = 'loans = given("02.7").loans\nprint("<b>", len(loans))\n'
     write_code(page, grades, loading + 'answer = mk.auroc(loans["label"], loans["grade"])')
+    expect(grades.locator(".mk-reply")).to_contain_text("write your reason")
+    grades.get_by_label("Your reason").fill("It ranks better than chance.")
+    grades.get_by_role("button", name="Check").click()
     expect(grades.locator(".mk-reply")).to_contain_text("A model answer")
     expect(grades.locator(".mk-reply")).to_contain_text("<b> 500")
 
@@ -75,7 +85,11 @@ def practice_the_quiz_and_the_record(page, url, folder):
     quiz.get_by_role("button", name="Start a quiz").click()
     for number in (1, 2):
         expect(quiz).to_contain_text(f"Question {number} of 2")
-        quiz.get_by_role("button", name="Skip").click()
+        quiz.get_by_role("button", name="Skip").dblclick(delay=150)
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    quiz.get_by_role("button", name="Start a quiz").click()
+    page.reload()
+    quiz.get_by_role("button", name="Finish").click()
     expect(quiz).to_contain_text("0 of 2 right")
 
     expect(record).to_contain_text("Next:")
@@ -101,6 +115,18 @@ def search_shows_an_excerpt_and_opens_at_the_match(page, url, folder):
     wheel = set_up.split('WHEEL = "')[1].partition('"')[0]
     assert wheel.startswith(url)
     assert page.request.get(wheel).body().startswith(b"PK")
+
+
+def search_puts_lessons_first_and_finds_an_exercise(page, url, folder):
+    page.goto(f"{url}search.html?q=precision")
+    expect(page.locator(".search-summary")).to_contain_text("Search finished")
+    titles = page.locator("ul.search li > a").all_inner_texts()
+    assert [sum(word in title for title in titles[:5]) for word in ("Glossary", "01")] == [1, 1]
+    page.wait_for_load_state("networkidle")
+    expect(page.locator("ul.search")).not_to_contain_text(re.compile("cannot check|Hint 1"))
+    page.goto(f"{url}search.html?q=04.4")
+    page.locator("ul.search li > a").first.click()
+    expect(page.get_by_role("heading", name="04.4")).to_be_in_viewport()
 
 
 def an_audit_is_marked_and_survives_a_reload(page, url, folder):
@@ -129,7 +155,8 @@ def an_audit_is_marked_and_survives_a_reload(page, url, folder):
 JOBS = [
     an_audit_is_marked_and_survives_a_reload,
     answers_survive_a_reload,
-    an_endless_loop_is_stopped_and_real_data_need_no_pandas,
+    real_data_need_no_pandas_and_a_decision_needs_a_reason,
+    search_puts_lessons_first_and_finds_an_exercise,
     practice_the_quiz_and_the_record,
     search_shows_an_excerpt_and_opens_at_the_match,
 ]

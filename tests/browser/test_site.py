@@ -24,6 +24,14 @@ from tools.site import audits, building, runtime
 from tools.site.building import build
 
 PHONE = {"width": 375, "height": 700}
+CUT_WITH_NO_WORD = """async () => {
+  for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
+  return [...document.querySelectorAll("article :not(.highlight > pre, textarea)")]
+    .filter((box) => box.scrollWidth > box.clientWidth + 1 && !box.closest(".CodeMirror"))
+    .filter((box) => getComputedStyle(box).overflowX !== "visible")
+    .filter((box) => !box.previousElementSibling?.matches(".mk-more"))
+    .map((box) => box.outerHTML.slice(0, 80));
+}"""
 DRAGGABLE = {"FourCells": "01_*", "Threshold": "04_*"}
 
 
@@ -152,6 +160,8 @@ def test_a_widget_moves_with_nothing_installed(site, offline_page, name):
     picture, layer = (view.locator(tag).last.bounding_box() for tag in ("img", "svg"))
     assert layer == pytest.approx(picture, abs=1)
     assert picture["width"] / twin.size[0] > 48, "pixels an inch, for labels that can be read"
+    view.locator("img").last.evaluate("picture => picture.scrollIntoView({ behavior: 'instant' })")
+    expect(sliders.first).to_be_in_viewport()
     assert (site / f"_static/{name}.js").stat().st_size < 400_000
 
 
@@ -175,14 +185,20 @@ def test_search_and_the_menu_work_on_a_phone(site, offline_page):
 
 
 @pytest.mark.browser
-def test_no_page_is_wider_than_a_phone(site, offline_page):
+def test_no_page_is_wider_than_a_phone_or_hides_part_of_a_table(site, offline_page):
     offline_page.set_viewport_size(PHONE)
-    widths = {}
-    for pattern in ["index", "notebooks/*", "exercises/0[12]*", "exercises/r*", "docs/*", "api/c*"]:
+    widths, cut = {}, []
+    for pattern in ["index", "notebooks/*", "exercises/*", "docs/*", "api/c*"]:
         for path in site.glob(f"{pattern}.html"):
             offline_page.goto(path.as_uri())
             widths[path.name] = offline_page.evaluate("document.documentElement.scrollWidth")
+            cut += [(path.name, each) for each in offline_page.evaluate(CUT_WITH_NO_WORD)]
     assert widths == dict.fromkeys(widths, PHONE["width"])
+    assert cut == []
+    offline_page.goto(next(site.glob("exercises/02*.html")).as_uri())
+    last = offline_page.get_by_role("cell", name="#12").or_(offline_page.get_by_text("#12")).first
+    expect(offline_page.locator(".mk-turned").first).to_be_visible()
+    assert last.bounding_box()["x"] < 100
 
 
 @pytest.fixture(scope="module")

@@ -50,6 +50,7 @@ def test_practice_a_reason_and_the_record_survive_a_restart(browser, tmp_path, m
         practise_by_keyboard(page, page.locator(".mk-sitting").first)
         take_the_quiz(page, page.locator(".mk-sitting").last)
         expect(page.locator(".jp-Notebook .jp-Cell")).to_have_count(len(STUDY))
+        restart_under_a_widget(page)
         save(page)
         lab.close(page)
         write_a_reason(lab, page, tmp_path / "exercises/01_confusion_matrix.ipynb")
@@ -59,11 +60,13 @@ def test_practice_a_reason_and_the_record_survive_a_restart(browser, tmp_path, m
         notebook = page.locator(".jp-NotebookPanel:visible")
         expect(notebook).to_contain_text("Run this cell for an answer box")
         expect(notebook.locator(".jp-RenderedImage img")).to_be_visible()
+        expect(notebook).to_contain_text("This is a still picture. Run this cell again")
         expect(notebook).not_to_contain_text(re.compile("Error displaying|Loading widget"))
         lab.run_all(page)
+        finish_the_quiz(page, page.locator(".mk-sitting").last)
         expect(notebook.locator("tr", has_text="04 Base rates")).to_contain_text("1 of 9")
-        notebook.get_by_role("link", name="lesson 01, “Out of whom?”").first.click()
-        expect(page.get_by_role("heading", name="Out of whom?")).to_be_in_viewport()
+        notebook.get_by_role("link", name="lesson 04, “By hand”").last.click()
+        expect(page.get_by_role("heading", name="By hand")).to_be_in_viewport()
 
 
 def send(page, text):
@@ -104,8 +107,31 @@ def take_the_quiz(page, panel):
         expect(panel).to_contain_text(f"Question {number} of 2")
         expect(panel.locator("input")).to_have_value("")
         send(page, "skip")
+    expect(panel).to_contain_text("Finish the quiz?")
+    panel.get_by_role("button", name="Back").click()
+    expect(panel).to_contain_text("Question 2 of 2")
+
+
+def finish_the_quiz(page, panel):
+    expect(panel).to_contain_text("Question 2 of 2")
+    panel.get_by_role("button", name="Skip").dblclick()
+    panel.get_by_role("button", name="Finish").click()
     expect(panel).to_contain_text("0 of 2 right")
     expect(panel).to_contain_text("Reread lesson 02")
+
+
+def restart_under_a_widget(page):
+    stage = page.locator(".mk-stage")
+    stage.scroll_into_view_if_needed()
+    page.evaluate(
+        "async () => { await jupyterapp.shell.currentWidget.sessionContext.restartKernel() }"
+    )
+    view = page.locator(".mk-explorer.jupyter-widgets-disconnected")
+    before = "part => getComputedStyle(part, '::before').content"
+    assert "Run this cell again" in view.evaluate(before)
+    assert {part.evaluate(before) for part in view.locator(".jupyter-widgets").all()} == {"none"}
+    picture, layer = (stage.locator(tag).bounding_box() for tag in ("img", "svg"))
+    assert layer == pytest.approx(picture, abs=1)
 
 
 def write_a_reason(lab, page, path):

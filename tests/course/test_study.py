@@ -4,16 +4,22 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from mlevalkit.course import check, practise, question, quiz, reason, record, use_variant
+from benchmarks import learners
+from mlevalkit.course import check, practise, question, questions, quiz, reason, record, use_variant
 from mlevalkit.course.bank.catalogue import find
 from mlevalkit.course.bank.variants import variant_of
 from mlevalkit.course.lab_extension import LIVE_WIDGET, RUN_AGAIN, keep_still_pictures
+from mlevalkit.course.notebooks.kernel_state import state
 from mlevalkit.course.notebooks.showing import as_markdown
-from mlevalkit.course.study.attempts import COURSE_MARKER, FILE_NAME
+from mlevalkit.course.study import progress, quizzing
+from mlevalkit.course.study.attempts import COURSE_MARKER, FILE_NAME, Attempt, add_line
 from mlevalkit.course.study.panel import Panel
 from tests.course.helpers import FROZEN
 
@@ -45,7 +51,7 @@ def test_checks_are_recorded_in_the_course_folder_and_counted(folder, capsys):
     assert "✗ 1 of 8 solved" in out
     assert (record().solved, record().tried) == ({"01.1"}, {"01.3"})
     assert len((folder / FILE_NAME).read_text(encoding="utf-8").splitlines()) == 2
-    assert "exercise 01.2" in record().next_step
+    assert 'practise("01.3")' in record().next_step
 
 
 def test_a_questions_own_check_stores_nothing(folder):
@@ -53,28 +59,178 @@ def test_a_questions_own_check_stores_nothing(folder):
     assert not (folder / FILE_NAME).exists()
 
 
-def test_a_repeated_slip_comes_first_until_it_is_put_right_on_new_numbers():
-    check("02.2", 0.1)
+def wrong_answer(posed):
+    if posed.options:
+        return next(letter for letter in posed.options if not posed.check(letter).correct)
+    return np.asarray(right_answer(posed)) + 7.7
+
+
+def recall_for_precision(practice):
+    posed = practice.question
+    numbers = [value for value in vars(posed.given).values() if isinstance(value, int)]
+    guesses = (a / b for a in numbers for b in {*numbers, *(a + c for c in numbers)})
+    return next(each for each in guesses if posed.check(each).slip == "recall-for-precision")
+
+
+def test_a_repeated_slip_stays_until_it_is_put_right_on_new_numbers():
     check("01.1", RECALL)
-    assert not record().habits
-    check("01.1", RECALL)
+    check("01.1", RECALL)  # the same cell, run again
     check("01.1", 46 / 56)  # after feedback on the same numbers, which proves little
-    assert "01_confusion_matrix.ipynb#Out-of-whom?" in record()._repr_markdown_()
-    practice = practise()
-    assert practice.question.id == "01.1"
+    assert not record().habits
+    practice = practise("01.1", seed=0)
+    practice.answer(recall_for_precision(practice))
+    check("01.1", 46 / 56)  # the old cell again
+    assert [habit.times for habit in record().habits] == [2]
+    assert "01_confusion_matrix.ipynb#Out-of-whom?" in record().next_step
+    practice.another()
     practice.answer(right_answer(practice.question))
     assert not record().habits
 
 
-def test_otherwise_practice_takes_what_has_not_been_met_for_longest():
-    ids = [f"01.{number}" for number in (3, 1, 2, 4, 5, 6, 7, 8)]
-    for each in ids:
-        check(each, "a" if question(each).options else (lambda a, b: 9) if each == "01.4" else 9e9)
-    check("01.2", [[9, 9], [9, 9]])
-    practice = practise()
-    assert practice.question.id == "01.3"
-    practice.another()
-    assert practice.question.id == "01.1"
+def test_run_all_changes_nothing(folder):
+    def run_all():
+        state.reset()
+        check("00.A", 0.5)
+        check("01.1", RECALL)
+        check("01.7", right_answer(question("01.7")))
+        reason("01.7", "It costs less.")
+        return (folder / FILE_NAME).read_bytes(), repr(record())
+
+    assert run_all() == run_all()
+    assert [skill.section.lesson for skill in record().skills("weak")] == ["01"]
+
+
+def test_a_decision_is_solved_only_with_its_reason():
+    check("01.7", right_answer(question("01.7")))
+    reason("01.7", " ")
+    assert record().tried == {"01.7"}
+    reason("01.7", "It costs less.")
+    assert record().solved == {"01.7"}
+    practice = practise("03.7")
+    practice.answer(right_answer(practice.question))
+    assert "write your reason" in practice.screen().reply
+    assert "model answer" not in practice.screen().reply
+    practice.act("answer", "", "It costs less.")
+    assert "model answer" in practice.screen().reply
+    assert record().solved == {"01.7", "03.7"}
+
+
+def solve(lessons, days_ago=0):
+    at = (datetime.now(UTC) - timedelta(days_ago)).isoformat()
+    for each in (each for lesson in lessons for each in questions(lesson)):
+        add_line(Attempt(at, each, days_ago, True, "").line)
+
+
+def test_a_failed_quiz_changes_the_record_and_its_misses_come_first():
+    solve(range(1, 8))
+    before = record().expected_score()
+    assert (before.low, before.high) == (8, 10)
+    assert "Start [lesson 08" in record().next_step
+    sitting = quiz(seed=1)
+    for posed in sitting.questions:
+        sitting.answer(wrong_answer(posed))
+    assert "Reread" in record().next_step
+    assert "| 0 of 10 |" in record()._repr_markdown_()
+    assert record().expected_score().score < before.score - 1
+    practice, asked = practise(), set()
+    for _ in range(10):
+        asked.add(practice.question.id)
+        practice.act("another")
+    assert asked == {posed.id for posed in sitting.questions}
+    for _ in range(10):  # they were passed over, so others get their turn
+        assert practice.question.id not in asked
+        practice.act("another")
+
+
+def test_a_miss_brings_back_its_kin_and_returns_on_new_numbers():
+    solve([1, 2, 3, 4])
+    practice = practise("04.1")
+    practice.answer(wrong_answer(practice.question))
+    practice, asked = practise(), []
+    for _ in range(5):
+        asked.append(posed := practice.question)
+        if not posed.starter:
+            practice.answer((right_answer if asked[1:] else wrong_answer)(posed))
+        practice.act("another")
+    assert [asked[place].id for place in (0, 1, 4)] == ["04.1", "04.2", "04.1"]
+    assert right_answer(asked[0]) != right_answer(asked[4])
+
+
+def test_what_is_known_fades_and_lasts_longer_for_each_day_of_practice():
+    solve([1], days_ago=10)
+    assert len(record().skills("due")) == len(record().mastery.skills) > 0
+    assert "To refresh" in record().next_step
+    later = replace(record(), now=datetime.now(UTC) + timedelta(90))
+    assert later.expected_score().score < record().expected_score().score - 1
+    solve([1], days_ago=15)
+    assert not record().skills("due")
+
+
+def test_the_next_step_can_be_done_in_a_browser(monkeypatch):
+    assert question("02.8").needs
+    at = datetime.now(UTC).isoformat()
+    for each in set(questions(2)) - {"02.8"}:
+        add_line(Attempt(at, each, 0, True, "").line)
+    assert "02.8" in record().next_step
+    monkeypatch.setattr(progress, "IN_BROWSER", True)
+    assert "lesson 03" in record().next_step
+
+
+def test_simulated_learners_get_their_weak_skills_and_a_range_that_holds():
+    runs = [learners.simulate(seed, turns=40) for seed in range(6)]
+    assert np.mean([run.weak_turns for run in runs]) > 1.5 * np.mean([r.weak_share for r in runs])
+    assert max(gap for run in runs for gap in run.gaps) <= 5
+    assert np.mean([run.held for run in runs]) >= 0.5
+
+
+def test_another_keeps_code_for_the_same_question_and_leaves_one_with_no_other_numbers():
+    practice = practise("04.7")
+    assert "screening.samples" in practice.question.starter
+    practice.act("another", practice.question.starter + "\n# mine")
+    assert practice.screen().starter == practice.question.starter + "\n# mine"
+    practice = practise("01.4")
+    practice.act("answer", "def npv(:")
+    practice.act("solution")
+    assert "Solution" in practice.screen().reply
+    practice.act("another")
+    assert practice.question.id != "01.4"
+
+
+def test_a_quiz_resumes_and_a_skip_can_be_taken_back(monkeypatch):
+    first = quiz(lessons=[4], size=3)
+    first.answer(right_answer(first.question))
+    assert quiz(lessons=[5], size=3).question.lesson == 5
+    sitting = quiz(lessons=[4], size=3)
+    assert (sitting.questions, sitting.question) == (first.questions, first.questions[1])
+    for action in ("skip", "skip", "skip"):  # the last is the second half of a double click
+        sitting.act(action)
+    assert (sitting.score, record().attempts) == (None, [])
+    sitting.act("back")
+    sitting.act("answer", str(right_answer(sitting.question)))
+    assert "counted as wrong: 2." in sitting.screen().question
+    sitting.act("answer")
+    assert sitting.score == 2
+    monkeypatch.setattr(quizzing, "in_notebook", lambda: True)
+    assert quiz(lessons=[4], size=3).screen() == sitting.screen()
+    assert quiz(lessons=[4], size=3, new=True).score is None
+    assert len(record().quizzes) == 1
+
+
+def test_a_stored_quiz_and_a_record_of_version_2_open(folder):
+    stored = (FROZEN / "quiz_1.jsonl").read_bytes()
+    (folder / quizzing.FILE_NAME).write_bytes(b"damaged\n" + stored)
+    shutil.copy(FROZEN / "record_2.jsonl", folder / FILE_NAME)
+    assert (record().solved, record().tried, record().skipped) == (
+        {"01.7", "04.2"},
+        {"01.1", "04.1"},
+        0,
+    )
+    assert [len(each) for each in record().quizzes] == [1]
+    assert "You have done 1" in repr(record())
+    sitting = quiz(lessons=[4], size=2)
+    sitting.skip()
+    assert sitting.score == 1
+    assert (folder / quizzing.FILE_NAME).read_bytes().startswith(b"damaged\n")
 
 
 def test_a_lessons_practice_goes_round_all_its_questions():
@@ -94,6 +250,7 @@ def test_the_solution_comes_after_an_attempt_and_a_copy_of_it_is_not_counted(cap
     assert practice.question.solution.splitlines()[0] in capsys.readouterr().out
     practice.answer(right_answer(practice.question))
     assert practice.verdict.correct
+    assert "does not count" in practice.screen().reply
     assert not record().solved
 
 
@@ -127,7 +284,7 @@ def test_a_quiz_mixes_lessons_and_holds_its_feedback(capsys):
     assert not any(word in so_far for word in ("Correct", *(q.id for q in sitting.questions)))
     assert (sitting.score, record().attempts) == (None, [])
     sitting.answer(right_answer(sitting.question))
-    assert sitting.score == len(record().solved) == 9
+    assert sitting.score == sum(each.correct for each in record().attempts) == 9
     assert f"“{find(sitting.questions[0].id).section}”" in capsys.readouterr().out
 
 
@@ -169,8 +326,8 @@ def test_a_folder_that_cannot_be_written_to_does_not_break_check(folder, capsys)
 
 
 def test_two_kernels_can_write_at_once():
-    code = "from mlevalkit.course.study.attempts import note_attempt as note\n"
-    code += "for variant in range(300): note('01.1', variant, True, None)"
+    code = "from mlevalkit.course.study.attempts import Attempt, add_line, timestamp\n"
+    code += "for n in range(300): add_line(Attempt(timestamp(), '01.1', n, True, '').line)"
     environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
     kernels = [subprocess.Popen([sys.executable, "-c", code], env=environment) for _ in range(2)]
     assert [kernel.wait() for kernel in kernels] == [0, 0]
@@ -200,8 +357,9 @@ def test_only_a_course_notebook_is_saved_without_its_widgets(source):
     ]
     cells = [{"source": source, "outputs": outputs}]
     keep_still_pictures({"type": "notebook", "content": {"cells": cells}})
-    stills = [{"data": {"image/png": ""}}, {"data": {"text/plain": RUN_AGAIN}}]
-    assert (outputs == stills) == ("mlevalkit" in source)
+    note = f"This is a still picture. {RUN_AGAIN}"
+    stills = [{"image/png": ""}, {"text/plain": RUN_AGAIN}, {"text/plain": note}]
+    assert ([each["data"] for each in outputs] == stills) == ("mlevalkit" in source)
 
 
 def test_under_ipywidgets_7_the_panel_writes_html_and_what_was_typed_stays_text(monkeypatch):

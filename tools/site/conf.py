@@ -27,6 +27,7 @@ html_copy_source = False
 html_show_copyright = False
 html_css_files = ["explorer.css", "site.css", "study.css"]
 html_js_files = ["explorer.js", "site.js", "build.js", "python.js", "study.js", "audits.js"]
+html_js_files += ["search.js"]
 html_theme_options = {
     "light_css_variables": {
         f"color-brand-{part}": "#00654a" for part in ("primary", "content", "visited")

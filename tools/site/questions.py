@@ -39,7 +39,11 @@ def _study(
 
 
 def _answer_form(
-    buttons: dict[str, str], starter: str = "", prompt: str = "", hidden: bool = False
+    buttons: dict[str, str],
+    starter: str = "",
+    prompt: str = "",
+    hidden: bool = False,
+    asks_reason: bool = False,
 ) -> str:
     code = (
         f'<div class="mk-code"{"" if starter else " hidden"}><textarea data-keep="code" rows="8" '
@@ -50,11 +54,15 @@ def _answer_form(
         f'<input class="mk-line" data-keep="line" aria-label="Your answer" autocomplete="off" '
         f'autocapitalize="off" placeholder="{escape(prompt)}"{" hidden" if starter else ""}>'
     )
+    reason = (
+        f'<label class="mk-reason"{"" if asks_reason else " hidden"}>Your reason'
+        '<textarea data-keep="reason" rows="3"></textarea></label>'
+    )
     pressed = "".join(
         f'<button value="{value}">{label}</button>' for value, label in buttons.items()
     )
     return (
-        f'<form class="mk-answer"{" hidden" if hidden else ""}>{code}'
+        f'<form class="mk-answer"{" hidden" if hidden else ""}>{code}{reason}'
         f'<div class="mk-buttons">{line}{pressed}</div></form>'
     )
 
@@ -80,11 +88,9 @@ def question_html(question_id: str, opening: str = "") -> str:
         )
         return f'<div class="mk-study">{words}{starter}{note}{_to_open(posed)}</div>'
     screen = Attempting(posed).screen()
-    form = _answer_form(screen.buttons, screen.starter, screen.prompt)
+    form = _answer_form(screen.buttons, screen.starter, screen.prompt, False, screen.asks_reason)
     if posed.kind in ("data", "decision"):
         form = TABLES + form
-    if posed.kind == "decision":
-        form = f'<label>Your reason<textarea data-keep="reason" rows="3"></textarea></label>{form}'
     start = {"kind": "question", "id": posed.id}
     again = f'<a href="revision.html?question={posed.id}#practise">Practise this on new numbers</a>'
     last = "" if opening else f'<p class="mk-note">{again}</p>'
@@ -124,7 +130,7 @@ def quiz_html() -> str:
         '<label><input name="size" type="number" min="1" max="100" value="10"> questions</label>'
         "<button>Start a quiz</button>"
     )
-    return _chosen("quiz", choose, {"answer": "Answer", "skip": "Skip"})
+    return _chosen("quiz", choose, {"answer": "Answer", "skip": "Skip", "back": "Back"})
 
 
 def _chosen(kind: str, controls: str, buttons: dict[str, str]) -> str:

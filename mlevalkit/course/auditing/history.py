@@ -3,14 +3,17 @@
 import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass
-from datetime import UTC, datetime
 
 from mlevalkit.course.auditing.answers import AuditResult
 from mlevalkit.course.auditing.library import all_flaws
 from mlevalkit.course.auditing.marking import accused
-from mlevalkit.course.study.attempts import AUDIT_MARK, add_line, record_lines
-
-FORMAT_VERSION = 2  # of the record's lines. Version 1 had answers to questions only
+from mlevalkit.course.study.attempts import (
+    AUDIT_MARK,
+    FORMAT_VERSION,
+    add_line,
+    record_lines,
+    timestamp,
+)
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,7 @@ def note_audit(call: str, result: AuditResult) -> None:
         return  # they have seen the answer
     ticked = result.review.flaws
     audited = Audited(
-        datetime.now(UTC).isoformat(timespec="microseconds"),
+        timestamp(),
         call,
         [name for name in result.flaws if name in ticked],
         [name for name in result.flaws if name not in ticked],

@@ -7,6 +7,7 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from textwrap import fill
 from typing import Any
 
 from mlevalkit.course.bank.catalogue import find, lesson_numbers, lesson_of
@@ -112,7 +113,15 @@ class Question:
         exercise = self._exercise
         if isinstance(exercise, Function | CodeTask):
             return paragraphs(exercise.imports, exercise.outline)
-        return self._loading and paragraphs(exercise.imports, f"{self._loading}\nanswer = ...")
+        if not (loading := self._loading):
+            return ""
+        whole, names = loading.partition(" ")[0], vars(data_of(exercise, self.variant))
+        parts = ", ".join(f"{whole}.{name}" for name in names if whole not in names)
+        note = (
+            parts
+            and fill(f"It holds {parts}", 78, initial_indent="# ", subsequent_indent="# ") + "\n"
+        )
+        return paragraphs(exercise.imports, f"{loading}\n{note}answer = ...")
 
     @property
     def text(self) -> str:

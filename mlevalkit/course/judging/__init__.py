@@ -28,7 +28,7 @@ def judge(exercise: Exercise, variant: int, seen: Observation, shuffled: bool = 
 def _judge_choice(exercise: Choice, order: dict[str, str], seen: Observation) -> Verdict:
     letter = seen.get("text", "").strip(" ().\"'").lower()
     if letter not in order:
-        letters = ", ".join(f'"{option}"' for option in order)
+        letters = ", ".join(order)
         return not_understood(f"Answer with one letter: {letters}.")
     option = exercise.options[order[letter]]
     if order[letter] == exercise.answer:

@@ -18,7 +18,7 @@ from mlevalkit.course.notebooks.coursework import require_id
 from mlevalkit.course.notebooks.kernel_state import state
 from mlevalkit.course.notebooks.notebook_format import REASON_PLACEHOLDER
 from mlevalkit.course.notebooks.showing import coloured, say, show_markdown, tick_or_cross, wrap
-from mlevalkit.course.study.attempts import note_attempt, read_attempts
+from mlevalkit.course.study.attempts import note_attempt, note_reason, read_attempts, solved_in
 
 
 def check(exercise_id: str, answer: Any) -> None:
@@ -41,8 +41,9 @@ def check(exercise_id: str, answer: Any) -> None:
         return
     variant = PUBLIC if exercise.is_turn else state.variant
     verdict = judge(exercise, variant, seen, state.shuffled and not exercise.is_turn)
-    if verdict.understood and exercise.is_ours:
-        note_attempt(exercise.id, variant, verdict.correct, verdict.slip)
+    if verdict.understood:
+        kind = "hinted" if state.hints_shown[exercise.id] else "answer"
+        note_attempt(exercise, variant, verdict, kind)
     text = wrap(f"{exercise.id}: {verdict.message}")
     if opening := re.match(r".+?:\s(Correct|Not yet)", text):
         text = f"{coloured(opening[0], verdict.correct)}{text[opening.end() :]}\n"
@@ -68,7 +69,7 @@ def _what_next(exercise: Exercise, verdict: Verdict) -> str:
         return f'For a hint, run hint("{exercise.id}").' if can_hint else ""
     lesson = lesson_of(exercise.lesson)
     ids = set(lesson.turn_ids if exercise.is_turn else lesson.exercise_ids)
-    solved = {each.question for each in read_attempts()[0] if each.correct} & ids
+    solved = solved_in(read_attempts()[0]) & ids
     is_assignment = state.shuffled and not exercise.is_turn  # its questions are not one lesson's
     count = "" if is_assignment else f"{len(solved)} of {len(ids)} solved."
     if not verdict.correct:
@@ -76,7 +77,11 @@ def _what_next(exercise: Exercise, verdict: Verdict) -> str:
         return f'{count} For a hint, run {call}("{exercise.id}").'.strip()
     if is_assignment:
         return "Save the notebook to keep this answer."
-    return f"{count} Now write your reason below." if exercise.rubric else count
+    return (
+        f"{count} Now write your reason below."
+        if exercise.id not in solved and exercise.rubric
+        else count
+    )
 
 
 def require(exercise_id: str, answer: Any) -> None:
@@ -117,7 +122,10 @@ def reason(exercise_id: str, text: str) -> None:
     require_id()
     if not str(text).replace(REASON_PLACEHOLDER, "").strip():
         say(f"{exercise_id}: no reason written yet.")
-    elif not exercise or state.variant >= FIRST_ISSUED or not state.feedback:
+        return
+    if exercise:
+        note_reason(exercise, state.variant)
+    if not exercise or state.variant >= FIRST_ISSUED or not state.feedback:
         say(f"{exercise_id}: reason written. Save the notebook: it is marked from there.")
     else:
         model = paragraphs(explanation_of(exercise, state.variant), rubric_of(exercise))

@@ -17,7 +17,7 @@ from mlevalkit.support.writing import write_new, write_whole
 FORMAT_VERSION = 1
 LEDGER = ".mlevalkit-course.json"  # the fingerprints of what this folder has been given
 FIRST_RELEASE = Path(__file__).with_name("first_release.json")  # which wrote no ledger
-NEVER_HANDED_OUT = ("mlevalkit-record*.jsonl", "key.json", "*.pyc")
+NEVER_HANDED_OUT = ("mlevalkit-record*.jsonl", "mlevalkit-quiz.jsonl", "key.json", "*.pyc")
 
 
 @dataclass(frozen=True)

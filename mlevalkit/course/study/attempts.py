@@ -7,9 +7,12 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 
+from mlevalkit.course.bank.kinds import Exercise
+from mlevalkit.course.judging import Verdict
 from mlevalkit.course.notebooks.kernel_state import state
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+KEYS_IN_VERSION = {1: 5, 2: 9}
 FILE_NAME = "mlevalkit-record.jsonl"
 SETTING = "MLEVALKIT_RECORD"  # a folder, or "off"
 AUDIT_MARK = b'"audit":'  # in a line that auditing/history.py reads
@@ -23,10 +26,40 @@ class Attempt:
     variant: int
     correct: bool
     slip: str  # empty if none was named
+    kind: str = "answer"  # "hinted", "copied" (after the solution), or "reason" (one was written)
+    needs_reason: bool = False
+    cause: str = ""  # the slip, in words
+    quiz: str = ""  # when the quiz was started
 
     @property
     def line(self) -> str:
         return json.dumps({"format_version": FORMAT_VERSION, **asdict(self)}) + "\n"
+
+    @property
+    def time(self) -> datetime:
+        return datetime.fromisoformat(self.at).astimezone(UTC)
+
+    @property
+    def is_unaided(self) -> bool:
+        """Whether it was right with no help, as it would have to be in an exam."""
+        return self.correct and self.kind == "answer"
+
+    def repeats(self, other: "Attempt") -> bool:
+        return (
+            (self.variant, self.question, self.correct, self.slip, self.quiz)
+            == (other.variant, other.question, other.correct, other.slip, other.quiz)
+            and (self.kind == "reason") == (other.kind == "reason")
+        )  # fmt: skip
+
+
+def solved_in(attempts: list[Attempt]) -> set[str]:
+    reasoned = {each.question for each in attempts if each.kind == "reason"}
+    right = (each for each in attempts if each.correct and each.kind != "copied")
+    return {each.question for each in right if not each.needs_reason or each.question in reasoned}
+
+
+def timestamp() -> str:
+    return datetime.now(UTC).isoformat(timespec="microseconds")
 
 
 def record_folder() -> Path | None:
@@ -42,10 +75,21 @@ def record_folder() -> Path | None:
         return None
 
 
-def note_attempt(question: str, variant: int, correct: bool, slip: str | None) -> None:
-    """Add an attempt. If it cannot be saved, it still counts for as long as the kernel lives."""
-    now = datetime.now(UTC).isoformat(timespec="microseconds")
-    add_line(Attempt(now, question, int(variant), correct, slip or "").line)
+def note_attempt(
+    exercise: Exercise, variant: int, verdict: Verdict, kind: str = "answer", quiz: str = ""
+) -> None:
+    """Add an attempt, unless it repeats one, as running a cell again does.
+
+    If it cannot be saved, it still counts for as long as the kernel lives.
+    """
+    marked = verdict.correct, verdict.slip or "", kind, bool(exercise.rubric), verdict.cause
+    attempt = Attempt(timestamp(), exercise.id, int(variant), *marked, quiz)
+    if exercise.is_ours and not any(map(attempt.repeats, read_attempts()[0])):
+        add_line(attempt.line)
+
+
+def note_reason(exercise: Exercise, variant: int) -> None:
+    note_attempt(exercise, variant, Verdict(False, ""), "reason")
 
 
 def add_line(line: str) -> None:
@@ -79,10 +123,10 @@ def record_lines() -> list[bytes]:
 
 def read_attempts() -> tuple[list[Attempt], int]:
     """Every attempt in the folder's record files, oldest first, and the number of lines skipped."""
-    parsed = [
-        parse_line(line) for line in record_lines() if line.strip() and AUDIT_MARK not in line
-    ]
-    return sorted(set(filter(None, parsed)), key=lambda each: each.at), parsed.count(None)
+    lines = [line for line in record_lines() if line.strip() and AUDIT_MARK not in line]
+    parsed = [attempt for attempt in map(parse_line, lines) if attempt]
+    once = {(each.at, each.question, each.variant): each for each in parsed}
+    return [once[key] for key in sorted(once)], len(lines) - len(parsed)
 
 
 @lru_cache(maxsize=50_000)
@@ -90,11 +134,9 @@ def parse_line(line: bytes) -> Attempt | None:
     """None for a line that is damaged, or that a later version wrote."""
     try:
         content = json.loads(line)
-        values = [content[name] for name in Attempt.__annotations__]
-        datetime.fromisoformat(content["at"])
-        is_sound = list(map(type, values)) == list(Attempt.__annotations__.values())
-        return (
-            Attempt(*values) if is_sound and content["format_version"] == FORMAT_VERSION else None
-        )
-    except (ValueError, TypeError, KeyError, RecursionError):
+        types = list(Attempt.__annotations__.items())[: KEYS_IN_VERSION[content["format_version"]]]
+        attempt = Attempt(*(content[name] for name, _ in types))
+        is_sound = all(type(content[name]) is kind for name, kind in types)
+        return attempt if is_sound and attempt.time.year > 1970 else None
+    except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
         return None

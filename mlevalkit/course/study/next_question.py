@@ -1,72 +1,93 @@
 """Which question comes next, and with which numbers."""
 
 import random
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Sequence
 from itertools import cycle, islice
+from typing import NamedTuple
 
 from mlevalkit.course.bank.catalogue import exercises_of, find, lesson_numbers
-from mlevalkit.course.bank.dice import FIRST_ISSUED, PUBLIC
-from mlevalkit.course.bank.kinds import Calculation, Exercise
+from mlevalkit.course.bank.dice import FIRST_ISSUED
+from mlevalkit.course.bank.kinds import Calculation, Choice, Exercise
 from mlevalkit.course.bank.question import Question, question
 from mlevalkit.course.bank.values import far_apart
 from mlevalkit.course.bank.variants import variant_of
 from mlevalkit.course.notebooks.kernel_state import state
+from mlevalkit.course.study.mastery import traced_questions
 from mlevalkit.course.study.progress import Record
 
-CORE = range(1, 8)
+TURNS_BETWEEN = 3  # before a question is asked again
+MOST_MISSES_IN_A_ROW = 3  # then asking again will not help: the lesson has to be reread
 MOST_TRIES = 50
 
 
-def lessons_met(record: Record) -> list[str]:
-    return [lesson.number for lesson in record.lessons_begun if lesson.exercise_ids]
+class Turn(NamedTuple):
+    """A question that was shown in this sitting, and whether the first attempt was right."""
+
+    question: str
+    right: bool | None  # None if it was passed over
 
 
-def next_exercise(pool: list[Exercise], record: Record, shown: list[str]) -> Exercise:
-    """A question on a recurring slip first, then what has gone longest without being met.
+def next_exercise(pool: list[Exercise], record: Record, turns: Sequence[Turn]) -> Exercise:
+    """A miss whose time has come, or else a question on the skill that is least likely known."""
+    resting = {
+        turn.question
+        for turn in turns[len(turns) - min(TURNS_BETWEEN, len(pool) - 1, len(turns)) :]
+    }
+    passed = Counter(turn.question for turn in turns if turn.right is None)
+    code_passed = sum(count for each, count in passed.items() if _takes_code(find(each)))
 
-    `shown` are this sitting's questions. None follows itself, and a skipped one goes to the back.
-    """
-    choices = [each for each in pool if [each.id] != shown[-1:]] or pool
-    by_id = {each.id: each for each in choices}
-    for habit in record.habits:
-        for question_id in habit.questions:
-            if question_id in by_id and question_id not in shown[-3:]:
-                return by_id[question_id]
-    place = {question_id: index for index, question_id in enumerate(shown)}
-    return min(choices, key=lambda each: (place.get(each.id, -1), record.last_met.get(each.id, "")))
+    def urgency(exercise: Exercise) -> tuple[float, ...]:
+        own = [place for place, turn in enumerate(turns) if turn.question == exercise.id]
+        latest = record.latest.get(exercise.id)
+        recent = [turns[place].right for place in own[-MOST_MISSES_IN_A_ROW:]]
+        is_stuck = recent.count(False) == MOST_MISSES_IN_A_ROW
+        if recent[-1:] == [False] and not is_stuck:
+            return 1, -own[-1]
+        need = 1 - record.mastery.known(exercise)
+        need += bool(latest and not latest.is_unaided and not own)  # a miss from before
+        need *= (len(turns) - own[-1]) / (len(turns) - own[-1] + 10) if own else 1
+        need *= 0.25**code_passed if _takes_code(exercise) else 1
+        waited = -latest.time.timestamp() if latest else 0
+        return -passed[exercise.id] - is_stuck, need, not _takes_code(exercise), waited
+
+    return max((each for each in pool if each.id not in resting), key=urgency)
+
+
+def _takes_code(exercise: Exercise) -> bool:
+    return exercise.kind not in ("paper", "choice")
 
 
 def practice_pool(record: Record) -> list[Exercise]:
-    """The lessons that the learner has begun, and any your-turn question that they slip on."""
-    lessons = lessons_met(record) or lesson_numbers()[:1]
+    """The lessons that the learner has begun, and any your-turn question that they missed."""
+    lessons = record.lessons_met or lesson_numbers()[:1]
     pool = [exercise for lesson in lessons for exercise in exercises_of(lesson)]
-    slipped = dict.fromkeys(each for habit in record.habits for each in habit.questions)
-    return pool + [find(each) for each in slipped if find(each) not in pool]
+    missed = [name for name, attempt in record.latest.items() if not attempt.is_unaided]
+    return pool + [find(e) for e in missed if e in traced_questions() and find(e).is_turn]
 
 
-def fresh_question(exercise: Exercise, rng: random.Random, after: int = PUBLIC) -> Question:
+def fresh_question(exercise: Exercise, rng: random.Random, after: int | None = None) -> Question:
     """New numbers, whose answer is neither the last one's nor that of the learner's coursework."""
+    others = {each for each in (after, state.variant or None) if each is not None}
     for _ in range(MOST_TRIES):
         variant = rng.randrange(1, FIRST_ISSUED)
-        if not isinstance(exercise, Calculation) or all(
-            far_apart(
-                variant_of(exercise, variant).right,
-                variant_of(exercise, other).right,
-                exercise.tolerance,
-            )
-            for other in {after, state.variant} - {PUBLIC}
-        ):
+        if all(_differ(exercise, variant, other) for other in others):
             break
     return question(exercise.id, variant, shuffled=True)
 
 
-def quiz_exercises(lessons: Iterable[int | str], size: int, rng: random.Random) -> list[Exercise]:
-    """Questions that take no code, spread evenly over the lessons, in no order."""
-    decks = [
-        [each for each in exercises_of(lesson) if each.kind in ("paper", "choice")]
-        for lesson in lessons
-    ]
-    decks = [rng.sample(deck, len(deck)) for deck in rng.sample(decks, len(decks)) if deck]
+def _differ(exercise: Exercise, one: int, other: int) -> bool:
+    if isinstance(exercise, Calculation):
+        rights = (variant_of(exercise, one).right, variant_of(exercise, other).right)
+        return far_apart(*rights, exercise.tolerance)
+    if isinstance(exercise, Choice) and exercise.others:
+        return exercise.situation_in(one) is not exercise.situation_in(other)
+    return True
+
+
+def quiz_exercises(decks: list[list[Exercise]], size: int, rng: random.Random) -> list[Exercise]:
+    """Questions spread evenly over the lessons, in no order."""
+    decks = [rng.sample(deck, len(deck)) for deck in rng.sample(decks, len(decks))]
     dealt = [deck[turn] for turn in range(max(map(len, decks))) for deck in decks if deck[turn:]]
     again = [each for each in dealt if isinstance(each, Calculation)]  # these have new numbers
     chosen = (dealt + list(islice(cycle(again), size)))[:size]

@@ -9,7 +9,7 @@ from IPython.display import display
 from mlevalkit.course.notebooks.markdown import as_html
 from mlevalkit.course.notebooks.showing import as_plain_text, without_course_links
 from mlevalkit.course.study.screens import Drawable, Screen
-from mlevalkit.support.live_view import live_view
+from mlevalkit.support.live_view import AFTER_A_RESTART, live_view
 
 NO_BOX = "*Run this cell for an answer box. If none comes, add `plain=True` to the call.* {calls}"
 TEXT_FOLLOWS_WITHIN = 0.06  # seconds
@@ -38,9 +38,12 @@ class Panel:
         self.line.observe(self._enter, "value")
         self.entered: asyncio.TimerHandle | None = None
         self.keys = ipywidgets.HTML()
-        buttons = [self._button(*each) for each in sitting.screen().buttons.items()]
-        self.controls = ipywidgets.Box([self.line, *buttons], layout={"flex_flow": "row wrap"})
-        parts = [self.question, self.code, self.controls, self.keys, self.reply]
+        self.reason = ipywidgets.Textarea(
+            rows=3, placeholder="Your reason", continuous_update=False, layout={"width": "98%"}
+        )
+        self.controls = ipywidgets.Box(layout={"flex_flow": "row wrap"})
+        self.buttons: dict[tuple[str, str], Any] = {}
+        parts = [self.question, self.code, self.reason, self.controls, self.keys, self.reply]
         self.view = ipywidgets.VBox(parts).add_class("mk-sitting")
         sitting.redraw = self.draw
         self.draw()
@@ -69,7 +72,7 @@ class Panel:
             self.line.value = ""  # so that old text is never taken for the next answer
         if self.drawn.box == "code" and typed.lower() in ("", action):
             typed = self.code.value
-        self.sitting.act(action, typed)
+        self.sitting.act(action, typed, self.reason.value)
         self.draw(renew=action == "another")
         if hasattr(self.line, "focus"):  # on a button, the next keys would be notebook shortcuts
             self.line.focus()
@@ -78,17 +81,24 @@ class Panel:
         screen, before = self.sitting.screen(), self.drawn
         if renew or screen.question != before.question or screen.starter != before.starter:
             _write(self.question, screen.question)
-            self.code.value = screen.starter
+            self.code.value, self.reason.value = screen.starter, ""
         is_code = screen.box == "code"
         self.line.placeholder = (
             "Tab to here, and Enter checks the code" if is_code else screen.prompt
         )
         self.code.layout.display = None if is_code else "none"
-        self.controls.layout.display = None if screen.box else "none"
+        self.reason.layout.display = None if screen.asks_reason else "none"
+        self.line.layout.display = None if screen.box else "none"
+        for each in screen.buttons.items() - self.buttons.keys():
+            self.buttons[each] = self._button(*each)
+        self.controls.children = [
+            self.line,
+            *(self.buttons[each] for each in screen.buttons.items()),
+        ]
         words = [f"<code>{action}</code>" for action in screen.buttons if action != "answer"]
         advice = f"<small>Enter sends your answer. Or type {', '.join(words)}.</small>"
-        self.keys.value = STYLE + (advice if screen.box else "")
-        _write(self.reply, screen.reply)
+        self.keys.value = STYLE + AFTER_A_RESTART + (advice if screen.box else "")
+        _write(self.reply, screen.feedback)
         self.drawn = screen
 
 
@@ -111,6 +121,6 @@ def _markdown(text: str) -> tuple[dict[str, Any], ...]:
 
 def show_panel(sitting: Drawable) -> None:
     live = live_view(Panel(sitting).view)
-    words = f"{sitting.screen().question}\n\n{NO_BOX.format(calls=sitting.plain_calls)}"
+    words = f"{sitting.still}\n\n{NO_BOX.format(calls=sitting.plain_calls)}"
     bundle = {**live, **_markdown(words)[0]["data"]}
     display(bundle, raw=True)  # type: ignore[no-untyped-call]

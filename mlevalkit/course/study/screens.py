@@ -7,7 +7,7 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Screen:
-    """Everything that is on show. `question` and `reply` are Markdown."""
+    """Everything that is on show. `question`, `verdict` and `reply` are Markdown."""
 
     question: str
     reply: str = ""
@@ -15,6 +15,12 @@ class Screen:
     starter: str = ""
     prompt: str = ""  # what to do in the box
     buttons: dict[str, str] = field(default_factory=dict)  # labels, by the action that they take
+    verdict: str = ""  # on the answer in the box, and shown above the reply
+    asks_reason: bool = False
+
+    @property
+    def feedback(self) -> str:
+        return "\n\n".join(filter(None, [self.verdict, self.reply]))
 
 
 class Drawable:
@@ -23,8 +29,13 @@ class Drawable:
     plain_calls: str  # how to go on where there is no answer box
     redraw: Callable[[], None] | None = None
 
+    @property
+    def still(self) -> str:
+        """What a saved notebook shows in place of the box."""
+        return self.screen().question
+
     def screen(self) -> Screen:
         raise NotImplementedError
 
-    def act(self, action: str, typed: Any = "") -> None:
+    def act(self, action: str, typed: Any = "", reason: str = "") -> None:
         raise NotImplementedError

@@ -36,20 +36,22 @@ class Sitting(Drawable):
             screen = self.screen()
             code = screen.starter and f"```python\n{screen.starter}\n```"
             calls = self.plain_calls if screen.box else ""
-            show_markdown("\n\n".join(filter(None, [screen.question, code, screen.reply, calls])))
+            show_markdown(
+                "\n\n".join(filter(None, [screen.question, code, screen.feedback, calls]))
+            )
         else:
             from mlevalkit.course.study.panel import show_panel
 
             show_panel(self)
 
-    def _call(self, action: str, typed: Any = "") -> None:
+    def _call(self, action: str, typed: Any = "", reason: str = "") -> None:
         """Take an action from a plain call, and show what it changed."""
         before = self.screen()
-        self.act(action, typed)
+        self.act(action, typed, reason)
         if self.redraw:
             self.redraw()
         if self.screen().question == before.question:
-            show_markdown(self.screen().reply)
+            show_markdown(self.screen().feedback)
         else:
             self.show(plain=True)
 

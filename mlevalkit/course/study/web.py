@@ -18,7 +18,7 @@ from mlevalkit.course.auditing.marking import AuditKey, read_review
 from mlevalkit.course.bank.question import question
 from mlevalkit.course.notebooks.kernel_state import state
 from mlevalkit.course.notebooks.markdown import as_html
-from mlevalkit.course.study.attempts import SETTING, parse_line
+from mlevalkit.course.study.attempts import AUDIT_MARK, SETTING, parse_line
 from mlevalkit.course.study.practice import Attempting, Practice
 from mlevalkit.course.study.progress import record
 from mlevalkit.course.study.quizzing import Quiz
@@ -49,7 +49,9 @@ def for_page(markdown: str) -> str:
 
 
 def screen_for_page(screen: Screen) -> dict[str, Any]:
-    return vars(screen) | {"question": for_page(screen.question), "reply": for_page(screen.reply)}
+    return vars(screen) | {
+        part: for_page(vars(screen)[part]) for part in ("question", "verdict", "reply")
+    }
 
 
 def handle(request_text: str) -> str:
@@ -73,7 +75,7 @@ def _reply_to(request: dict[str, Any]) -> dict[str, Any]:
     start = request["start"]
     if start["kind"] == "record":
         _merge(start.get("file"))
-        return {"screen": screen_for_page(Screen(record()._repr_markdown_()))}
+        return {"screen": screen_for_page(Screen(record(start.get("lessons"))._repr_markdown_()))}
     if start["kind"] == "audit":
         key = AuditKey.from_json(start["key"])
         result = AuditResult(key, read_review(**start["review"], lowest=key.lowest))
@@ -82,7 +84,7 @@ def _reply_to(request: dict[str, Any]) -> dict[str, Any]:
     saved = request.get("saved")
     sitting: Sitting = pickle.loads(base64.b64decode(saved)) if saved else _started(start)
     if action := request.get("action"):
-        sitting.act(action, request.get("typed", ""))
+        sitting.act(action, request.get("typed", ""), request.get("reason", ""))
     screen = screen_for_page(sitting.screen())
     return {"screen": screen, "saved": base64.b64encode(pickle.dumps(sitting)).decode()}
 
@@ -98,8 +100,8 @@ def _started(start: dict[str, Any]) -> Sitting:
 def _merge(file: str | None) -> None:
     if file is None:
         return
-    attempts = filter(None, (parse_line(line.encode()) for line in file.splitlines()))
-    if not (found := list(dict.fromkeys(attempts))):
+    lines = [e for e in file.splitlines() if parse_line(e.encode()) or AUDIT_MARK in e.encode()]
+    if not lines:
         raise ValueError("That file holds no attempts. Choose your mlevalkit-record.jsonl.")
-    known = set(record().attempts)
-    state.unsaved += [attempt.line for attempt in found if attempt not in known]
+    known = set(state.unsaved)
+    state.unsaved += [f"{line}\n" for line in dict.fromkeys(lines) if line not in known]

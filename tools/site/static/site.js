@@ -26,3 +26,23 @@ addEventListener("click", async (event) => {
   const href = URL.createObjectURL(new Blob([text]));
   Object.assign(document.createElement("a"), { href, download: link.download }).click();
 });
+
+// Whatever is too wide is turned on its side, if it is a question's rows of data, or says so.
+function showWhatIsCut() {
+  const isCut = (box) => box.scrollWidth > box.clientWidth + 1;
+  for (const table of document.querySelectorAll(".mk-study table")) {
+    if (isCut(table) && table.rows[0].cells[1]?.textContent === "#1") table.classList.add("mk-turned");
+  }
+  const boxes = ".mk-study table, .output, .output pre, .formula, .table-wrapper, .math-wrapper, .mk-stage";
+  for (const box of document.querySelectorAll(boxes)) {
+    const note = box.previousElementSibling?.matches(".mk-more") && box.previousElementSibling;
+    if (note && !isCut(box)) note.remove();
+    if (!note && isCut(box)) {
+      box.insertAdjacentHTML("beforebegin", '<p class="mk-more">Scroll sideways for the rest →</p>');
+    }
+  }
+}
+addEventListener("DOMContentLoaded", () => {
+  const watcher = new ResizeObserver(() => requestAnimationFrame(showWhatIsCut));
+  for (const part of document.querySelectorAll("article, .mk-question")) watcher.observe(part);
+});

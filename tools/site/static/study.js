@@ -53,10 +53,16 @@ addEventListener("DOMContentLoaded", () => {
         event.preventDefault();
         this.act(event.submitter?.value ?? "answer");
       });
+      this.part("answer")?.addEventListener("click", (event) => {
+        if (event.detail > 1 && event.target.matches("button")) event.preventDefault(); // a double click
+      });
       for (const box of root.querySelectorAll("[data-keep]")) {
         const key = `mlevalkit-typed/${this.name}/${box.dataset.keep}`;
         box.value = store.get(key) ?? box.value;
-        box.addEventListener("input", () => store.set(key, box.value));
+        box.addEventListener("input", () => {
+          store.set(key, box.value);
+          this.showVerdict();
+        });
       }
       if (this.saved) this.draw(this.saved.screen);
       this.showEditor();
@@ -89,9 +95,11 @@ addEventListener("DOMContentLoaded", () => {
           saved: start ? null : this.saved?.saved,
           action,
           typed,
+          reason: this.part("reason")?.firstElementChild.value ?? "",
         }));
         const moved = start || action === "another" || screen.question !== this.saved?.screen.question;
-        if (saved) store.set(SITTINGS + this.name, JSON.stringify((this.saved = { screen, saved })));
+        const judged = action === "answer" ? typed : this.saved?.judged;
+        if (saved) store.set(SITTINGS + this.name, JSON.stringify((this.saved = { screen, saved, judged })));
         this.part("status").replaceChildren();
         this.draw(screen);
         if (["practice", "quiz"].includes(this.start.kind)) await this.clear(screen, moved);
@@ -107,12 +115,26 @@ addEventListener("DOMContentLoaded", () => {
       if (this.start.kind !== "question") this.part("question").innerHTML = screen.question;
       if (this.start.kind === "record") return;
       this.part("reply").innerHTML = screen.reply;
-      this.part("reply").dataset.mark = this.part("reply").textContent[0] ?? "";
+      for (const button of this.part("answer").querySelectorAll("button")) {
+        button.hidden = !screen.buttons[button.value];
+        button.textContent = screen.buttons[button.value] ?? "";
+      }
+      this.part("reason").hidden = !screen.asks_reason;
       this.part("answer").hidden = !screen.box;
       this.part("code").hidden = screen.box !== "code";
       this.part("line").hidden = screen.box !== "line";
       this.part("line").placeholder = screen.prompt;
+      this.showVerdict();
       this.showEditor();
+    }
+
+    // A verdict is shown only while the box holds the answer that it judged, or has been emptied.
+    showVerdict() {
+      this.part("verdict")?.remove();
+      const { screen, judged } = this.saved ?? {};
+      if (!screen?.verdict || ![judged, ""].includes(this.typed())) return;
+      this.part("reply").insertAdjacentHTML("afterbegin", `<div class="mk-verdict">${screen.verdict}</div>`);
+      this.part("verdict").dataset.mark = this.part("verdict").textContent[0];
     }
 
     async clear(screen, moved) {
@@ -122,9 +144,10 @@ addEventListener("DOMContentLoaded", () => {
         line.dispatchEvent(new Event("input"));
       }
       if (moved) {
-        const area = this.part("code").firstElementChild;
-        area.value = screen.starter;
-        area.dispatchEvent(new Event("input"));
+        for (const [name, value] of [["code", screen.starter], ["reason", ""]]) {
+          const area = this.part(name).firstElementChild;
+          Object.assign(area, { value }).dispatchEvent(new Event("input"));
+        }
         const editor = await this.editor?.catch(() => null);
         editor?.setValue(screen.starter);
         (screen.box === "code" ? editor : line)?.focus({ preventScroll: true });
@@ -137,6 +160,9 @@ addEventListener("DOMContentLoaded", () => {
     const form = view.part("choose");
     form.addEventListener("submit", (event) => {
       event.preventDefault();
+      const { buttons, box } = view.saved?.screen ?? {};
+      const isUnderWay = view.start.kind === "quiz" && box && buttons.back;
+      if (isUnderWay && !confirm("Discard the quiz that you have begun, and start another?")) return;
       const chosen = new FormData(form);
       const what = chosen.get("what") ?? "";
       const lessons = chosen.getAll("lessons");
@@ -156,7 +182,8 @@ addEventListener("DOMContentLoaded", () => {
   }
 
   function connectRecord(view) {
-    const refresh = (file) => view.act(null, { kind: "record", file });
+    const ticked = () => [...document.querySelectorAll("[name=lessons]:checked")].map((box) => box.value);
+    const refresh = (file) => view.act(null, { kind: "record", file, lessons: ticked().length ? ticked() : null });
     view.part("show").addEventListener("click", () => refresh());
     addEventListener("mk-record", () => view.waiting || refresh());
     view.part("load").addEventListener("change", async ({ target }) => {
