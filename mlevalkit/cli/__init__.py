@@ -31,6 +31,7 @@ COMMANDS = [
     "finish",
     "gradescope",
     "exam",
+    "export",
     "audit",
 ]
 MANUAL_PAGES = {
@@ -45,6 +46,7 @@ MANUAL_PAGES = {
     "gradescope": ["grading-systems"],
     "audit": ["audits"],
     "exam": ["assignments"],
+    "export": ["exporting"],
 }
 
 

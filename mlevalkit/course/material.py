@@ -17,7 +17,12 @@ QUESTIONS = ("questions/*.*", "questions/*/*.toml", "questions/*/*.md", "audits/
 DROPPED = "dropped.txt"  # in questions/: the lessons that an adapted course does without
 SETTING = "MLEVALKIT_MATERIAL"  # a folder to use in place of the package's, while a site is built
 # In the wheel for the commands' help to name, but not copied to learners.
-INSTRUCTORS_PAGES = ("docs/assignments.md", "docs/grading*.md", "docs/writing-exercises.md")
+INSTRUCTORS_PAGES = (
+    "docs/assignments.md",
+    "docs/exporting.md",
+    "docs/grading*.md",
+    "docs/writing-exercises.md",
+)
 
 
 def material() -> Path:

@@ -28,7 +28,7 @@ from mlevalkit.support.formats import as_typed
 DRAWS_A_VERSION = 30
 ROOM_TO_WORK, ROOM_TO_WRITE = 42, 62  # millimetres
 # An opening tag such as "*On paper, after the lesson's ...*", and other words for a notebook.
-_FOR_NOTEBOOKS = re.compile(
+FOR_NOTEBOOKS = re.compile(
     r"\A\*(On paper|Decide)[^*]*\*\s*| as the lesson did| ?You may use `mk`[^.]*\."
 )
 
@@ -62,7 +62,7 @@ def write_exam(
         raise CourseError(f"--versions must be from 1 to {len(ascii_uppercase)}.")
     items = [_for_paper(item, number) for number, item in enumerate(assignment.items, start=1)]
     rng, first = random.Random(seed), FIRST_ISSUED + (0 if isinstance(seed, int) else BLOCK)
-    drawn = {item.id: _unlike_variants(item, versions, rng, first) for item in items}
+    drawn = {item.id: unlike_variants(item, versions, rng, first) for item in items}
     items = [item.issued_for(drawn[item.id]) for item in items]
     students = roster.students if roster else []
     key = AnswerKey(
@@ -108,7 +108,7 @@ def _for_paper(item: Item, number: int) -> Item:
     return item
 
 
-def _unlike_variants(item: Item, versions: int, rng: random.Random, first: int) -> list[int]:
+def unlike_variants(item: Item, versions: int, rng: random.Random, first: int) -> list[int]:
     """Variants whose answers repeat as little as they can, so that a neighbour's is no use."""
     if item.audit:  # no two cases are alike
         return [first + int(rng.random() * 10**12) for _ in range(versions)]
@@ -129,12 +129,12 @@ def _unlike_variants(item: Item, versions: int, rng: random.Random, first: int) 
 
 def _part(item: Item, variant: int) -> Part:
     posed, exercise = item.posed(variant), item.exercise.situation_in(variant)
-    stem = _FOR_NOTEBOOKS.sub("", without_course_links(posed.stem))
+    stem = FOR_NOTEBOOKS.sub("", without_course_links(posed.stem))
     explanation = without_course_links(explanation_of(exercise, variant, shuffled=True))
     rubric = "\n".join(f"- {line}" for line in item.rubric if item.written_points)
     answer = written_answer(posed)
     if item.audit or not item.is_automatic:
-        stem = paragraphs(stem, _printout(exercise, variant) if item.reason_only else "")
+        stem = paragraphs(stem, printout(exercise, variant) if item.reason_only else "")
         return Part(item, stem, paragraphs(explanation, rubric), ROOM_TO_WRITE)
     if isinstance(exercise, Function):
         stem = paragraphs(stem, fenced(exercise.outline.partition("\n")[0]))
@@ -157,7 +157,7 @@ def _part(item: Item, variant: int) -> Part:
     return Part(item, stem, solution, room, answer + margin, slips=slips)
 
 
-def _printout(exercise: Exercise, variant: int) -> str:
+def printout(exercise: Exercise, variant: int) -> str:
     """The solution's code, and every number that the model answer argues from."""
     names, values = run_working(exercise, variant), {}
 

@@ -7,6 +7,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from mlevalkit.course.notebooks.markdown import parser_with_mathml
+from mlevalkit.course.notebooks.showing import without_course_links
 
 _MARKDOWN = parser_with_mathml()
 _PAGES = Environment(
@@ -22,6 +23,11 @@ _PAGES.filters |= {
     "short": lambda number: f"{round(number, 2):g}",
     "capital": lambda text: text[:1].upper() + text[1:],
 }
+
+
+def page_html(markdown: str) -> str:
+    """For a page that travels without the course."""
+    return str(_MARKDOWN.render(without_course_links(markdown)))
 
 
 def render(page: str, **values: Any) -> str:
