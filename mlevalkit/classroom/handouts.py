@@ -61,7 +61,7 @@ def class_cells(
 
 
 def personal_cells(assignment: Assignment, variant: int, feedback: bool) -> list[Cell]:
-    set_up = [_variant_code(variant, feedback), IMPORTS, *_own_questions(assignment, [variant])]
+    set_up = [variant_code(variant, feedback), IMPORTS, *_own_questions(assignment, [variant])]
     return _notebook(assignment, set_up, variant)
 
 
@@ -101,7 +101,7 @@ def _installing(address: str) -> list[str]:
     return [code] if address else []
 
 
-def _variant_code(variant: int, feedback: bool) -> str:
+def variant_code(variant: int, feedback: bool) -> str:
     return (
         "# Run this cell first: your numbers differ from everyone else's.\n"
         "from mlevalkit.course import use_variant\n\n"
@@ -109,11 +109,15 @@ def _variant_code(variant: int, feedback: bool) -> str:
     )
 
 
-def _posing(item: Item, variant: int | None) -> list[Cell]:
+def heading_of(item: Item) -> str:
     worth = in_points(item.points or item.written_points)
     if item.is_automatic and item.written_points:
         worth = f"{in_points(item.points)}, and {item.written_points:g} for the reason"
-    heading = f"## {item.id} {item.title}".rstrip() + f" ({worth})"
+    return f"{item.id} {item.title}".rstrip() + f" ({worth})"
+
+
+def _posing(item: Item, variant: int | None) -> list[Cell]:
+    heading = f"## {heading_of(item)}"
     exercise = item.exercise
     if isinstance(exercise, AssignedAudit):
         return [Cell("markdown", heading), Cell("code", exercise.cells()[0])]
@@ -148,6 +152,6 @@ def personal_lesson(cells: list[Cell], variant: int, feedback: bool, install: st
     """A lesson's exercise notebook, in the instructor's own words, with one student's numbers."""
     personal = list(personalise(cells, variant))
     first_code = next(index for index, cell in enumerate(cells) if cell.kind == "code")
-    set_up = (*_installing(install), _variant_code(variant, feedback))
+    set_up = (*_installing(install), variant_code(variant, feedback))
     personal[first_code:first_code] = [Cell("code", code) for code in set_up]
     return personal

@@ -1,4 +1,4 @@
-"""Issuing an assignment: the class's notebook, a personal one for each student, and the key."""
+"""Issuing an assignment: the class's notebook and page, a notebook for each student, the key."""
 
 import secrets
 import shutil
@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 from mlevalkit.classroom.answer_key import FILES_FOLDER, AnswerKey
 from mlevalkit.classroom.assignment import Assignment, bank_item, read_assignment
+from mlevalkit.classroom.browser_homework import FOLDER, write_page
 from mlevalkit.classroom.edited_lessons import blank, has_edited_choices, headings
 from mlevalkit.classroom.folders import new_folder
 from mlevalkit.classroom.handouts import class_cells, personal_cells, personal_lesson
@@ -72,6 +73,9 @@ def issue_assignment(
             assignment, code, class_list, roster.id_columns, feedback, key.variants.values()
         )
         write(staging / f"{source.stem}.ipynb", shared)
+        if not assignment.opening_cells:  # the project, which is all work in a notebook
+            ids = list(digests.values())
+            write_page(staging / FOLDER, assignment, ids, roster.id_columns, stamp, feedback)
         for file in assignment.files:
             (staging / FILES_FOLDER).mkdir(exist_ok=True)
             shutil.copyfile(file, staging / FILES_FOLDER / file.name)

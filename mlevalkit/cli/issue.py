@@ -24,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from mlevalkit.classroom.answer_key import FILES_FOLDER
+    from mlevalkit.classroom.browser_homework import FOLDER, needs_code
     from mlevalkit.classroom.issuing import issue_assignment
     from mlevalkit.classroom.roster import read_roster
 
@@ -43,6 +44,10 @@ def run(arguments: argparse.Namespace) -> None:
     if roster.id_columns:
         print(f"In it, a student types their {' or '.join(roster.id_columns)}.")
     print(f"Or one notebook for each of {len(key.students)}: {folder / 'handouts'}")
+    if (page := folder / FOLDER / "index.html").exists():
+        print(f"Or, with nothing installed, a page to put on any server or LMS: {page}")
+        if in_code := [item.id for item in key.items if needs_code(item)]:
+            print(f"There, students can type code for {', '.join(in_code)}, but cannot run it.")
     if key.files:
         print(f"The data, to hand out too: {folder / FILES_FOLDER}")
     print(f"The answer key, to keep private and pass to `grade --key`: {folder / 'key.json'}")

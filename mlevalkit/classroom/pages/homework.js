@@ -1,0 +1,202 @@
+const $ = (selector, within = document) => within.querySelector(selector);
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+const CODE = HOMEWORK.notebook.metadata.mlevalkit.assignment;
+const sections = all("section[data-id]");
+let student, typedId;
+
+// A browser's own SHA-256 is missing on a page that is served over plain HTTP.
+function firstWordOfSha256(text) {
+  const primes = [];
+  for (let n = 2; primes.length < 64; n++) if (primes.every((p) => n % p)) primes.push(n);
+  const fraction = (x) => ((x % 1) * 2 ** 32) | 0;
+  const turn = (x, by) => (x >>> by) | (x << (32 - by));
+  const bytes = new TextEncoder().encode(text);
+  const padded = new Uint8Array(Math.ceil((bytes.length + 9) / 64) * 64);
+  padded.set([...bytes, 128]);
+  const view = new DataView(padded.buffer);
+  view.setUint32(padded.length - 4, 8 * bytes.length);
+  let hash = primes.slice(0, 8).map((p) => fraction(Math.sqrt(p)));
+  for (let start = 0; start < padded.length; start += 64) {
+    const words = [];
+    let state = hash;
+    for (let i = 0; i < 64; i++) {
+      const [x, y] = [words[i - 15], words[i - 2]];
+      words[i] = i < 16 ? view.getInt32(start + 4 * i)
+        : (words[i - 16] + (turn(x, 7) ^ turn(x, 18) ^ (x >>> 3)) + words[i - 7] + (turn(y, 17) ^ turn(y, 19) ^ (y >>> 10))) | 0;
+      const [a, b, c, d, e, f, g, h] = state;
+      const first = h + (turn(e, 6) ^ turn(e, 11) ^ turn(e, 25)) + ((e & f) ^ (~e & g)) + fraction(Math.cbrt(primes[i])) + words[i];
+      const second = (turn(a, 2) ^ turn(a, 13) ^ turn(a, 22)) + ((a & b) ^ (a & c) ^ (b & c));
+      state = [(first + second) | 0, a, b, c, (d + first) | 0, e, f, g];
+    }
+    hash = hash.map((word, i) => (word + state[i]) | 0);
+  }
+  return (hash[0] >>> 0).toString(16).padStart(8, "0");
+}
+
+// As coursework.py's digest_of. Letter by letter, this folds case as Python does.
+function digestOf(id) {
+  const fold = (letter) => (letter === "ı" ? letter : letter.toLowerCase().toUpperCase().toLowerCase());
+  return firstWordOfSha256(`${CODE}/${[...id.normalize("NFC")].map(fold).join("").trim()}`);
+}
+const studentCalled = (id) => HOMEWORK.students.find((each) => each.digests.includes(digestOf(id)));
+
+// Each answer is stored apart, so two open tabs never undo each other's work.
+const keyFor = (name) => `mlevalkit/${CODE}/${name === "id" ? "" : student.digests[0]}/${name}`;
+function recall(name) {
+  try {
+    return localStorage.getItem(keyFor(name));
+  } catch {
+    return null;
+  }
+}
+function keep(name, value) {
+  try {
+    localStorage.setItem(keyFor(name), value);
+  } catch {
+    $("#problem").textContent = "This browser cannot keep your answers here. Download them before you leave the page.";
+    onbeforeunload = (event) => event.preventDefault();
+  }
+}
+
+const fields = () => all("main [name]");
+const isTicked = (field) => ["radio", "checkbox"].includes(field.type);
+function valueOf(name) {
+  const own = fields().filter((field) => field.name === name);
+  return own.filter((field) => !isTicked(field) || field.checked).map((field) => field.value).join(",");
+}
+const answers = () => Object.fromEntries(fields().map(({ name }) => [name, valueOf(name)]));
+
+function fillIn(find) {
+  for (const field of fields()) {
+    const value = find(field.name);
+    if (typeof value !== "string") continue;
+    if (isTicked(field)) field.checked = value.split(",").includes(field.value);
+    else field.value = value;
+  }
+  showStatus();
+}
+
+function showQuestion(section, { words, options, hints, tables }) {
+  const { id, kind } = section.dataset;
+  $(".words", section).innerHTML = HOMEWORK.texts[words];
+  for (const href of tables) {
+    const link = make("a", { href, download: "", textContent: `Download your ${href.split("/").pop()}` });
+    $(".extras", section).appendChild(make("p")).append(link);
+  }
+  hints.forEach((hint, at) => {
+    const innerHTML = `<summary>Hint ${at + 1}</summary>${HOMEWORK.texts[hint]}`;
+    $(".extras", section).append(make("details", { innerHTML }));
+  });
+  for (const [value, text] of options) {
+    const label = make("label", { className: "option", innerHTML: HOMEWORK.texts[text] });
+    label.prepend(make("input", { type: kind === "audit" ? "checkbox" : "radio", name: `${id} answer`, value }));
+    $(".options", section).append(label);
+  }
+}
+
+function enter(id) {
+  student = studentCalled(id);
+  $("#problem").textContent = student ? "" : `“${id}” is not on the class list. Check it. If it is right, tell your instructor.`;
+  if (!student) return;
+  keep("id", ($("#name").textContent = typedId = id.trim()));
+  sections.forEach((section, at) => showQuestion(section, student.parts[at]));
+  [$("#who").hidden, $("main").hidden] = [true, false];
+  fillIn(recall);
+  markWideTables();
+}
+
+// A tablet shows no scroll bar, so a student could count only the columns in view.
+function markWideTables() {
+  for (const table of all(".words table")) table.classList.toggle("wide", table.scrollWidth > table.clientWidth + 1);
+}
+
+// The Python that gives a question's answer to the grader, or nothing if it has none.
+function codeFor(section) {
+  const { id, kind, function: name } = section.dataset;
+  const typed = (part) => valueOf(`${id} ${part}`).trim();
+  const check = (answer) => `check("${id}", ${answer})`;
+  if (kind === "audit") {
+    const flaws = typed("answer").split(",").filter(Boolean);
+    const review = { flaws, estimate: [typed("low"), typed("high")], decision: typed("decision") };
+    return ["answer", "low", "high", "decision"].some(typed) ? check(JSON.stringify(review)) : "";
+  }
+  if (typed("answer")) return check(JSON.stringify(typed("answer")));
+  const box = $(".code", section);
+  if (!box || box.value.trim() === box.defaultValue.trim()) return "";
+  const code = box.value.replace(/[“”]/g, '"').replace(/[‘’]/g, "'").replace(/\u00a0/g, " "); // a tablet's own
+  return `${name ? "" : "answer = ...\n"}${code}\n\n\n${check(name || "answer")}`;
+}
+
+function showStatus() {
+  const missing = sections.flatMap((section) => {
+    const { id, kind } = section.dataset;
+    const parts = kind === "audit" ? ["low", "high", "decision"] : [];
+    const isWhole = kind === "written" || (codeFor(section) && parts.every((part) => valueOf(`${id} ${part}`).trim()));
+    const reason = $('[name$="reason"]', section);
+    return [...(isWhole ? [] : [id]), ...(reason && !reason.value.trim() ? [`${id} (in words)`] : [])];
+  });
+  const downloaded = recall("downloaded");
+  const since = downloaded === JSON.stringify(answers()) ? "You have downloaded these answers." : "You have changed an answer since your last download.";
+  $("#status").textContent = `${missing.length ? `Still to answer: ${missing.join(", ")}.` : "Every question has an answer."} ${downloaded ? since : ""}`;
+}
+
+function download() {
+  const notebook = structuredClone(HOMEWORK.notebook);
+  const add = (cell_type, source, id = `cell-${notebook.cells.length}`) => {
+    const run = cell_type === "code" ? { outputs: [], execution_count: null } : {};
+    notebook.cells.push({ cell_type, id, metadata: {}, source, ...run });
+  };
+  add("code", student.setUp);
+  for (const section of sections) {
+    const { id, kind } = section.dataset;
+    add("markdown", `## ${$("h2", section).textContent}`);
+    if (kind !== "written") add("code", codeFor(section) || `check("${id}", ...)`);
+    if ($('[name$="reason"]', section)) add("markdown", valueOf(`${id} reason`), `reason-${id.replace(".", "-")}`);
+  }
+  Object.assign(notebook.metadata.mlevalkit, { student: typedId, typed: answers() });
+  const file = new Blob([JSON.stringify(notebook, null, 1)], { type: "application/octet-stream" });
+  make("a", { href: URL.createObjectURL(file), download: `${typedId}.ipynb` }).click();
+  keep("downloaded", JSON.stringify(answers()));
+  showStatus();
+}
+
+async function takeEarlier({ target }) {
+  const stamp = await target.files[0].text().then((text) => JSON.parse(text).metadata.mlevalkit).catch(() => null);
+  target.value = "";
+  if (!stamp?.typed || stamp.assignment !== CODE || studentCalled(String(stamp.student)) !== student) {
+    $("#status").textContent = "That is not a file that you downloaded from this page. Nothing was changed.";
+  } else if (!fields().some(({ name }) => recall(name)) || confirm("Replace the answers on this page with those in the file?")) {
+    fillIn((name) => stamp.typed[name]);
+    for (const [name, value] of Object.entries(answers())) keep(name, value);
+  }
+}
+
+// A tablet has no Tab key, so a new line keeps its indent, and a colon deepens it.
+function indent(event) {
+  const box = event.target;
+  if (event.inputType !== "insertLineBreak" || !box.matches(".code")) return;
+  const line = box.value.slice(0, box.selectionStart - 1).split("\n").pop();
+  const spaces = line.match(/^ */)[0] + (line.trimEnd().endsWith(":") ? "    " : "");
+  box.setRangeText(spaces, box.selectionStart, box.selectionStart, "end");
+}
+
+$("#who").onsubmit = (event) => {
+  event.preventDefault();
+  enter($("#student").value);
+};
+$("main").oninput = (event) => {
+  if (!event.target.name) return;
+  indent(event);
+  keep(event.target.name, valueOf(event.target.name));
+  showStatus();
+};
+$("#leave").onclick = () => {
+  keep("id", "");
+  location.reload();
+};
+$("#download").onclick = download;
+$("#earlier").onchange = takeEarlier;
+onresize = markWideTables;
+onstorage = () => student && fillIn(recall);
+if (recall("id")) enter(recall("id"));

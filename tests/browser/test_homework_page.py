@@ -1,0 +1,151 @@
+"""Homework on a tablet: from the issued page to the marks."""
+
+import json
+import shutil
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from mlevalkit.classroom.answer_key import read_key
+from mlevalkit.cli import main
+from mlevalkit.course.bank.catalogue import find
+from mlevalkit.course.notebooks.coursework import digest_of
+from tests.classroom.helpers import CANVAS, HOMEWORK, worked
+from tests.course.helpers import rows_by_student
+from tools.checks import browsing
+
+pytestmark = pytest.mark.browser
+TABLET = {"viewport": {"width": 820, "height": 1180}, "has_touch": True}
+REASON = 'A miss is """worse""" \\N </script> é'
+MORE = """
+[[question]]
+id = "01.2"
+
+[[question]]
+id = "audit"
+lesson = 4
+reason_points = 0
+"""
+
+
+@pytest.fixture(scope="module")
+def week(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("homework")
+    (folder / "homework.toml").write_text(HOMEWORK.read_text("utf-8") + MORE, "utf-8")
+    (folder / "roster.csv").write_text(CANVAS, "utf-8")
+    given = [folder / "homework.toml", "--students", folder / "roster.csv", "-o", folder / "week"]
+    assert main(["issue", *map(str, given)]) == 0
+    return folder / "week"
+
+
+def enter(context, address, student):
+    page = context.new_page()
+    page.goto(address)
+    page.locator("#student").fill(student)
+    page.get_by_role("button", name="Show my questions").tap()
+    return page
+
+
+def field(page, name, value=None):
+    return page.locator(f'[name="{name}"]' + (f'[value="{value}"]' if value else ""))
+
+
+@pytest.fixture(scope="module")
+def handed_in(week):
+    """50101 answers everything but own.1 rightly, with a reload and a closed tab on the way."""
+    if not browsing.find_chromium():
+        pytest.skip(browsing.NO_BROWSER)
+    key, file = read_key(week / "key.json"), week.parent / "50101.ipynb"
+    answers, variant = key.answers("50101"), key.variants["50101"]
+    case = key.items[-1].exercise.case_for(variant)["key"]
+    with browsing.served(week / "browser") as address, browsing.chromium() as browser:
+        context = browser.new_context(**TABLET)
+        page = enter(context, address, " SONE ")
+        for name in ("01.1", "01.2", "01.7"):
+            field(page, f"{name} answer").fill(str(answers[name]))
+        field(page, "own.1 answer").fill("1/4")
+        page.reload()
+        for name in ("01.6", "own.2"):
+            field(page, f"{name} answer", answers[name]).tap()
+        field(page, "01.4 code").fill(find("01.4").working)
+        for name in case["planted"]:
+            field(page, "own.4 answer", name).tap()
+        for end in ("low", "high"):
+            field(page, f"own.4 {end}").fill(str(case["truth"]))
+        field(page, "own.4 decision", case["decision"]).tap()
+        field(page, "01.7 reason").fill(REASON)
+        page.close()
+        page = context.new_page()
+        page.goto(address)
+        expect(page.locator("#status")).to_have_text("Still to answer: own.3 (in words).")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 820
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download my answers").tap()
+        download.value.save_as(file)
+    return file
+
+
+def test_the_file_is_graded_beside_notebooks_and_its_own_claims_are_ignored(
+    week, handed_in, tmp_path
+):
+    nbformat.validate(nbformat.read(handed_in, as_version=4))
+    folder = tmp_path / "in"
+    folder.mkdir()
+    notebook = json.loads(handed_in.read_bytes())
+    notebook["metadata"]["mlevalkit"] |= {"score": 99, "typed": {"own.1 answer": "0.75"}}
+    (folder / "download (1).ipynb").write_text(json.dumps(notebook), "utf-8")
+    (folder / "50102.ipynb").write_text(worked(week, "50102"), "utf-8")
+    table = tmp_path / "grades.csv"
+    assert main(["grade", str(folder), "--key", str(week / "key.json"), "-o", str(table)]) == 0
+    rows = rows_by_student(table)
+    scores = {name: mark for name, mark in rows["50101"].items() if name.endswith(" score")}
+    assert scores == dict.fromkeys(scores, "1") | {"own.1 score": "0"}
+    assert len(scores) == 8
+    assert "problem" not in rows["50101"]["notes"]
+    assert rows["50102"]["01.1 score"] == "1"
+    (reasons,) = tmp_path.glob("grades-reasons.*")
+    assert "\\N" in reasons.read_text("utf-8")
+
+
+def test_the_page_holds_no_answer_and_names_nobody(week):
+    text, key = (week / "browser/index.html").read_text("utf-8"), read_key(week / "key.json")
+    secrets = ["50101", "sone", "Sample", "Says that the classes", find("01.4").working[-25:]]
+    secrets += [f"{key.answers('50101')['01.7']:.6f}", "planted", '"truth"']
+    assert [each for each in secrets if each in text] == []
+
+
+def test_from_a_folder_each_student_has_their_own_numbers_and_work(week, handed_in, browser):
+    key, context = read_key(week / "key.json"), browser.new_context(**TABLET)
+    page = enter(context, (week / "browser/index.html").as_uri(), "nobody")
+    expect(page.get_by_role("alert")).to_contain_text("not on the class list")
+    for student in ("50101", "50102"):
+        page.locator("#student").fill(student)
+        page.keyboard.press("Enter")
+        posed = key.items[0].posed(key.variants[student])
+        for number in vars(posed.given).values():
+            expect(page.locator(".words").first).to_contain_text(str(number))
+        expect(field(page, "own.1 answer")).to_have_value("")
+        page.locator("#earlier").set_input_files(handed_in)
+        if student == "50101":
+            expect(field(page, "01.7 reason")).to_have_value(REASON)
+            page.get_by_role("button", name="That is not me").tap()
+    expect(page.locator("#status")).to_contain_text("not a file that you downloaded")
+    assert page.locator("table.wide").count() == 0
+    page.set_viewport_size({"width": 360, "height": 700})
+    expect(page.locator('[data-id="01.2"] table.wide')).to_be_visible()
+    link = page.get_by_role("link", name="Download your").get_attribute("href")
+    (table,) = vars(key.items[3].posed(key.variants["50102"]).given).values()
+    assert len((week / "browser" / link).read_text("utf-8").splitlines()) == len(table) + 1
+    for name in ("Straße ΟΔΟΣ", "Iş\u0131l İz", "e\u0301" * 40, "x" * 41, "x" * 42, "李"):
+        assert page.evaluate("digestOf", name) == digest_of(key.code, name)
+    context.close()
+
+
+def test_a_file_that_an_earlier_release_wrote_is_still_graded(tmp_path):
+    frozen = HOMEWORK.parents[1] / "page_1"
+    folder = shutil.copytree(frozen, tmp_path / "in", ignore=shutil.ignore_patterns("key.json"))
+    (folder / "ada.json").rename(folder / "ada.ipynb")
+    table = tmp_path / "grades.csv"
+    assert main(["grade", str(folder), "--key", str(frozen / "key.json"), "-o", str(table)]) == 0
+    assert rows_by_student(table)["ada"]["total"] == "2"
