@@ -36,7 +36,7 @@ REFERENCES = {
     "mk.roc(y, p).best(1, 3).cost": "min(np.where(y, 3 * (p < t), p >= t).mean() for t in set(p))",
     "mk.precision_recall(y, p).precision": "metrics.precision_recall_curve(y, p)[0][-2::-1]",
     "mk.average_precision(y, p)": "metrics.average_precision_score(y, p)",
-    "mk.auroc_interval(y, p).estimate": "area(y, p)",
+    "mk.auroc_interval(y, p, method='delong').estimate": "area(y, p)",
     "mk.compare_auroc(y, p, q).difference": "area(y, p) - area(y, q)",
     "mk.confusion(y, a).mcc": "metrics.matthews_corrcoef(y, a)",
     "mk.confusion(y, a).fbeta(2)": "metrics.fbeta_score(y, a, beta=2)",

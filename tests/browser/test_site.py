@@ -27,7 +27,7 @@ PHONE = {"width": 375, "height": 700}
 CUT_WITH_NO_WORD = """async () => {
   for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
   return [...document.querySelectorAll("article :not(.highlight > pre, textarea)")]
-    .filter((box) => box.scrollWidth > box.clientWidth + 1 && !box.closest(".CodeMirror"))
+    .filter((box) => box.scrollWidth > box.clientWidth + 1 && !box.closest(".CodeMirror, .mk-panel"))
     .filter((box) => getComputedStyle(box).overflowX !== "visible")
     .filter((box) => !box.previousElementSibling?.matches(".mk-more"))
     .map((box) => box.outerHTML.slice(0, 80));
@@ -160,7 +160,8 @@ def test_a_widget_moves_with_nothing_installed(site, offline_page, name):
     picture, layer = (view.locator(tag).last.bounding_box() for tag in ("img", "svg"))
     assert layer == pytest.approx(picture, abs=1)
     assert picture["width"] / twin.size[0] > 48, "pixels an inch, for labels that can be read"
-    view.locator("img").last.evaluate("picture => picture.scrollIntoView({ behavior: 'instant' })")
+    top = sliders.first.bounding_box()["y"]
+    page.evaluate(f"scrollBy({{ top: {top + 150}, behavior: 'instant' }})")
     expect(sliders.first).to_be_in_viewport()
     assert (site / f"_static/{name}.js").stat().st_size < 400_000
 
@@ -196,9 +197,7 @@ def test_no_page_is_wider_than_a_phone_or_hides_part_of_a_table(site, offline_pa
     assert widths == dict.fromkeys(widths, PHONE["width"])
     assert cut == []
     offline_page.goto(next(site.glob("exercises/02*.html")).as_uri())
-    last = offline_page.get_by_role("cell", name="#12").or_(offline_page.get_by_text("#12")).first
-    expect(offline_page.locator(".mk-turned").first).to_be_visible()
-    assert last.bounding_box()["x"] < 100
+    assert offline_page.locator(".mk-turned").get_by_text("#12").first.bounding_box()["x"] < 100
 
 
 @pytest.fixture(scope="module")

@@ -22,7 +22,8 @@ MOST_DRAWS = 2000
 # What a sound formula may raise on unlucky numbers. Any other error is never passed over.
 BAD_LUCK = (UnusableDrawError, ArithmeticError, ValueError, LookupError, TypeError)
 PERCENTAGE = (
-    'looks like a percentage. Give a share between 0 and 1, or add the sign, as in "12.5%".'
+    'looks like a percentage. Give a share between 0 and 1, or add the % sign. '
+    'In code, that is written "12.5%".'
 )
 PUBLIC_ANSWER = (
     "is the answer for the numbers in the public notebook. Yours are different: "

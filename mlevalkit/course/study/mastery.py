@@ -95,7 +95,7 @@ class Mastery:
 
 
 def _right_if_not(exercise: Exercise) -> NDArray[np.float64]:
-    return np.maximum(RIGHT_IF_NOT, GUESSED_CHOICE * (exercise.kind == "choice"))
+    return np.asarray(np.maximum(RIGHT_IF_NOT, GUESSED_CHOICE * (exercise.kind == "choice")))
 
 
 class _Trace:

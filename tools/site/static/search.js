@@ -1,5 +1,5 @@
 // Sphinx's search, ordered for a learner: the glossary, the lessons in order, and the API last.
-addEventListener("DOMContentLoaded", () => {
+document.addEventListener("DOMContentLoaded", () => { // before Sphinx's own, which searches
   if (typeof Search === "undefined") return;
   const query = (new URLSearchParams(location.search).get("q") ?? "").trim().toLowerCase();
   const isCode = /_|^mk\.|^mlevalkit\./.test(query);
