@@ -41,5 +41,5 @@ def copy(arguments: argparse.Namespace) -> None:
         print(
             f"Left out {len(copied.deleted)} file(s) that you deleted. --restore adds them again."
         )
-    for line in needs_in_words(copied.lost):
+    for line in needs_in_words(copied.lost) if copied.added else []:
         print(line)

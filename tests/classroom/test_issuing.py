@@ -34,7 +34,8 @@ def test_each_handout_is_a_valid_notebook_that_states_its_own_numbers(assignment
         assert f"sent {variant_of(find('01.1'), variant).data.caught} spam messages" in text
         assert f"use_variant({variant}, shuffled=True)" in text
         right = key.answers(student)["01.6"]
-        assert f"**({right})** {find('01.6').options['c'].text}" in text
+        situation = find("01.6").situation_in(variant)
+        assert f"**({right})** {situation.options[situation.answer].text}" in text
         assert "<!--" not in text
         assert "../notebooks" not in text
 

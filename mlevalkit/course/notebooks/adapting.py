@@ -64,11 +64,15 @@ def _with_prose(name: Path, content: bytes, change: Callable[[str], str]) -> byt
 
 
 def needs_in_words(lost: dict[Path, set[str]]) -> list[str]:
-    """A line for each lesson that is gone, with the kept ones that refer to it."""
-    lessons = {name: pages for name, pages in lost.items() if name.parts[0] == "notebooks"}
-    gone = {page for pages in lessons.values() for page in pages if page.startswith("notebooks/")}
-    return [
-        f"{Path(page).stem} is not in this course, so links to it are plain text. It is needed by: "
-        + ", ".join(name.stem for name, pages in lessons.items() if page in pages)
-        for page in sorted(gone)
+    """A line for each lesson that is gone, with the later ones that refer back to it."""
+    needed_by: dict[str, list[str]] = {}
+    for name, pages in lost.items():
+        for page in map(Path, pages):
+            if name.parts[0] == page.parts[0] == "notebooks" and page.stem < name.stem:
+                needed_by.setdefault(page.stem, []).append(name.stem)
+    count = sum(map(bool, lost.values()))
+    opening = [f"In {count} file(s), links to pages that are gone are now plain text."]
+    return (opening if count else []) + [
+        f"{page} is not in this course. It is needed by: {', '.join(names)}"
+        for page, names in sorted(needed_by.items())
     ]
