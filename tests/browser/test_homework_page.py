@@ -1,7 +1,10 @@
 """Homework on a tablet: from the issued page to the marks."""
 
 import json
+import re
 import shutil
+import subprocess
+import sys
 
 import nbformat
 import pytest
@@ -12,6 +15,7 @@ from mlevalkit.cli import main
 from mlevalkit.course.bank.catalogue import find
 from mlevalkit.course.notebooks.coursework import digest_of
 from tests.classroom.helpers import CANVAS, HOMEWORK, worked
+from tests.classroom.test_export import AWKWARD, OWN
 from tests.course.helpers import rows_by_student
 from tools.checks import browsing
 
@@ -149,3 +153,32 @@ def test_a_file_that_an_earlier_release_wrote_is_still_graded(tmp_path):
     table = tmp_path / "grades.csv"
     assert main(["grade", str(folder), "--key", str(frozen / "key.json"), "-o", str(table)]) == 0
     assert rows_by_student(table)["ada"]["total"] == "2"
+
+
+def test_own_questions_and_code_are_graded_where_nothing_can_be_stored(browser, tmp_path):
+    (tmp_path / "pair.md").write_text(OWN)
+    entries = ['file = "pair.md"', 'id = "01.4"', 'id = "01.7"']
+    (tmp_path / "set.toml").write_text("".join(f"[[question]]\n{each}\n" for each in entries))
+    (tmp_path / "class.txt").write_text("Zoë O'Neill", "utf-8")
+
+    def run(*arguments):  # in a process of its own, since Playwright holds this one's event loop
+        subprocess.run([sys.executable, "-m", "mlevalkit", *arguments], cwd=tmp_path, check=True)
+
+    run("issue", "set.toml", "--students", "class.txt", "-o", "week")
+    context = browser.new_context(**TABLET)
+    context.add_init_script("Storage.prototype.setItem = () => { throw new Error() }")
+    page = enter(context, (tmp_path / "week/browser/index.html").as_uri(), "zoë o'neill")
+    expect(page.get_by_role("alert")).to_contain_text("cannot keep your answers")
+    expect(page.locator(".words").first).to_contain_text(AWKWARD)
+    number = int(re.search(r"Give (\d+)", page.locator(".words").first.inner_text())[1])
+    field(page, "own.1 answer").fill(f"{number}, {2 * number}")
+    field(page, "01.4 code").fill("def npv(:")
+    code = f"patients = given(“01.7”).patients\n{find('01.7').working}"
+    field(page, "01.7 code").fill(code)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download my answers").tap()
+    download.value.save_as(tmp_path / "in" / download.value.suggested_filename)
+    context.close()
+    run("grade", "in", "--key", "week/key.json", "-o", "grades.csv")
+    (row,) = rows_by_student(tmp_path / "grades.csv").values()
+    assert [row[f"{name} score"] for name in ("own.1", "01.4", "01.7")] == ["1", "0", "1"]

@@ -7,6 +7,7 @@ import shutil
 import socket
 import subprocess
 import zipfile
+from base64 import b64encode
 from contextlib import contextmanager, redirect_stdout
 
 import nbformat
@@ -21,6 +22,7 @@ from mlevalkit.course.bank.question import pose, right_answer
 from mlevalkit.course.material import questions_folder
 from tests.browser.test_site import dead_links
 from tools.authoring import frames
+from tools.authoring.publishing import ROOT
 from tools.checks import browsing
 from tools.site import adapted, audits, building
 
@@ -66,8 +68,15 @@ def course(tmp_path_factory):
     (folder / "data").mkdir()
     (folder / "data/ward.txt").write_text("Ward 7")
     words = "# Triage\n\nSee [ROC](02_roc_by_hand.ipynb#By-hand) and [rates](04_base_rates.ipynb)."
+    picture = (ROOT / "docs/threshold.png").read_bytes()
+    (folder / "images").mkdir()
+    (folder / "images/ward.png").write_bytes(picture)
     cells = [
         nbformat.v4.new_markdown_cell(words),
+        nbformat.v4.new_markdown_cell(
+            "![Pasted](attachment:image.png) ![Beside](../images/ward.png)",
+            attachments={"image.png": {"image/png": b64encode(picture).decode()}},
+        ),
         nbformat.v4.new_code_cell('print(open("../data/ward.txt").read())'),
     ]
     nbformat.write(nbformat.v4.new_notebook(cells=cells), folder / "notebooks/50_triage.ipynb")
@@ -145,6 +154,10 @@ def test_the_site_has_just_their_course(built):
     assert (warnings, dead_links(pages)) == ("", [])
     assert sorted(path.name[:2] for path in site.glob("notebooks/*")) == [*KEPT, "50"]
     assert "Ward 7" in pages[str(site / "notebooks/50_triage.html")]
+    shown = re.findall(
+        r'src="(data:image|../_images)/', pages[str(site / "notebooks/50_triage.html")]
+    )
+    assert shown == ["data:image", "../_images"]
     assert list(site.glob("_static/notebooks-04*.png"))
     assert re.search(r"02_roc_by_hand is not in this course.*50_triage", said)
     assert not any("<summary>Solution" in text for text in pages.values())

@@ -24,7 +24,7 @@ from tools.authoring.refresh import refresh
 
 FOLDERS = ("mlevalkit", "questions", "audits", "tools/jupyter")
 FILES = ("pyproject.toml", "README.md", "LICENSE", "tools/wheel_hook.py")
-THEIRS = ("notebooks", "exercises", "solutions", "docs", "data", "questions")
+NEVER_THEIRS = ("mlevalkit", "tools", "audits", *FILES)
 WITHHELD = "Your instructor has withheld this."
 
 
@@ -42,7 +42,7 @@ def staged(course: Path, root: Path, pages: list[str], *, solutions: bool) -> It
     names = [
         name
         for name in files_of(course, root, is_adapted=course != ROOT)
-        if name.parts[0] in THEIRS
+        if name.parts[0] not in NEVER_THEIRS
         and name.stem not in dropped
         and (solutions or name.parts[0] != "solutions")
         and not (name.parts[0] == "questions" and (ROOT / name.parent).exists())

@@ -30,7 +30,14 @@ FOR_LEARNERS = [
     "uncertainty",
     "data",
 ]
-FOR_INSTRUCTORS = ["teaching", "assignments", "grading", "grading-systems", "grading-formats"]
+FOR_INSTRUCTORS = [
+    "teaching",
+    "assignments",
+    "exporting",
+    "grading",
+    "grading-systems",
+    "grading-formats",
+]
 # The target of [words](target), [label]: target or src="target", unless it is a web address.
 LINK = re.compile(r'(?:(?<=\]\()|(?<=\]: )|(?<=src="))[\w./-]+(?=[)#"]|$)', re.MULTILINE)
 

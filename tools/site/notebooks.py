@@ -47,7 +47,7 @@ def _page(path: Path, cells: list[Any], static: Path) -> str:
         if tags.TURN in roles:
             parts.append(_turn(cell))
         elif cell.cell_type == "markdown":
-            parts.append(prose.strip_checks(cell.source))
+            parts.append(_with_pasted_pictures(cell))
         elif cell.cell_type == "code":
             parts.append(_fenced("python", cell.source))
             outputs = _outputs(cell, static, f"{path.parent.name}-{path.stem}-{number}")
@@ -69,6 +69,14 @@ def exercises_page(lesson: Lesson, path: Path) -> str:
         for each in later[:1]
     ]
     return "\n\n".join(parts) + "\n"
+
+
+def _with_pasted_pictures(cell: Any) -> str:
+    text = prose.strip_checks(cell.source)
+    for name, bundle in cell.get("attachments", {}).items():
+        kind, content = next(iter(bundle.items()))
+        text = text.replace(f"attachment:{name}", f"data:{kind};base64,{''.join(content.split())}")
+    return text
 
 
 def _offer(path: Path, purpose: str) -> str:

@@ -22,7 +22,7 @@ MOST_DRAWS = 2000
 # What a sound formula may raise on unlucky numbers. Any other error is never passed over.
 BAD_LUCK = (UnusableDrawError, ArithmeticError, ValueError, LookupError, TypeError)
 PERCENTAGE = (
-    'looks like a percentage. Give a share between 0 and 1, or add the % sign. '
+    "looks like a percentage. Give a share between 0 and 1, or add the % sign. "
     'In code, that is written "12.5%".'
 )
 PUBLIC_ANSWER = (
