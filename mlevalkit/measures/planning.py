@@ -52,7 +52,7 @@ def comparison_size(
 
     # Double the number of cases until the power is reached. Then search below that number.
     def has_power(cases: int) -> bool:
-        return _mcnemar_power(cases, gain, disagreement, level) >= power
+        return mcnemar_power(cases, gain, disagreement, level) >= power
 
     enough = 1
     while not has_power(enough):
@@ -61,7 +61,7 @@ def comparison_size(
     return bisect_left(range(enough), True, lo=enough // 2, key=has_power)
 
 
-def _mcnemar_power(cases: int, gain: float, disagreement: float, level: float) -> float:
+def mcnemar_power(cases: int, gain: float, disagreement: float, level: float) -> float:
     """The probability that the exact test is significant, in favour of the better model."""
     from scipy.stats import binom
 

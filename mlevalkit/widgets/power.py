@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
-from mlevalkit.measures.planning import _mcnemar_power, comparison_size
+from mlevalkit.measures.planning import mcnemar_power, comparison_size
 from mlevalkit.plots.style import GUIDE, line_look
 from mlevalkit.widgets.base import Explorer, Slider
 from mlevalkit.widgets.parts import moving_dot, moving_line
@@ -33,7 +33,7 @@ class Power(Explorer):
         return [self.line, self.dot]
 
     def move(self, gain: float, disagreement: float, cases: int) -> str:
-        powers = {each: _mcnemar_power(each, gain, disagreement, 0.95) for each in CASES}
+        powers = {each: mcnemar_power(each, gain, disagreement, 0.95) for each in CASES}
         self.line.set_data(CASES, list(powers.values()))
         self.dot.set_data([cases], [powers[cases]])
         return (

@@ -16,7 +16,7 @@ import numpy as np
 
 from mlevalkit.course.bank.code import Code, FileLine, Names, QuestionError
 
-_FENCE_OR_SLOT = re.compile(r"```.*?```|\{\{([^{}]+?)(?::([,.\d]*[dfg%]))?\}\}", re.DOTALL)
+_FENCE_OR_SLOT = re.compile(r"```.*?```|\{\{([^{}]+?)(?::([,.\d]*[dfg%]|,))?\}\}", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -103,5 +103,5 @@ def in_prose(value: Any, form: str | None) -> str:
         return ", ".join(in_prose(each, form) for each in value)
     if np.isnan(float(value)):
         raise ValueError("not a number")
-    form = (form or ".10g").lstrip(",").replace("d", ".0f")
+    form = ((form or "").lstrip(",") or ".10g").replace("d", ".0f")
     return format(float(value), f"z,{form}").replace("-", "−")
