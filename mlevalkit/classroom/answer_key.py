@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 from mlevalkit import __version__
 from mlevalkit.classroom.assignment import Item, bank_item
 from mlevalkit.classroom.roster import Export, Student
+from mlevalkit.course.bank.kinds import Choice
 from mlevalkit.course.bank.question import right_answer
 from mlevalkit.course.bank.values import ROUNDING_ERROR, matches, read_numbers
 from mlevalkit.course.errors import CourseError
@@ -129,6 +130,9 @@ def _key_from(content: dict[str, Any]) -> AnswerKey:
     variants = {student: int(entry["variant"]) for student, entry in entries}
     if content["format_version"] == 1:
         items = list(map(bank_item, content["exercises"]))
+        for item in items:  # any number could be issued then, and a choice had one situation
+            if isinstance(choice := item.exercise, Choice):
+                vars(item)["exercise"] = replace(choice, others=())
         return AnswerKey(f"Exercises {lesson}", items, students, variants, lesson, shuffled=False)
     return AnswerKey(
         content["title"],
