@@ -55,7 +55,7 @@ def dots(
     jitter = np.random.default_rng(0)
     for row, values in enumerate(named.values()):
         heights = row + jitter.uniform(-0.2, 0.2, len(values))
-        ax.scatter(values, heights, s=26, color=COLOURS["guide"], alpha=0.55, linewidths=0)
+        ax.scatter(values, heights, s=40, color=COLOURS["ink"], alpha=0.65, linewidths=0)
         ax.vlines(values.mean(), row - 0.34, row + 0.34, color=COLOURS["highlight"], linewidth=4)
     return name_rows(ax, list(named), baseline, **settings)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
-from mlevalkit.measures.planning import mcnemar_power, comparison_size
+from mlevalkit.measures.planning import comparison_size, mcnemar_power
 from mlevalkit.plots.style import GUIDE, line_look
 from mlevalkit.widgets.base import Explorer, Slider
 from mlevalkit.widgets.parts import moving_dot, moving_line

@@ -87,7 +87,7 @@ def right_answers(exercise, variant):
     if isinstance(exercise, Calculation):
         yield variant_of(exercise, variant).right.tolist()
     elif isinstance(exercise, Choice):
-        yield exercise.answer
+        yield exercise.situation_in(variant).answer
     if (posed := question(exercise.id, variant)).starter:
         yield re.search(r"(?s)```python\n(.*?)```", posed.solution)[1]
 

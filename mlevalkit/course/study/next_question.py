@@ -14,7 +14,7 @@ from mlevalkit.course.bank.values import far_apart
 from mlevalkit.course.bank.variants import variant_of
 from mlevalkit.course.notebooks.kernel_state import state
 from mlevalkit.course.study.mastery import traced_questions
-from mlevalkit.course.study.progress import Record
+from mlevalkit.course.study.progress import Record, is_on_paper
 
 TURNS_BETWEEN = 3  # before a question is asked again
 MOST_MISSES_IN_A_ROW = 3  # then asking again will not help: the lesson has to be reread
@@ -35,7 +35,7 @@ def next_exercise(pool: list[Exercise], record: Record, turns: Sequence[Turn]) -
         for turn in turns[len(turns) - min(TURNS_BETWEEN, len(pool) - 1, len(turns)) :]
     }
     passed = Counter(turn.question for turn in turns if turn.right is None)
-    code_passed = sum(count for each, count in passed.items() if _takes_code(find(each)))
+    code_passed = sum(count for each, count in passed.items() if not is_on_paper(find(each)))
 
     def urgency(exercise: Exercise) -> tuple[float, ...]:
         own = [place for place, turn in enumerate(turns) if turn.question == exercise.id]
@@ -47,15 +47,11 @@ def next_exercise(pool: list[Exercise], record: Record, turns: Sequence[Turn]) -
         need = 1 - record.mastery.known(exercise)
         need += bool(latest and not latest.is_unaided and not own)  # a miss from before
         need *= (len(turns) - own[-1]) / (len(turns) - own[-1] + 10) if own else 1
-        need *= 0.25**code_passed if _takes_code(exercise) else 1
+        need *= 1 if is_on_paper(exercise) else 0.25**code_passed
         waited = -latest.time.timestamp() if latest else 0
-        return -passed[exercise.id] - is_stuck, need, not _takes_code(exercise), waited
+        return -passed[exercise.id] - is_stuck, need, is_on_paper(exercise), waited
 
     return max((each for each in pool if each.id not in resting), key=urgency)
-
-
-def _takes_code(exercise: Exercise) -> bool:
-    return exercise.kind not in ("paper", "choice")
 
 
 def practice_pool(record: Record) -> list[Exercise]:

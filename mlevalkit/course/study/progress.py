@@ -11,7 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from mlevalkit.course.auditing.history import audit_history
-from mlevalkit.course.bank.catalogue import Lesson, all_lessons, exercises_of, find, lesson_of
+from mlevalkit.course.bank.catalogue import (
+    Lesson,
+    all_lessons,
+    exercises_of,
+    find,
+    lesson_numbers,
+    lesson_of,
+)
 from mlevalkit.course.bank.kinds import Exercise
 from mlevalkit.course.bank.lesson_links import link_for, slip_in_words
 from mlevalkit.course.errors import CourseError
@@ -34,6 +41,10 @@ Lessons = Iterable[int | str] | int | None
 
 def can_be_done_here(exercise: Exercise) -> bool:
     return not (exercise.needs and IN_BROWSER)
+
+
+def is_on_paper(exercise: Exercise) -> bool:
+    return exercise.kind in ("paper", "choice")
 
 
 @dataclass(frozen=True)
@@ -138,10 +149,14 @@ class Record:
     def quiz_decks(self, lessons: Lessons) -> list[list[Exercise]]:
         """Each lesson's questions that take no code. By default, of the lessons begun."""
         if lessons is None:
-            lessons = self.lessons_met or CORE
+            lessons = (
+                self.lessons_met
+                or [n for n in lesson_numbers() if int(n) in CORE]
+                or lesson_numbers()
+            )
         named = [lessons] if isinstance(lessons, int | str) else lessons
         decks = [
-            [each for each in exercises_of(number) if each.kind in ("paper", "choice")]
+            [each for each in exercises_of(number) if is_on_paper(each)]
             for number in dict.fromkeys(lesson_of(each).number for each in named)
         ]
         if not any(decks):
@@ -191,7 +206,7 @@ class Record:
         return as_plain_text(self._repr_markdown_())
 
     def _exam(self) -> str:
-        if not self.mastery.skills:
+        if not any(is_on_paper(each) for n in self.lessons_met for each in exercises_of(n)):
             return ""
         numbers = sorted(deck[0].lesson for deck in self.quiz_decks(self.lessons))
         expected = self.expected_score(numbers)
