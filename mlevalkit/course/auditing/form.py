@@ -14,6 +14,7 @@ from mlevalkit.course.notebooks.showing import as_markdown
 from mlevalkit.support.live_view import live_view
 
 NO_FORM = "Run this cell for the form. If none comes, use `case.submit(...)`."
+HEADINGS = ("Tick each flaw, if there is any.", "Give your 80% range for the true figure.")
 
 
 def show_form(submit: Callable[..., AuditResult], lesson: int) -> None:
@@ -37,6 +38,9 @@ def show_form(submit: Callable[..., AuditResult], lesson: int) -> None:
         reply.outputs = ({"output_type": "display_data", "data": data, "metadata": {}},)
 
     button.on_click(send)
-    view = ipywidgets.VBox([*boxes.values(), ipywidgets.HBox(ends), decision, button, reply])
+    tick, estimate = (ipywidgets.HTML(f"<b>{words}</b>") for words in HEADINGS)
+    view = ipywidgets.VBox(
+        [tick, *boxes.values(), estimate, ipywidgets.HBox(ends), decision, button, reply]
+    )
     bundle = {**live_view(view), "text/markdown": NO_FORM, "text/plain": NO_FORM}
     display(bundle, raw=True)  # type: ignore[no-untyped-call]
