@@ -51,7 +51,9 @@ def simulate(seed: int, weak: float = 0.2, learning: float = 0.05, turns: int = 
     def attempt(exercise: Exercise) -> bool:
         right = rng.random() < chance[skill_of(exercise)] - difficulty[exercise.id]
         chance[skill_of(exercise)] += 0 if right else learning * (1 - chance[skill_of(exercise)])
-        attempts.append(Attempt(so_far().now.isoformat(), exercise.id, len(attempts), right, ""))
+        attempts.append(
+            Attempt(so_far().now.isoformat(), exercise.id, 1 + len(attempts), right, "")
+        )
         return right
 
     for each in pool:

@@ -104,7 +104,7 @@ class Auditor:
             yield from ["future-column"] if blanked["claimed"] != self.claimed else []
         if found := re.search(r"used for (\w+)s that are not in these data", self.memo):
             yield from ["same-subjects"] if self.shared(found[1]) > 0.5 else []
-        if lot := self.column("drawn by lot"):
+        if lot := self.column("chosen at random"):
             drawn: Any = self.data[self.label][self.data[lot] == 1]
             gap = abs(drawn.mean() - self.data[self.label].mean())
             yield from (

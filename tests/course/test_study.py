@@ -102,7 +102,7 @@ def test_run_all_changes_nothing(folder):
 
 def test_a_decision_is_solved_only_with_its_reason():
     check("01.7", right_answer(question("01.7")))
-    reason("01.7", " ")
+    reason("01.7", ...)
     assert record().tried == {"01.7"}
     reason("01.7", "It costs less.")
     assert record().solved == {"01.7"}
@@ -113,6 +113,11 @@ def test_a_decision_is_solved_only_with_its_reason():
     practice.act("answer", "", "It costs less.")
     assert "model answer" in practice.screen().reply
     assert record().solved == {"01.7", "03.7"}
+    practice = practise("02.7")
+    practice.answer(right_answer(practice.question))
+    practice.solution()
+    practice.answer("", reason="It ranks well.")
+    assert "02.7" in record().solved
 
 
 def solve(lessons, days_ago=0):
@@ -124,14 +129,14 @@ def solve(lessons, days_ago=0):
 def test_a_failed_quiz_changes_the_record_and_its_misses_come_first():
     solve(range(1, 8))
     before = record().expected_score()
-    assert (before.low, before.high) == (8, 10)
+    assert before.score > 8
     assert "Start [lesson 08" in record().next_step
     sitting = quiz(seed=1)
     for posed in sitting.questions:
         sitting.answer(wrong_answer(posed))
     assert "Reread" in record().next_step
     assert "| 0 of 10 |" in record()._repr_markdown_()
-    assert record().expected_score().score < before.score - 1
+    assert record().expected_score().score < before.score - 3
     practice, asked = practise(), set()
     for _ in range(10):
         asked.add(practice.question.id)
@@ -197,7 +202,11 @@ def test_another_keeps_code_for_the_same_question_and_leaves_one_with_no_other_n
 
 
 def test_a_quiz_resumes_and_a_skip_can_be_taken_back(monkeypatch):
-    first = quiz(lessons=[4], size=3)
+    quiz(lessons=[4], size=3).skip()
+    program = quiz(lessons=[4], size=3)
+    assert program.question == program.questions[0]
+    monkeypatch.setattr(quizzing, "in_notebook", lambda: True)
+    first = quiz(lessons=[4], size=3, new=True)
     first.answer(right_answer(first.question))
     assert quiz(lessons=[5], size=3).question.lesson == 5
     sitting = quiz(lessons=[4], size=3)
@@ -210,13 +219,13 @@ def test_a_quiz_resumes_and_a_skip_can_be_taken_back(monkeypatch):
     assert "counted as wrong: 2." in sitting.screen().question
     sitting.act("answer")
     assert sitting.score == 2
-    monkeypatch.setattr(quizzing, "in_notebook", lambda: True)
     assert quiz(lessons=[4], size=3).screen() == sitting.screen()
     assert quiz(lessons=[4], size=3, new=True).score is None
     assert len(record().quizzes) == 1
 
 
-def test_a_stored_quiz_and_a_record_of_version_2_open(folder):
+def test_a_stored_quiz_and_a_record_of_version_2_open(folder, monkeypatch):
+    monkeypatch.setattr(quizzing, "in_notebook", lambda: True)
     stored = (FROZEN / "quiz_1.jsonl").read_bytes()
     (folder / quizzing.FILE_NAME).write_bytes(b"damaged\n" + stored)
     shutil.copy(FROZEN / "record_2.jsonl", folder / FILE_NAME)

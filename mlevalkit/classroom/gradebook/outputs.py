@@ -172,8 +172,8 @@ class Outputs:
             (late, f"came late. {rule or 'Nothing was taken off for that.'}"),
             (
                 timeless if store.book.due else 0,
-                "file(s) count as on time, since nothing says when they came. To say so, grade "
-                "them with --received and --replace.",
+                "file(s) count as on time, since nothing says when they came. For Moodle, give "
+                "`finish` a fresh --worksheet. Otherwise grade them with --received and --replace.",
             ),
         ]
         conflicts = [f"Conflict for {m.work.student}: {c}" for m in marks for c in m.conflicts]

@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlevalkit.course.bank.catalogue import all_lessons, find
+from mlevalkit.course.bank.dice import PUBLIC
 from mlevalkit.course.bank.kinds import Exercise
 from mlevalkit.course.bank.lesson_links import LessonSection
 from mlevalkit.course.study.attempts import Attempt
@@ -30,7 +31,7 @@ CARRIED_OVER = 0.8  # from one attempt to the next, since a skill's questions di
 FIRST_HALF_LIFE = 7  # days; it doubles with each further day of right answers
 LEVEL_HALF_LIFE = 14  # days
 ATTEMPTS_TRACED = 10  # for each skill: an older one has no weight left
-KNOWN_FROM = 0.5
+RIGHT_WITH_THE_LESSON_OPEN = 0.7  # in an exercise notebook, without knowing the skill by heart
 SIMULATED_EXAMS = 4000
 
 
@@ -70,7 +71,7 @@ class Mastery:
         self.skills = [self._skill(skill, trace) for skill, trace in traces.items()]
 
     def _skill(self, section: LessonSection, trace: "_Trace") -> Skill:
-        was_known = trace.attempts[-1].is_unaided and self._level @ trace.then >= KNOWN_FROM
+        was_known = trace.attempts[-1].is_unaided
         state = "weak" if not was_known else "due" if trace.is_due else "strong"
         return Skill(section, trace.attempts, float(self._level @ trace.now), state)
 
@@ -99,7 +100,7 @@ def _right_if_not(exercise: Exercise) -> NDArray[np.float64]:
 
 
 class _Trace:
-    """The probability that one skill is known, for each kind of learner: `then` and `now`."""
+    """The probability that one skill is known, for each kind of learner, `now`."""
 
     def __init__(self, attempts: list[Attempt], now: datetime) -> None:
         self.attempts, self.log_likelihood = attempts, np.zeros_like(LEVELS)
@@ -111,6 +112,8 @@ class _Trace:
                 CARRIED_OVER * 0.5 ** ((last_age - age) / half_life)
             )
             if_known, if_not = RIGHT_IF_KNOWN, _right_if_not(find(attempt.question))
+            if attempt.variant == PUBLIC:
+                if_not = np.maximum(if_not, RIGHT_WITH_THE_LESSON_OPEN)
             if not attempt.is_unaided:
                 if_known, if_not = 1 - if_known, 1 - if_not
             likelihood = if_not + known * (if_known - if_not)
@@ -118,5 +121,5 @@ class _Trace:
             known = LEARNT_PER_ATTEMPT + (1 - LEARNT_PER_ATTEMPT) * if_known * known / likelihood
             right_days = right_days | {attempt.at[:10]} if attempt.is_unaided else set()
             last_age, half_life = age, FIRST_HALF_LIFE * 2 ** max(0, len(right_days) - 1)
-        self.then, self.is_due = known, last_age > half_life
+        self.is_due = last_age > half_life
         self.now = LEVELS + (known - LEVELS) * 0.5 ** (last_age / half_life)

@@ -4,7 +4,8 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 from itertools import cycle, islice
-from typing import NamedTuple
+from numbers import Integral
+from typing import Any, NamedTuple
 
 from mlevalkit.course.bank.catalogue import exercises_of, find, lesson_numbers
 from mlevalkit.course.bank.dice import FIRST_ISSUED
@@ -60,6 +61,10 @@ def practice_pool(record: Record) -> list[Exercise]:
     pool = [exercise for lesson in lessons for exercise in exercises_of(lesson)]
     missed = [name for name, attempt in record.latest.items() if not attempt.is_unaided]
     return pool + [find(e) for e in missed if e in traced_questions() and find(e).is_turn]
+
+
+def seeded(seed: Any) -> random.Random:
+    return random.Random(int(seed) if isinstance(seed, Integral) else seed)
 
 
 def fresh_question(exercise: Exercise, rng: random.Random, after: int | None = None) -> Question:

@@ -1,6 +1,5 @@
 """Practice without end: a question on fresh numbers, hints, the solution, and then another."""
 
-import random
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +9,13 @@ from mlevalkit.course.bank.question import Question
 from mlevalkit.course.errors import CourseError
 from mlevalkit.course.judging import Verdict
 from mlevalkit.course.study.attempts import note_attempt, note_reason
-from mlevalkit.course.study.next_question import Turn, fresh_question, next_exercise, practice_pool
+from mlevalkit.course.study.next_question import (
+    Turn,
+    fresh_question,
+    next_exercise,
+    practice_pool,
+    seeded,
+)
 from mlevalkit.course.study.progress import Record, can_be_done_here, record
 from mlevalkit.course.study.screens import Screen
 from mlevalkit.course.study.sitting import Sitting, check_typed, reply_to
@@ -92,7 +97,7 @@ class Practice(Attempting):
     def __init__(
         self, question_id: str | None, lesson: int | str | None, seed: int | None = None
     ) -> None:
-        self._asked_for, self._rng = (question_id, lesson), random.Random(seed)
+        self._asked_for, self._rng = (question_id, lesson), seeded(seed)
         self._turns: list[Turn] = []
         self._last_variants: dict[str, int] = {}
         self._move_on()
@@ -107,6 +112,8 @@ class Practice(Attempting):
 
     def act(self, action: str, typed: Any = "", reason: str = "") -> None:
         is_blank = isinstance(typed, str) and not typed.strip()
+        if reason.strip() and find(self.question.id).rubric and action in ("answer", "another"):
+            note_reason(find(self.question.id), self.question.variant)  # before the box is cleared
         if not (action == "another" or (action == "answer" and is_blank and self._solution)):
             super().act(action, typed, reason)
             return
@@ -152,6 +159,8 @@ class Practice(Attempting):
 def pool_for(question_id: str | None, lesson: int | str | None, so_far: Record) -> list[Exercise]:
     if question_id is not None and lesson is not None:
         raise CourseError('Name a question or a lesson: practise("04.1") or practise(lesson=4).')
+    if isinstance(lesson, range | list | tuple):
+        raise CourseError("Name one lesson, or none: practise() takes all that you have begun.")
     if isinstance(question_id, int):
         raise CourseError(f"For a whole lesson, write practise(lesson={question_id}).")
     if question_id is not None:

@@ -98,6 +98,14 @@ class Record:
         return solved_in(self.attempts)
 
     @property
+    def ever_right(self) -> set[str]:
+        return {each.question for each in self.attempts if each.correct}
+
+    @property
+    def last_met(self) -> dict[str, str]:
+        return {each.question: each.at for each in self.attempts}
+
+    @property
     def tried(self) -> set[str]:
         return set(self.latest) - self.solved
 
@@ -154,7 +162,9 @@ class Record:
                 or [n for n in lesson_numbers() if int(n) in CORE]
                 or lesson_numbers()
             )
-        named = [lessons] if isinstance(lessons, int | str) else lessons
+        named = (
+            lessons if isinstance(lessons, Iterable) and not isinstance(lessons, str) else [lessons]
+        )
         decks = [
             [each for each in exercises_of(number) if is_on_paper(each)]
             for number in dict.fromkeys(lesson_of(each).number for each in named)
@@ -165,6 +175,8 @@ class Record:
 
     def expected_score(self, lessons: Lessons = None, size: int = 10) -> ExpectedScore:
         """The score to expect today on a quiz or an exam of `size` questions from these lessons."""
+        if size < 1:
+            raise CourseError(f"size is {size!r}. Give the number of questions in the exam.")
         scores = self.mastery.exam_scores(self.quiz_decks(lessons), size)
         low, high = map(int, np.quantile(scores, [0.1, 0.9], method="inverted_cdf"))
         held = (low <= scores) & (scores <= high)
@@ -179,12 +191,11 @@ class Record:
         for skill in self.skills("weak"):
             if question_id := _to_practise(skill):
                 return f'Reread {skill.section.link}, then run `practise("{question_id}")`.'
-        right = {each.question for each in self.attempts if each.correct}
         copied = {each.question for each in self.attempts if each.correct and each.kind == "copied"}
         for lesson in self.lessons_begun:
             for each in filter(can_be_done_here, lesson.exercises):
                 if each.id not in self.solved | copied:
-                    task = "Write your reason for" if each.id in right else "Do"
+                    task = "Write your reason for" if each.id in self.ever_right else "Do"
                     return f"{task} [exercise {each.id}](../exercises/{lesson.notebook}.ipynb)."
         for skill in self.skills("due"):
             if question_id := _to_practise(skill):

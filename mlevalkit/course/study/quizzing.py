@@ -1,7 +1,6 @@
 """A quiz: questions from several lessons, unnamed, with all feedback held to the end."""
 
 import json
-import random
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import asdict
@@ -14,7 +13,7 @@ from mlevalkit.course.errors import CourseError
 from mlevalkit.course.judging import Verdict
 from mlevalkit.course.notebooks.showing import as_markdown, in_notebook
 from mlevalkit.course.study.attempts import note_attempt, record_folder, timestamp
-from mlevalkit.course.study.next_question import fresh_question, quiz_exercises
+from mlevalkit.course.study.next_question import fresh_question, quiz_exercises, seeded
 from mlevalkit.course.study.progress import Lessons, record
 from mlevalkit.course.study.screens import Screen
 from mlevalkit.course.study.sitting import Sitting, reply_to
@@ -36,7 +35,7 @@ class Quiz(Sitting):
             raise CourseError(f"size is {size!r}. Give a whole number from 1 to {LARGEST}.")
         if lessons is not None:
             lessons = [deck[0].lesson for deck in record().quiz_decks(lessons)]
-        self._lessons, self._size, self._rng = lessons, size, random.Random(seed)
+        self._lessons, self._size, self._rng = lessons, size, seeded(seed)
         self._asked = f"lessons={lessons}, size={size}, seed={seed}"
         self._asks_before_the_end = True
         self._start()
@@ -202,11 +201,11 @@ def quiz(
 ) -> Quiz:
     """A quiz on these lessons: by default those that you have begun, or else 01 to 07.
 
-    The same call goes on with an unfinished quiz, even after a restart, unless `new`.
+    In a notebook the same call goes on with an unfinished quiz, even after a restart, unless `new`.
     With `plain`, or outside a notebook, there is no answer box: call the result's methods.
     """
     sitting, has_box = Quiz(lessons, size, seed), in_notebook() and not plain
-    if not new and (has_box or seed is None):  # a program that gives a seed expects question 1
+    if not new and in_notebook() and (has_box or seed is None):  # a program expects question 1
         sitting.resume(even_if_finished=has_box)
     sitting.show(plain)
     return sitting
