@@ -120,7 +120,7 @@ def reason(exercise_id: str, text: str) -> None:
     if state.hand_in:
         return
     require_id()
-    if text in (None, ...) or not str(text).replace(REASON_PLACEHOLDER, "").strip():
+    if not isinstance(text, str) or not text.replace(REASON_PLACEHOLDER, "").strip():
         say(f"{exercise_id}: no reason written yet.")
         return
     if exercise:
