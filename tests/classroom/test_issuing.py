@@ -35,7 +35,8 @@ def test_each_handout_is_a_valid_notebook_that_states_its_own_numbers(assignment
         assert f"use_variant({variant}, shuffled=True)" in text
         right = key.answers(student)["01.6"]
         situation = find("01.6").situation_in(variant)
-        assert f"**({right})** {situation.options[situation.answer].text}" in text
+        words = "".join(cell.source for cell in nbformat.read(path, as_version=4).cells)
+        assert f"**({right})** {situation.options[situation.answer].text}" in words
         assert "<!--" not in text
         assert "../notebooks" not in text
 

@@ -54,6 +54,13 @@ def test_checks_are_recorded_in_the_course_folder_and_counted(folder, capsys):
     assert 'practise("01.3")' in record().next_step
 
 
+def test_running_the_worked_solutions_solves_nothing(folder, monkeypatch):
+    (folder / "solutions").mkdir()
+    monkeypatch.chdir(folder / "solutions")
+    check("01.1", 46 / 56)
+    assert record().attempts == []
+
+
 def test_a_questions_own_check_stores_nothing(folder):
     question("01.1").check(46 / 56)
     assert not (folder / FILE_NAME).exists()

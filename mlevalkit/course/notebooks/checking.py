@@ -1,6 +1,7 @@
 """What a learner calls from an exercise notebook."""
 
 import re
+from pathlib import Path
 from typing import Any
 
 from mlevalkit.course.auditing.marking import read_review
@@ -41,7 +42,7 @@ def check(exercise_id: str, answer: Any) -> None:
         return
     variant = PUBLIC if exercise.is_turn else state.variant
     verdict = judge(exercise, variant, seen, state.shuffled and not exercise.is_turn)
-    if verdict.understood:
+    if verdict.understood and not _is_in_solutions():
         kind = "hinted" if state.hints_shown[exercise.id] else "answer"
         note_attempt(exercise, variant, verdict, kind)
     text = wrap(f"{exercise.id}: {verdict.message}")
@@ -63,7 +64,14 @@ def _take_own(exercise_id: str, answer: Any) -> None:
         say(f"{exercise_id}: not answered yet.")
 
 
+def _is_in_solutions() -> bool:
+    """Running the worked solutions says nothing about the learner."""
+    return Path("../solutions").is_dir() and Path("../solutions").samefile(".")
+
+
 def _what_next(exercise: Exercise, verdict: Verdict) -> str:
+    if _is_in_solutions():
+        return "A worked solution does not go on your record."
     if not exercise.is_ours:
         can_hint = exercise.hints and not verdict.correct
         return f'For a hint, run hint("{exercise.id}").' if can_hint else ""

@@ -45,6 +45,9 @@ def traced_questions() -> frozenset[str]:
     return frozenset(each for lesson in all_lessons() if lesson.exercise_ids for each in lesson.ids)
 
 
+_question = cache(find)  # the bank's own, which do not change
+
+
 @dataclass(frozen=True)
 class Skill:
     section: LessonSection
@@ -60,7 +63,9 @@ class Mastery:
             by_question[attempt.question].append(attempt)
         by_skill: dict[LessonSection, list[Attempt]] = defaultdict(list)
         for question_id in sorted(by_question.keys() & traced_questions()):
-            by_skill[skill_of(find(question_id))] += by_question[question_id][-ATTEMPTS_TRACED:]
+            by_skill[skill_of(_question(question_id))] += by_question[question_id][
+                -ATTEMPTS_TRACED:
+            ]
         traces = {
             skill: _Trace(sorted(attempts, key=lambda each: each.at)[-ATTEMPTS_TRACED:], now)
             for skill, attempts in by_skill.items()
@@ -95,6 +100,7 @@ class Mastery:
         return scores
 
 
+@cache
 def _right_if_not(exercise: Exercise) -> NDArray[np.float64]:
     return np.asarray(np.maximum(RIGHT_IF_NOT, GUESSED_CHOICE * (exercise.kind == "choice")))
 
@@ -111,7 +117,7 @@ class _Trace:
             known = LEVELS + (known - LEVELS) * (
                 CARRIED_OVER * 0.5 ** ((last_age - age) / half_life)
             )
-            if_known, if_not = RIGHT_IF_KNOWN, _right_if_not(find(attempt.question))
+            if_known, if_not = RIGHT_IF_KNOWN, _right_if_not(_question(attempt.question))
             if attempt.variant == PUBLIC:
                 if_not = np.maximum(if_not, RIGHT_WITH_THE_LESSON_OPEN)
             if not attempt.is_unaided:
