@@ -55,7 +55,7 @@ def main() -> None:
     for work, by_id in times.items():
         over = ", ".join(f"{each} ({time:.0f} ms)" for each, time in by_id.items() if time > TARGET)
         print(
-            f"{work}: median {statistics.median(by_id.values()):.0f} ms over {len(by_id)} questions, "
+            f"{work}: median {statistics.median(by_id.values()):.0f} ms of {len(by_id)} questions, "
             f"slowest {max(by_id.values()):.0f} ms. Over {TARGET} ms: {over or 'none'}"
         )
 
