@@ -42,10 +42,9 @@ class BiasedJudge(Explorer):
 
     def draw(self, figure: Figure) -> Sequence[Artist]:
         self.lines, self.dots = [], []
-        for at, ax in enumerate(figure.subplots(1, 2, sharey=True)):
+        for at, ax in enumerate(figure.subplots(1, 2)):
             ax.set(xlim=(0, 1), ylim=(0, 1.04), xlabel="True win rate")
             ax.set(title=["New model first", "Both orders"][at], ylabel="Judged win rate")
-            ax.label_outer()
             ax.plot([0, 1], [0, 1], **GUIDE)
             self.lines.append(moving_line(ax, **line_look(at)))
             self.dots.append(moving_dot(ax))
