@@ -13,8 +13,8 @@ from jupyter_client.kernelspec import KernelSpec
 from nbval.kernel import NbvalKernelspecManager
 from nbval.plugin import IPyNbCell
 
-from mlevalkit.course.notebooks.kernel_state import state
-from tools.authoring import prose
+from mlevalkit_course.kernel_state import state
+from mlevalkit_teach.publishing import prose
 
 os.environ["TQDM_DISABLE"] = "1"  # whether a progress bar appears depends on the machine's speed
 os.environ["MLEVALKIT_RECORD"] = "off"  # no test reads or adds to a learner's record

@@ -62,8 +62,8 @@ JOBS = {  # the pinned versions that a job needs, then the module to run and its
     # In their own order the browser's long tests come first, so no core waits at the end.
     "test": (FULL, "pytest -n auto --maxprocesses 4 --dist loadscope --no-loadscope-reorder"),
     "projector": (BASIC, "mlevalkit projector"),
-    "slides": (FULL, "tools.slides"),
-    "site": (FULL, "tools.site"),
+    "slides": (FULL, "mlevalkit_teach.slides"),
+    "site": (FULL, "mlevalkit_teach.site"),
     "lint": (FULL, "tools.checks.lint"),
     "bench": (FULL, "benchmarks"),
 }

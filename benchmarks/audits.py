@@ -17,8 +17,8 @@ from tqdm import tqdm
 
 from benchmarks.reference_auditor import Auditor
 from mlevalkit.course import audit, flaws
-from mlevalkit.course.auditing.answers import AuditResult
-from mlevalkit.course.auditing.marking import AuditKey, Review
+from mlevalkit_course.audits.answers import AuditResult
+from mlevalkit_course.audits.marking import AuditKey, Review
 
 LAZY_PLAYS: dict[str, Callable[[AuditKey], Review]] = {
     "Tick nothing, trust the memo": lambda key: Review(

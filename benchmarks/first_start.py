@@ -15,8 +15,8 @@ from pathlib import Path
 
 from playwright.sync_api import Browser
 
-from mlevalkit.course.material import FIRST_LESSON
-from tools.authoring.publishing import ROOT
+from mlevalkit_course.material import FIRST_LESSON
+from mlevalkit_teach.publishing.publishing import ROOT
 from tools.checks import browsing
 from tools.checks.processes import stop
 

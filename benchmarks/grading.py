@@ -25,11 +25,11 @@ from urllib.request import ProxyHandler, build_opener
 
 import psutil
 
-from mlevalkit.classroom.gradebook.queue import MarkingQueue
-from mlevalkit.classroom.gradebook.screen import MarkingServer, address_of
-from mlevalkit.classroom.gradebook.store import Store
-from mlevalkit.classroom.gradebook.table import read_table
-from mlevalkit.course.bank.catalogue import exercises_of
+from mlevalkit_course.questions.catalogue import exercises_of
+from mlevalkit_teach.gradebook.queue import MarkingQueue
+from mlevalkit_teach.gradebook.screen import MarkingServer, address_of
+from mlevalkit_teach.gradebook.store import Store
+from mlevalkit_teach.gradebook.table import read_table
 from tools.authoring.export_nbgrader import SOLUTIONS, nbgrader_notebook
 
 UNTOUCHED_EVERY = 10

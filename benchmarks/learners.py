@@ -12,17 +12,17 @@ from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
-from mlevalkit.course.bank.catalogue import exercises_of
-from mlevalkit.course.bank.kinds import Exercise
-from mlevalkit.course.study.attempts import Attempt
-from mlevalkit.course.study.mastery import skill_of
-from mlevalkit.course.study.next_question import (
+from mlevalkit_course.attempts import Attempt
+from mlevalkit_course.questions.catalogue import exercises_of
+from mlevalkit_course.questions.kinds import Exercise
+from mlevalkit_course.study.mastery import skill_of
+from mlevalkit_course.study.next_question import (
     MOST_MISSES_IN_A_ROW,
     Turn,
     next_exercise,
     quiz_exercises,
 )
-from mlevalkit.course.study.progress import CORE, Record
+from mlevalkit_course.study.progress import CORE, Record
 
 
 @dataclass(frozen=True)

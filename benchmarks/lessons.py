@@ -5,7 +5,7 @@ from pathlib import Path
 
 from nbclient import NotebookClient
 
-from tools.authoring import prose
+from mlevalkit_teach.publishing import prose
 
 if __name__ == "__main__":
     for path in sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb")):

@@ -9,8 +9,8 @@ import numpy as np
 from scipy.special import expit, ndtr
 
 import mlevalkit as mk
-from mlevalkit.reporting import estimates
 from mlevalkit.support.inputs import Array
+from mlevalkit_review.reporting import estimates
 
 WATCHED = ("weak_subgroup", "weak_period", "precision_falls_in_use")
 

@@ -14,11 +14,11 @@ from functools import partial
 from typing import Any
 
 from mlevalkit.course import check, practise, questions
-from mlevalkit.course.bank.catalogue import find
-from mlevalkit.course.bank.kinds import Calculation, Choice, function_name
-from mlevalkit.course.bank.solutions import run_working
-from mlevalkit.course.bank.variants import variant_of
-from mlevalkit.course.study.attempts import SETTING, Attempt, add_line, timestamp
+from mlevalkit_course.attempts import SETTING, Attempt, add_line, timestamp
+from mlevalkit_course.questions.catalogue import find
+from mlevalkit_course.questions.kinds import Calculation, Choice, function_name
+from mlevalkit_course.questions.solutions import run_working
+from mlevalkit_course.questions.variants import variant_of
 
 TARGET = 100  # milliseconds
 

@@ -46,17 +46,18 @@ from mlevalkit.measures.planning import adjust_p_values, comparison_size, sample
 from mlevalkit.measures.regression import RegressionErrors, regression_errors
 from mlevalkit.measures.resampling import Oversampler, Smote, Undersampler, balanced_weights
 from mlevalkit.measures.validation import cross_validate
+from mlevalkit.support import extensions
 from mlevalkit.support.progress_bar import progress
 from mlevalkit.support.result import Result as _Result
 from mlevalkit.support.undefined import UndefinedMeasureWarning
 
 if TYPE_CHECKING:
     from mlevalkit import datasets, plots, widgets
-    from mlevalkit.course import check, hint
-    from mlevalkit.files import read_predictions
-    from mlevalkit.reporting import report
+    from mlevalkit_course.notebooks.checking import check, hint
+    from mlevalkit_review.files import read_predictions
+    from mlevalkit_review.reporting import report
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 __all__ = [
     "AurocComparison",
@@ -137,21 +138,13 @@ __all__ = [
 
 # The upper layers need pandas, matplotlib or Jupyter, so they load on first use.
 _LAZY_MODULES = ("datasets", "plots", "widgets")
-_LAZY_FUNCTIONS = {  # name: the module that holds it
-    "check": "mlevalkit.course",
-    "hint": "mlevalkit.course",
-    "read_predictions": "mlevalkit.files",
-    "report": "mlevalkit.reporting",
-}
 _Result._plots = lambda: import_module("mlevalkit.plots")
 
 
 def __getattr__(name: str) -> Any:
     if name in _LAZY_MODULES:
         return import_module(f"mlevalkit.{name}")
-    if name in _LAZY_FUNCTIONS:
-        return getattr(import_module(_LAZY_FUNCTIONS[name]), name)
-    raise AttributeError(f"module 'mlevalkit' has no attribute {name!r}")
+    return extensions.offered(name, __name__, __all__)
 
 
 def __dir__() -> list[str]:

@@ -2,7 +2,7 @@
 
 import sys
 
-from mlevalkit.cli import main
+from mlevalkit.support import extensions
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(extensions.load("main")())

@@ -49,8 +49,8 @@ def parts_imported(source):
         "from mlevalkit import report",
         "from mlevalkit import reporting",
         "import mlevalkit as mk\nmk.report",
-        "def late():\n    import mlevalkit.reporting.saving",
-        "importlib.import_module('mlevalkit.reporting')",
+        "def late():\n    import mlevalkit_review.reporting.saving",
+        "importlib.import_module('mlevalkit_review.reporting')",
     ],
 )
 def test_every_way_of_importing_is_seen(source):

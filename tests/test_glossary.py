@@ -11,7 +11,7 @@ from scipy import stats
 from sklearn import metrics
 
 import mlevalkit as mk
-from tools.authoring import prose
+from mlevalkit_teach.publishing import prose
 
 DOCS = Path(__file__).parents[1] / "docs"
 TEXT = (DOCS / "glossary.md").read_text(encoding="utf-8")

@@ -12,7 +12,7 @@ import nbformat
 import pytest
 
 from mlevalkit import widgets
-from tools.authoring import prose
+from mlevalkit_teach.publishing import prose
 
 ROOT = Path(__file__).parents[1]
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from mlevalkit.course.material import INSTRUCTORS_PAGES
-from mlevalkit.course.notebooks.workspace import copy_course
-from tools.authoring import prose
+from mlevalkit_course.material import INSTRUCTORS_PAGES
+from mlevalkit_course.notebooks.workspace import copy_course
+from mlevalkit_teach.publishing import prose
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -14,9 +14,9 @@ class CopyCourse(BuildHookInterface):  # type: ignore[type-arg]
             return
         root = Path(self.root)
         # Read as a script: the package cannot be imported before numpy is installed.
-        material = runpy.run_path(str(root / "mlevalkit/course/material.py"))
+        material = runpy.run_path(str(root / "extensions/mlevalkit_course/material.py"))
         groups = [material[name] for name in ("COURSE", "QUESTIONS", "INSTRUCTORS_PAGES")]
         for pattern in chain([material["SOLUTIONS"]], *groups):
             for file in root.glob(pattern):
-                inside = f"mlevalkit/material/{file.relative_to(root).as_posix()}"
+                inside = f"mlevalkit_course/material/{file.relative_to(root).as_posix()}"
                 build_data["force_include"][str(file)] = inside

@@ -7,16 +7,23 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
+from mlevalkit.support.extensions import PACKAGES
+
 
 class UndefinedMeasureWarning(UserWarning):
     """A measure has no value for these data, so it is `nan`."""
+
+
+def is_ours(frame: FrameType) -> bool:
+    """Whether the frame runs code of the library or of a package that stands beside it."""
+    return str(frame.f_globals.get("__name__")).partition(".")[0] in PACKAGES
 
 
 def warn(message: str, category: type[Warning] = UserWarning) -> None:
     """Warn at the caller's own line, however deep in the package we are."""
     frame: FrameType | None = sys._getframe()
     level = 1
-    while frame and frame.f_globals.get("__name__", "").startswith("mlevalkit."):
+    while frame and is_ours(frame):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, category, stacklevel=level)
 

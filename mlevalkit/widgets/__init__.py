@@ -1,5 +1,8 @@
 """Interactive views. Make one the last line of a notebook cell, as in `mk.widgets.Threshold()`."""
 
+from typing import TYPE_CHECKING, Any
+
+from mlevalkit.support import extensions
 from mlevalkit.widgets.abstaining import Abstaining
 from mlevalkit.widgets.base import Explorer, Slider
 from mlevalkit.widgets.biased_judge import BiasedJudge
@@ -20,8 +23,10 @@ from mlevalkit.widgets.remedies import Remedies
 from mlevalkit.widgets.roc_steps import RocSteps
 from mlevalkit.widgets.threshold import Threshold
 from mlevalkit.widgets.two_groups import TwoGroups
-from mlevalkit.widgets.upload import Upload
 from mlevalkit.widgets.winners_curse import WinnersCurse
+
+if TYPE_CHECKING:
+    from mlevalkit_review.upload import Upload
 
 __all__ = [
     "Abstaining",
@@ -71,3 +76,11 @@ BY_LESSON: dict[str, list[type[Explorer]]] = {
     "19": [BiasedJudge],
     "20": [Ranges],
 }
+
+
+def __getattr__(name: str) -> Any:
+    return extensions.offered(name, __name__, __all__)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

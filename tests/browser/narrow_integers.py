@@ -12,8 +12,8 @@ from scipy import stats
 from sklearn import calibration, metrics
 
 from mlevalkit.course import question
-from mlevalkit.course.bank.kinds import Calculation, Choice
-from mlevalkit.course.bank.variants import variant_of
+from mlevalkit_course.questions.kinds import Calculation, Choice
+from mlevalkit_course.questions.variants import variant_of
 from tests.course.helpers import EXERCISES
 
 # Large enough that a count of pairs, or a product of two counts, passes 2³¹.
@@ -72,7 +72,7 @@ try {
 THERE = """
 import json, mlevalkit as mk
 from mlevalkit.course import question
-from mlevalkit.course.study.sitting import check_typed
+from mlevalkit_course.study.sitting import check_typed
 assert np.dtype(int).itemsize == 4
 faults = [call for call, right in values.items() if not np.allclose(eval(call), right, 1e-8, 0)]
 for name, variant, right in answers:

@@ -5,7 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
-from mlevalkit.course.study.attempts import parse_line
+from mlevalkit_course.attempts import parse_line
 from tests.course.helpers import FROZEN
 
 

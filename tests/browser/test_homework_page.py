@@ -10,13 +10,13 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from mlevalkit.classroom.answer_key import read_key
-from mlevalkit.cli import main
-from mlevalkit.course.bank.catalogue import find
-from mlevalkit.course.notebooks.coursework import digest_of
-from tests.classroom.helpers import CANVAS, HOMEWORK, worked
-from tests.classroom.test_export import AWKWARD, OWN
+from mlevalkit_course.notebooks.coursework import digest_of
+from mlevalkit_course.questions.catalogue import find
+from mlevalkit_teach.answer_key import read_key
+from mlevalkit_teach.cli import main
 from tests.course.helpers import rows_by_student
+from tests.teach.helpers import CANVAS, HOMEWORK, worked
+from tests.teach.test_export import AWKWARD, OWN
 from tools.checks import browsing
 
 pytestmark = pytest.mark.browser

@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from mlevalkit import widgets
-from tools.authoring import prose, publishing
+from mlevalkit_teach.publishing import prose, publishing
 from tools.checks import browsing
 
 pytestmark = pytest.mark.browser
@@ -22,7 +22,7 @@ PATIENCE = 60_000  # milliseconds
 def moves_of(kind):
     """From the widget's own tests: a slider, a count of arrow-key steps, and what must be shown."""
     module = kind.__module__.rpartition(".")[2]
-    return importlib.import_module(f"tests.widgets.test_{module}").moves()
+    return importlib.import_module(f"tests.library.widgets.test_{module}").moves()
 
 
 @pytest.fixture(scope="module")

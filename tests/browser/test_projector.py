@@ -9,8 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 from mlevalkit import widgets
-from mlevalkit.cli import main
 from mlevalkit.widgets.projecting import Projector, choose_widgets
+from mlevalkit_teach.cli import main
 
 SCREEN = {"width": 1280, "height": 720}
 

@@ -13,15 +13,15 @@ from playwright.sync_api import expect
 
 import mlevalkit as mk
 from mlevalkit.course import question, questions
-from mlevalkit.course.bank.catalogue import all_lessons
-from mlevalkit.course.study.web import anchor_of
+from mlevalkit_course.questions.catalogue import all_lessons
+from mlevalkit_course.web import anchor_of
+from mlevalkit_teach.publishing import frames, prose, publishing
+from mlevalkit_teach.site import audits, building, runtime
+from mlevalkit_teach.site.building import build
 from tests.browser import narrow_integers, site_study
 from tests.browser.firefox import CONTROL, ENTER, SHIFT, firefox_tab
 from tests.browser.notebook_words import FALSE_ELSEWHERE
-from tools.authoring import frames, prose, publishing
 from tools.checks import browsing
-from tools.site import audits, building, runtime
-from tools.site.building import build
 
 PHONE = {"width": 375, "height": 700}
 CUT_WITH_NO_WORD = """async () => {

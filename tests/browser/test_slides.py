@@ -8,11 +8,11 @@ import pytest
 from playwright.sync_api import expect
 
 import mlevalkit as mk
+from mlevalkit_teach.publishing import frames, prose, publishing
+from mlevalkit_teach.slides import decks
+from mlevalkit_teach.slides.outline import Outline
 from tests.browser.notebook_words import FALSE_ELSEWHERE
-from tools.authoring import frames, prose, publishing
 from tools.checks import browsing
-from tools.slides import decks
-from tools.slides.outline import Outline
 
 pytestmark = pytest.mark.browser
 each_lesson = pytest.mark.parametrize("lesson", publishing.lessons(), ids=lambda path: path.stem)

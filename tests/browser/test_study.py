@@ -6,13 +6,13 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from mlevalkit.course.notebooks.notebook_format import (
+from mlevalkit_course.notebooks.notebook_format import (
     Cell,
     as_notebook,
     notebook_text,
     read_document,
 )
-from mlevalkit.course.notebooks.workspace import copy_course
+from mlevalkit_course.notebooks.workspace import copy_course
 from tools.checks import browsing
 
 pytestmark = pytest.mark.browser

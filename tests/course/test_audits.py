@@ -11,13 +11,13 @@ from sklearn import metrics
 from benchmarks.audits import LAZY_PLAYS
 from benchmarks.reference_auditor import Auditor
 from mlevalkit.course import audit, flaws, record
-from mlevalkit.course.auditing import cases, library, plans
-from mlevalkit.course.auditing.answers import AuditResult
-from mlevalkit.course.auditing.history import audit_history
-from mlevalkit.course.auditing.marking import interval_score
-from mlevalkit.course.auditing.measuring import FIGURES, run_script
-from mlevalkit.course.auditing.worlds import make_world
-from mlevalkit.course.notebooks.kernel_state import state
+from mlevalkit_course.audits import cases, library, plans
+from mlevalkit_course.audits.answers import AuditResult
+from mlevalkit_course.audits.history import audit_history
+from mlevalkit_course.audits.marking import interval_score
+from mlevalkit_course.audits.measuring import FIGURES, run_script
+from mlevalkit_course.audits.worlds import make_world
+from mlevalkit_course.kernel_state import state
 from tests.course.fingerprints import digest
 from tests.course.helpers import FROZEN, ROOT
 from tests.course.test_bank import headings_of

@@ -11,18 +11,25 @@ import pytest
 
 import mlevalkit as mk
 from mlevalkit.course import question
-from mlevalkit.course.bank.catalogue import exercises_of, lesson_numbers
-from mlevalkit.course.bank.dice import PUBLIC
-from mlevalkit.course.bank.kinds import Calculation, Choice, CodeTask, Decision, Exercise, Function
-from mlevalkit.course.bank.kit import Chart
-from mlevalkit.course.bank.lesson_links import section_for, slip_in_words
-from mlevalkit.course.bank.question import hints_of
-from mlevalkit.course.bank.review import faults_in_file
-from mlevalkit.course.bank.solutions import run_working
-from mlevalkit.course.bank.values import margin, read_numbers
-from mlevalkit.course.bank.variants import evaluate, variant_of, worked_cases_of
-from mlevalkit.course.judging import judge
-from mlevalkit.course.notebooks.notebook_format import read_document
+from mlevalkit_course.notebooks.notebook_format import read_document
+from mlevalkit_course.questions.catalogue import exercises_of, lesson_numbers
+from mlevalkit_course.questions.dice import PUBLIC
+from mlevalkit_course.questions.judging import judge
+from mlevalkit_course.questions.kinds import (
+    Calculation,
+    Choice,
+    CodeTask,
+    Decision,
+    Exercise,
+    Function,
+)
+from mlevalkit_course.questions.kit import Chart
+from mlevalkit_course.questions.lesson_links import section_for, slip_in_words
+from mlevalkit_course.questions.question import hints_of
+from mlevalkit_course.questions.review import faults_in_file
+from mlevalkit_course.questions.solutions import run_working
+from mlevalkit_course.questions.values import margin, read_numbers
+from mlevalkit_course.questions.variants import evaluate, variant_of, worked_cases_of
 from tests.course.helpers import EXERCISES, ROOT, VARIANTS, each, each_lesson, notebook_of
 
 

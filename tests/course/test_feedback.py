@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from mlevalkit.course import question, questions
-from mlevalkit.course.bank.catalogue import find
-from mlevalkit.course.bank.parse_answer import read_typed
-from mlevalkit.course.bank.variants import variant_of
+from mlevalkit_course.questions.catalogue import find
+from mlevalkit_course.questions.parse_answer import read_typed
+from mlevalkit_course.questions.variants import variant_of
 
 
 @pytest.mark.parametrize(

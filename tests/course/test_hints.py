@@ -8,11 +8,11 @@ import numpy as np
 
 import mlevalkit as mk
 from mlevalkit.course import given
-from mlevalkit.course.bank.dice import PUBLIC
-from mlevalkit.course.bank.kinds import CodeTask, Exercise, Function
-from mlevalkit.course.bank.question import hints_of
-from mlevalkit.course.bank.solutions import loading_code, run_working
-from mlevalkit.course.bank.variants import arguments_of, cases_of
+from mlevalkit_course.questions.dice import PUBLIC
+from mlevalkit_course.questions.kinds import CodeTask, Exercise, Function
+from mlevalkit_course.questions.question import hints_of
+from mlevalkit_course.questions.solutions import loading_code, run_working
+from mlevalkit_course.questions.variants import arguments_of, cases_of
 from tests.course.helpers import each
 
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from mlevalkit.cli import main
 from mlevalkit.course import check, hint, question
-from mlevalkit.course.bank.code import FileLine
-from mlevalkit.course.bank.templates import Template
-from mlevalkit.course.judging import functions, general_slips
+from mlevalkit_course.questions.code import FileLine
+from mlevalkit_course.questions.judging import functions, general_slips
+from mlevalkit_course.questions.templates import Template
+from mlevalkit_teach.cli import main
 from tests.course.helpers import GUIDE, TRIAGE
 
 CHOICE = """\

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from mlevalkit.course.bank.catalogue import find
-from mlevalkit.course.bank.kinds import Calculation, Choice, Function
-from mlevalkit.course.bank.variants import cases_of, option_order, variant_of, worked_cases_of
+from mlevalkit_course.questions.catalogue import find
+from mlevalkit_course.questions.kinds import Calculation, Choice, Function
+from mlevalkit_course.questions.variants import cases_of, option_order, variant_of, worked_cases_of
 from tests.course.fingerprints import digest, rounded
 from tests.course.helpers import FROZEN
 

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import pytest
 
-from mlevalkit.classroom.answer_key import read_key
-from mlevalkit.classroom.assignment import read_assignment
-from mlevalkit.cli import main
 from mlevalkit.course import question, student, use_assignment
-from mlevalkit.course.bank import catalogue
-from mlevalkit.course.notebooks.kernel_state import state
-from mlevalkit.course.notebooks.workspace import LEDGER, copy_course
-from mlevalkit.course.study.attempts import record_folder
+from mlevalkit_course.attempts import record_folder
+from mlevalkit_course.kernel_state import state
+from mlevalkit_course.notebooks.workspace import LEDGER, copy_course
+from mlevalkit_course.questions import catalogue
+from mlevalkit_teach.answer_key import read_key
+from mlevalkit_teach.assignment import read_assignment
+from mlevalkit_teach.cli import main
 from tests.course.helpers import FROZEN, rows_by_student
 
 

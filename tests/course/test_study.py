@@ -13,14 +13,14 @@ import pytest
 
 from benchmarks import learners
 from mlevalkit.course import check, practise, question, questions, quiz, reason, record, use_variant
-from mlevalkit.course.bank.catalogue import find
-from mlevalkit.course.bank.variants import variant_of
-from mlevalkit.course.lab_extension import LIVE_WIDGET, RUN_AGAIN, keep_still_pictures
-from mlevalkit.course.notebooks.kernel_state import state
-from mlevalkit.course.notebooks.showing import as_markdown
-from mlevalkit.course.study import progress, quizzing
-from mlevalkit.course.study.attempts import COURSE_MARKER, FILE_NAME, Attempt, add_line
-from mlevalkit.course.study.panel import Panel
+from mlevalkit_course.attempts import COURSE_MARKER, FILE_NAME, Attempt, add_line
+from mlevalkit_course.kernel_state import state
+from mlevalkit_course.lab_extension import LIVE_WIDGET, RUN_AGAIN, keep_still_pictures
+from mlevalkit_course.questions.catalogue import find
+from mlevalkit_course.questions.variants import variant_of
+from mlevalkit_course.showing import as_markdown
+from mlevalkit_course.study import progress, quizzing
+from mlevalkit_course.study.panel import Panel
 from tests.course.helpers import FROZEN
 
 RECALL = 46 / 63  # in place of the precision, in the public 01.1
@@ -342,7 +342,7 @@ def test_a_folder_that_cannot_be_written_to_does_not_break_check(folder, capsys)
 
 
 def test_two_kernels_can_write_at_once():
-    code = "from mlevalkit.course.study.attempts import Attempt, add_line, timestamp\n"
+    code = "from mlevalkit_course.attempts import Attempt, add_line, timestamp\n"
     code += "for n in range(300): add_line(Attempt(timestamp(), '01.1', n, True, '').line)"
     environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
     kernels = [subprocess.Popen([sys.executable, "-c", code], env=environment) for _ in range(2)]

@@ -4,14 +4,14 @@ import re
 
 import pytest
 
-from mlevalkit.classroom.edited_lessons import GIVEN_NUMBER, SOLUTION, blank, with_numbers_of
 from mlevalkit.course import question, use_variant
-from mlevalkit.course.bank.catalogue import all_lessons, lesson_numbers, lesson_of
-from mlevalkit.course.bank.kinds import Calculation
-from mlevalkit.course.bank.question import words_of
-from mlevalkit.course.notebooks.notebook_format import read_document
+from mlevalkit_course.notebooks.notebook_format import read_document
+from mlevalkit_course.questions.catalogue import all_lessons, lesson_numbers, lesson_of
+from mlevalkit_course.questions.kinds import Calculation
+from mlevalkit_course.questions.question import words_of
+from mlevalkit_teach.edited_lessons import GIVEN_NUMBER, SOLUTION, blank, with_numbers_of
+from mlevalkit_teach.publishing import prose
 from tests.course.helpers import EXERCISES, ROOT, VARIANTS, each_lesson, notebook_of
-from tools.authoring import prose
 from tools.authoring.make_exercises import exercise_text, is_up_to_date
 from tools.authoring.place_turns import place_turns
 

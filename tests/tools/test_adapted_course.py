@@ -14,17 +14,17 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from mlevalkit.cli import main
 from mlevalkit.course import check, question
-from mlevalkit.course.bank.catalogue import all_lessons, find
-from mlevalkit.course.bank.loading import parse_question
-from mlevalkit.course.bank.question import pose, right_answer
-from mlevalkit.course.material import questions_folder
+from mlevalkit_course.material import questions_folder
+from mlevalkit_course.questions.catalogue import all_lessons, find
+from mlevalkit_course.questions.loading import parse_question
+from mlevalkit_course.questions.question import pose, right_answer
+from mlevalkit_teach.cli import main
+from mlevalkit_teach.publishing import frames
+from mlevalkit_teach.publishing.publishing import ROOT
+from mlevalkit_teach.site import adapted, audits, building
 from tests.browser.test_site import dead_links
-from tools.authoring import frames
-from tools.authoring.publishing import ROOT
 from tools.checks import browsing
-from tools.site import adapted, audits, building
 
 KEPT = ("00", "01", "04", "05")
 QUESTION = """+++

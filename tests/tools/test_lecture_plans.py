@@ -7,12 +7,12 @@ import pytest
 from bs4 import BeautifulSoup
 
 from mlevalkit.course import question
-from mlevalkit.course.bank.catalogue import find
-from tools.authoring.publishing import ROOT
-from tools.slides.decks import LECTURES
-from tools.slides.lecturing import handout_tasks, homework, lecture_slides
-from tools.slides.plans import read_plan
-from tools.slides.votes import options_for, vote_slides
+from mlevalkit_course.questions.catalogue import find
+from mlevalkit_teach.publishing.publishing import ROOT
+from mlevalkit_teach.slides.decks import LECTURES
+from mlevalkit_teach.slides.lecturing import handout_tasks, homework, lecture_slides
+from mlevalkit_teach.slides.plans import read_plan
+from mlevalkit_teach.slides.votes import options_for, vote_slides
 
 PLANS = [read_plan(path) for path in LECTURES]
 VOTES = [part.vote for plan in PLANS for part in plan.parts if part.vote]

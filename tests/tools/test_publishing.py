@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from tools.authoring import publishing
+from mlevalkit_teach.publishing import publishing
 
 
 def test_formulas_keep_names_whole_and_refuse_what_they_cannot_show():

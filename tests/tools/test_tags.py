@@ -6,11 +6,11 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from tools.authoring import frames, prose, publishing
-from tools.site import notebooks
-from tools.slides import plans
-from tools.slides.decks import LECTURES
-from tools.slides.outline import Outline, read_cells
+from mlevalkit_teach.publishing import frames, prose, publishing
+from mlevalkit_teach.site import notebooks
+from mlevalkit_teach.slides import plans
+from mlevalkit_teach.slides.decks import LECTURES
+from mlevalkit_teach.slides.outline import Outline, read_cells
 
 MARKUP_OR_WORD = re.compile(
     r"(<!--.*?-->|</?\w[^<>]*>|\$+[^$]*\$+|\]\([^)]*\))|[A-Za-z]+", re.DOTALL

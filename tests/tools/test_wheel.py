@@ -10,9 +10,9 @@ from hatchling.builders.sdist import SdistBuilder
 from hatchling.builders.wheel import WheelBuilder
 
 from mlevalkit import __version__
-from mlevalkit.cli import COMMANDS, main
-from mlevalkit.course.material import INSTRUCTORS_PAGES, QUESTIONS
-from mlevalkit.course.notebooks.workspace import copy_course
+from mlevalkit_course.material import INSTRUCTORS_PAGES, QUESTIONS
+from mlevalkit_course.notebooks.workspace import copy_course
+from mlevalkit_teach.cli import COMMANDS, main
 
 ROOT = Path(__file__).parents[2]
 

@@ -8,16 +8,16 @@ import re
 from pathlib import Path
 from typing import Any
 
-from mlevalkit.classroom.edited_lessons import posed_cells
-from mlevalkit.course.notebooks.notebook_format import (
+from mlevalkit_course.notebooks.notebook_format import (
     CHECK_LINE,
     Cell,
     as_notebook,
     notebook_text,
     read_document,
 )
-from mlevalkit.course.notebooks.showing import without_course_links
-from tools.authoring.prose import strip_checks
+from mlevalkit_course.showing import without_course_links
+from mlevalkit_teach.edited_lessons import posed_cells
+from mlevalkit_teach.publishing.prose import strip_checks
 
 SOLUTIONS = Path(__file__).parents[2] / "solutions"
 REASON_POINTS = 3

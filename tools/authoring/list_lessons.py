@@ -11,9 +11,9 @@ from pathlib import Path
 
 import nbformat
 
-from mlevalkit.course.bank.catalogue import lesson_of
-from tools.authoring import prose, publishing
-from tools.authoring.publishing import ROOT
+from mlevalkit_course.questions.catalogue import lesson_of
+from mlevalkit_teach.publishing import prose, publishing
+from mlevalkit_teach.publishing.publishing import ROOT
 
 LIST = re.compile(
     r"(?s)(?<!`)(<!--lessons (\w+)(?: from (\d\d))?(?: to (\d\d))?-->).*?(<!--/lessons-->)"

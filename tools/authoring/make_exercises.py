@@ -3,11 +3,11 @@
 import sys
 from pathlib import Path
 
-from mlevalkit.course.bank.catalogue import Lesson, lesson_numbers, lesson_of
-from mlevalkit.course.notebooks.notebook_format import as_notebook, notebook_text, read_document
-from mlevalkit.course.notebooks.worksheets import lesson_cells
 from mlevalkit.support.writing import write_whole
-from tools.authoring.refresh import refresh
+from mlevalkit_course.notebooks.notebook_format import as_notebook, notebook_text, read_document
+from mlevalkit_course.notebooks.worksheets import lesson_cells
+from mlevalkit_course.questions.catalogue import Lesson, lesson_numbers, lesson_of
+from mlevalkit_teach.publishing.refresh import refresh
 
 ROOT = Path(__file__).parents[2]
 

@@ -10,10 +10,10 @@ from typing import Any
 
 import nbformat
 
-from mlevalkit.course.bank.catalogue import Lesson, all_lessons, lesson_of
-from mlevalkit.course.notebooks.worksheets import turn_cells
-from tools.authoring import prose
-from tools.authoring.refresh import refresh
+from mlevalkit_course.notebooks.worksheets import turn_cells
+from mlevalkit_course.questions.catalogue import Lesson, all_lessons, lesson_of
+from mlevalkit_teach.publishing import prose
+from mlevalkit_teach.publishing.refresh import refresh
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 TAGS = {"markdown": "turn", "code": "turn-answer"}

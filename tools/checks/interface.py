@@ -60,7 +60,9 @@ def flags() -> dict[str, dict[str, Any]]:
     commands = {}
     for name in cli.COMMANDS:
         parser = argparse.ArgumentParser(add_help=False)
-        importlib.import_module(f"mlevalkit.cli.{name.replace('-', '_')}").add_arguments(parser)
+        importlib.import_module(f"mlevalkit_teach.cli.{name.replace('-', '_')}").add_arguments(
+            parser
+        )
         found = {}
         for place, action in enumerate(sorted(parser._actions, key=_is_flag)):
             for spelling in action.option_strings or [f"argument {place + 1}"]:

@@ -5,11 +5,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from mlevalkit.course.bank.catalogue import all_lessons
-from mlevalkit.course.bank.code import Code
-from mlevalkit.course.bank.kinds import BUILT_IN, Exercise, Function, function_name
-from mlevalkit.course.bank.variants import cases_of
-from mlevalkit.course.material import material
+from mlevalkit_course.material import material
+from mlevalkit_course.questions.catalogue import all_lessons
+from mlevalkit_course.questions.code import Code
+from mlevalkit_course.questions.kinds import BUILT_IN, Exercise, Function, function_name
+from mlevalkit_course.questions.variants import cases_of
 
 # A block ends in an expression, and may use or set again a name that another block has.
 IGNORED = "B018,B023,E402,F811,I001,RUF100"

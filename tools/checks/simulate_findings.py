@@ -7,8 +7,8 @@ from unittest import mock
 import numpy as np
 
 import mlevalkit as mk
-from mlevalkit.reporting import estimates
 from mlevalkit.support.inputs import Array
+from mlevalkit_review.reporting import estimates
 
 WORLDS = [(200, 0.3, 1000), (2000, 0.3, 500), (2000, 0.05, 500), (1_000_000, 0.05, 10)]
 

@@ -12,8 +12,8 @@ import sys
 import venv
 from pathlib import Path
 
-from tools.authoring.publishing import ROOT
-from tools.site import downloads
+from mlevalkit_teach.publishing.publishing import ROOT
+from mlevalkit_teach.site import downloads
 
 # As Colab published them in August 2026.
 PINS = """

@@ -1,0 +1,140 @@
+"""Reading audits/: the flaws, the settings, what they share. docs/audits.md has the formats."""
+
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import MISSING, dataclass, field, fields
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from mlevalkit_course.errors import CourseError
+from mlevalkit_course.material import material
+from mlevalkit_course.questions.code import Code, FileLine, QuestionError
+from mlevalkit_course.questions.lesson_links import LessonSection
+from mlevalkit_course.questions.loading import source_of
+from mlevalkit_course.questions.question_file import TEXT, Sections, split_file
+from mlevalkit_course.questions.templates import Template
+
+FLAWED, TWIN, REPAIRED = "Flawed", "Twin", "Repaired"  # the ways in which a flaw can be in a case
+FORMAT_VERSION = 1
+Spelling = Mapping[str, str]  # code, by the stage of the script that it goes into
+
+
+@dataclass(frozen=True, eq=False)
+class Flaw:
+    id: str
+    sections: Sections
+    title: str
+    lesson: int
+    section: str
+    measures: Sequence[str]
+    twin_measures: Sequence[str] = ()
+    twin_code: str = FLAWED  # the section that serves, if it has no twin's code of its own
+    prevalences: Sequence[str] = ("rare", "common", "even")
+    twin_prevalences: Sequence[str] = ()
+    models: Sequence[str] = ("linear", "flexible")
+    roles: Sequence[str] = ()  # the columns that a setting must have words for
+    columns: Mapping[str, str] = field(default_factory=dict)  # and those that it adds itself
+    threshold: float | None = None
+    rows: int | None = None
+    order: int = 0  # in which it changes the world, and adds to a stage
+    alone: bool = False  # a second flaw would drown it
+    excuses: Sequence[str] = ()  # other names that a reviewer could fairly give it
+    not_with: Sequence[str] = ()
+
+    @property
+    def taught_in(self) -> LessonSection:
+        return LessonSection(f"{self.lesson:02}", self.section)
+
+    def spellings(self, mode: str) -> list[Spelling]:
+        """Where there is no code for a repair, the twin's code repairs it."""
+        fallback = self.twin_code if mode == TWIN else TWIN
+        source = (self.sections.get(mode) or self.sections[fallback]).source
+        blocks = re.findall(r"(?ms)^```python\n(.*?)^```", source)
+        return [dict(re.findall(r"(?ms)^# (\w+)\n(.*?)\s*(?=^# \w+\n|\Z)", b)) for b in blocks]
+
+    def words(self, name: str) -> Template:
+        return self.sections[name].prose if name in self.sections else Template("")
+
+
+@dataclass(frozen=True, eq=False)
+class Setting:
+    id: str
+    sections: Sections
+    title: str
+    cases: str
+    positive: str
+    prevalences: Sequence[str]
+    point_worth: float
+    study_cost: float
+    columns: Mapping[str, Mapping[str, Any]]
+    roles: Mapping[str, Mapping[str, str]]
+    credit: str = ""
+
+    @property
+    def real_rows(self) -> Code | None:
+        return self.sections["Rows"].code if "Rows" in self.sections else None
+
+
+@cache
+def shared() -> dict[str, Any]:
+    return tomllib.loads(source_of(material() / "audits" / "audits.toml"))
+
+
+def page(name: str) -> Template:
+    return Template(source_of(material() / "audits" / name), FileLine(f"audits/{name}"))
+
+
+@cache
+def all_flaws() -> dict[str, Flaw]:
+    """In the order in which the course teaches them."""
+    found = []
+    for path in sorted((material() / "audits" / "flaws").glob("*.md")):
+        settings, (sections,) = split_file(source_of(path), f"audits/flaws/{path.name}")
+        found.append(Flaw(path.stem, sections, **settings))
+    return {flaw.id: flaw for flaw in sorted(found, key=lambda flaw: flaw.lesson)}
+
+
+def checklist(lesson: int) -> str:
+    taught = (flaw for flaw in all_flaws().values() if flaw.lesson <= lesson)
+    return "\n".join(["| Id | Flaw |\n|:--|:--|", *(f"| `{f.id}` | {f.title} |" for f in taught)])
+
+
+def paper_form(lesson: int) -> str:
+    taught = (flaw for flaw in all_flaws().values() if flaw.lesson <= lesson)
+    boxes = "  \n".join(f"☐ {flaw.title}" for flaw in taught)
+    return page("paper.md").fill({"task": page("task.md").source.strip(), "boxes": boxes})
+
+
+def setting_called(name: str) -> Setting:
+    """One in audits/settings/, or a file at that path."""
+    folder = material() / "audits" / "settings"
+    path = Path(name) if name.endswith(".md") else folder / f"{name}.md"
+    if not (name.endswith(".md") or path.is_file()):
+        known = ", ".join(sorted(each.stem for each in folder.glob("*.md")))
+        raise CourseError(f"There is no setting {name!r}. Give a file's path, or one of: {known}.")
+    return _setting(source_of(path), name if name.endswith(".md") else path.name)
+
+
+@lru_cache(maxsize=64)
+def _setting(source: str, file: str) -> Setting:
+    found, (sections, *_) = split_file(source, file)
+    if found.pop("format_version", FORMAT_VERSION) != FORMAT_VERSION:
+        raise QuestionError(FileLine(file), "it has a later format version. Upgrade mlevalkit.")
+    known = fields(Setting)[2:]
+    needed = [each.name for each in known if each.default is MISSING]
+    numbers = () if "Rows" in sections else ("mean", "spread", "effect")
+    missing = [name for name in needed if name not in found]
+    missing += [
+        f"roles.{name}" for name in ("label", "record") if name not in found.get("roles", ())
+    ]
+    for table, keys in (("columns", ("about", *numbers)), ("roles", ("name", "about"))):
+        for name, entry in found.get(table, {}).items():
+            missing += [f"{table}.{name}.{key}" for key in keys if key not in entry]
+    missing += [f"## {name}" for name in (TEXT, "Use") if name not in sections]
+    if missing:
+        raise QuestionError(FileLine(file), f"the setting lacks `{missing[0]}`.")
+    if unknown := found.keys() - {each.name for each in known}:
+        raise QuestionError(FileLine(file), f"`{min(unknown)}` is not a part of a setting.")
+    return Setting(Path(file).stem, sections, **found)

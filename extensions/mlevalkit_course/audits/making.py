@@ -1,0 +1,190 @@
+"""Making a case from a seed. Worlds are drawn until each flaw matters and nothing else does."""
+
+import difflib
+import math
+from collections.abc import Collection
+from dataclasses import astuple, dataclass
+from functools import lru_cache
+from itertools import count
+
+import pandas as pd
+
+from mlevalkit_course.audits.library import FLAWED, TWIN, Setting, all_flaws, page, shared
+from mlevalkit_course.audits.marking import AuditKey, PlantedFlaw
+from mlevalkit_course.audits.measuring import Measured, measure, measure_in_use, run_script
+from mlevalkit_course.audits.plans import Plan, as_script, fill_in, plans_for
+from mlevalkit_course.audits.worlds import World, make_world
+from mlevalkit_course.errors import CourseError
+from mlevalkit_course.questions.code import Names, QuestionError, UnusableDrawError, redraw_unless
+from mlevalkit_course.questions.dice import Dice
+from mlevalkit_course.questions.question_file import TEXT
+from mlevalkit_course.questions.templates import Template
+
+WORLDS_A_PLAN = 3
+WIDEST_MARGIN, HIGHEST_CLAIM, LEAST_EFFECT = 0.12, 0.985, 0.04
+DECISIONS = {  # for a flawed case, and for a sound one
+    True: ["yes"] * 9 + ["more data"] * 4 + ["no"] * 4,
+    False: ["yes"] * 9 + ["more data"] * 4 + ["no"] * 3,
+}
+SIMULATED = "The story and the data are simulated."
+PARTLY_REAL = "The story, the costs and any copied or blanked rows are simulated."
+
+
+@dataclass(frozen=True)
+class MadeCase:
+    title: str
+    memo: str
+    script: str
+    data: pd.DataFrame
+    facts: str
+    key: AuditKey
+    plan: Plan
+    worlds_drawn: int
+
+
+@lru_cache(maxsize=16)
+def make_case(seed: int, lesson: int, settings: tuple[Setting, ...]) -> MadeCase:
+    dice, drawn = Dice(f"audit/{lesson}/worlds", seed), count(1)
+    for plan in plans_for(seed, lesson, settings):
+        for _ in range(WORLDS_A_PLAN):
+            try:
+                return _case(plan, make_world(plan, dice.integer(0, 2**31)), dice, next(drawn))
+            except UnusableDrawError:
+                continue
+            except QuestionError as error:
+                if not isinstance(error.__cause__, UnusableDrawError):
+                    raise
+    raise CourseError("No fair case came of this setting. Give it more rows, or stronger columns.")
+
+
+def _case(plan: Plan, world: World, dice: Dice, drawn: int) -> MadeCase:
+    def stages(mended: Collection[str]) -> dict[str, str]:
+        return {name: fill_in(code, world.constants) for name, code in plan.stages(mended).items()}
+
+    @lru_cache
+    def run(*mended: str) -> Names:
+        return run_script(as_script(stages(mended)), world.data)
+
+    planted = plan.planted
+    sound = measure(run(*planted), world, plan.measure)
+    truth = measure_in_use(run(*planted), stages(planted), world, plan.measure)
+    repaired, error = float(run(*planted)["claimed"]), math.hypot(sound.margin, truth.margin)
+    redraw_unless(0 < sound.margin < WIDEST_MARGIN and abs(repaired - truth.figure) < 0.9 * error)
+    script, found = as_script(stages(())), {}
+    for name in planted:
+        alone = float(run(*(other for other in planted if other != name))["claimed"])
+        redraw_unless(
+            alone - truth.figure > 1.05 * error and alone - repaired > max(error / 2, LEAST_EFFECT)
+        )
+        changed = list(difflib.ndiff(_body(script), _body(as_script(stages([name])))))
+        at_fault, repair = ("\n".join(e[2:] for e in changed if e[0] == sign) for sign in "-+")
+        (topic,) = (each for each in plan.topics if each.flaw.id == name)
+        at_fault = at_fault or fill_in("\n".join(topic.code().values()), world.constants)
+        why = all_flaws()[name].words(TEXT).fill(dict(world.names))
+        found[name] = PlantedFlaw(round(alone - repaired, 3), why, at_fault, repair)
+    claimed = round(float(run()["claimed"]), 3)
+    redraw_unless(claimed < HIGHEST_CLAIM and (not planted or claimed - truth.figure > error))
+    facts = _facts(plan, world, run())
+    label = world.data[world.constants["LABEL"]]
+    baseline = _baseline(run()["test"][label.name]) if plan.measure == "accuracy" else 0
+    beaten = _baseline(world.future[label.name]) + 0.02  # a target must be worth reaching
+    floor = {"accuracy": beaten, "auroc": 0.55, "balanced": 0.54, "gain": 0}
+    decision, bar = _target(
+        dice, claimed, Measured(repaired, sound.margin), truth.figure, floor.get(plan.measure, 0.15)
+    )
+    setting, about = plan.setting, shared()["measures"][plan.measure]
+    key = AuditKey(
+        measure=about["name"],
+        claimed=claimed,
+        mended=round(repaired, 3),
+        margin=round(sound.margin, 3),
+        truth=round(truth.figure, 3),
+        error=round(error, 3),
+        bar=bar,
+        decision=decision,
+        planted=found,
+        innocent=_defences(plan, world),
+        repaired=as_script(stages(planted)),
+        point_worth=setting.point_worth,
+        study_cost=setting.study_cost,
+        lowest=-1 if plan.measure == "gain" else 0,
+    )
+    memo = _memo(plan, world, vars(key) | {"baseline": baseline})
+    return MadeCase(setting.title, memo, script, world.data, facts, key, plan, drawn)
+
+
+def _body(script: str) -> list[str]:
+    return script.partition("\n\n")[2].splitlines()
+
+
+def _baseline(label: "pd.Series[float]") -> float:
+    return float(max(label.mean(), 1 - label.mean()))
+
+
+def _target(
+    dice: Dice, claimed: float, sound: Measured, truth: float, floor: float
+) -> tuple[str, float]:
+    """A target that leaves no doubt about the right decision, and that decision."""
+    low, high = sorted([sound.figure, truth])
+    margin, targets = sound.margin, [each / 100 for each in range(1, 96) if each / 100 > floor]
+    fitting = {
+        "yes": [bar for bar in targets if 1.5 * margin < low - bar < 1.5 * margin + 0.08],
+        "more data": [bar for bar in targets if -0.2 * margin < sound.figure - bar < 0.4 * margin],
+        "no": [bar for bar in targets if high + 1.5 * margin < bar < claimed + 0.1],
+    }
+    is_flawed = claimed - sound.figure > margin / 2
+    possible = [decision for decision in DECISIONS[is_flawed] if fitting[decision]]
+    redraw_unless(possible)
+    decision = dice.pick(possible)
+    reached = [bar for bar in fitting[decision] if bar <= claimed]  # most memos say yes
+    return decision, dice.pick(reached if reached and dice.integer(0, 4) else fitting[decision])
+
+
+def _defences(plan: Plan, world: World) -> dict[str, str]:
+    sections = {TWIN: "Why the twin is harmless"}
+    return {
+        topic.flaw.id: topic.flaw.words(sections.get(topic.mode, "Why the repair works")).fill(
+            dict(world.names)
+        )
+        for topic in plan.topics
+        if topic.mode != FLAWED
+    }
+
+
+def _facts(plan: Plan, world: World, ran: Names) -> str:
+    """What a reviewer would look up first, for one who has no computer."""
+    label = str(world.constants["LABEL"])
+    known = world.data.dropna(subset=[label])
+    names = ran | world.names | {"data": world.data, "known": known}
+    names["figure_on"] = lambda kept: astuple(measure(ran, world, plan.measure, kept.to_numpy()))
+    lines = [f"{known[label].mean():.0%} of the known outcomes are positive."]
+    for topic in plan.topics:
+        if section := topic.flaw.sections.get("Facts"):
+            names["harmless"] = topic.mode == TWIN
+            if section.code:
+                section.code(names)
+            lines += [item.prose.fill(names) for item in section.after_code.items]
+    return "\n".join(f"- {line}" for line in lines)
+
+
+def _memo(plan: Plan, world: World, figures: Names) -> str:
+    setting = plan.setting
+    about = {name: column["about"] for name, column in setting.columns.items()}
+    about |= {role["name"]: role["about"] for role in setting.roles.values()}
+    use = [setting.sections["Use"].source.strip()]
+    for topic in plan.topics:
+        about |= topic.flaw.columns
+        use.append(topic.flaw.words("Use").fill(world.names | {"harmless": topic.mode == TWIN}))
+    memo = page("memo.md")
+    meaning = Template(shared()["measures"][plan.measure]["meaning"], memo.place)
+    return memo.fill(
+        figures
+        | {
+            "story": setting.sections[TEXT].source.strip(),
+            "use": " ".join(filter(None, use)),
+            "meaning": meaning.fill(dict(world.names)),
+            "rows": len(world.data),
+            "columns": "\n".join(f"| `{name}` | {about[name]} |" for name in world.data.columns),
+            "credit": f"{setting.credit} {PARTLY_REAL}".strip() if setting.real_rows else SIMULATED,
+        }
+    )

@@ -1,0 +1,1 @@
+"""For your own work: reading a file of predictions, and the report on it."""

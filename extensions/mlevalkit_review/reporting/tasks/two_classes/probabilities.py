@@ -1,0 +1,131 @@
+"""Scores read as probabilities: are they calibrated?"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from mlevalkit.measures.calibration import Reliability, brier_score, log_loss, reliability
+from mlevalkit.measures.significance import g_test
+from mlevalkit.measures.subjects import Subjects, linear_mean
+from mlevalkit.support.formats import amount, decimals, p_equals
+from mlevalkit.support.inputs import Array
+from mlevalkit_review.files.cells import counted
+from mlevalkit_review.reporting.figures import Picture
+from mlevalkit_review.reporting.findings import Finding
+from mlevalkit_review.reporting.layout import Entry, PageTable, Section
+from mlevalkit_review.reporting.storing import UNSTORED
+from mlevalkit_review.reporting.wording import share, short, told_apart
+
+CALIBRATION_P = 0.01
+CALIBRATION_GAP = 0.03  # or a quarter of the rarer class's share, if that is less
+
+
+@dataclass(frozen=True)
+class ScoreBand:
+    n: int
+    predicted: float
+    observed: float
+
+
+@dataclass(frozen=True)
+class CalibrationCheck:
+    brier: float
+    log_loss: float
+    error: float
+    p_value: float
+    bins: tuple[ScoreBand, ...]
+    diagram: Reliability = field(metadata=UNSTORED)
+    outcome: str = field(metadata=UNSTORED)  # what a score is the probability of being
+
+    @classmethod
+    def of(
+        cls, truth: Array, scores: Array, subjects: Subjects | None, outcome: str = "positive"
+    ) -> Self:
+        bins = reliability(truth, scores, strategy="quantile")
+        p_value = g_test(bins).p_value
+        if subjects:
+            bins, p_value = _by_subject(bins, truth, scores, subjects)
+        bands = map(ScoreBand, *(a.tolist() for a in (bins.counts, bins.predicted, bins.observed)))
+        return cls(
+            brier=brier_score(truth, scores),
+            log_loss=log_loss(truth, scores),
+            error=bins.calibration_error,
+            p_value=p_value,
+            bins=tuple(bands),
+            diagram=bins,
+            outcome=outcome,
+        )
+
+    def findings(self, model: str, rarer_share: float) -> Iterator[Finding]:
+        if self.p_value < CALIBRATION_P and self.error >= min(CALIBRATION_GAP, rarer_share / 4):
+            worst = max(self.bins, key=lambda band: band.n * abs(band.observed - band.predicted))
+            yield Finding(
+                "poor_calibration",
+                model,
+                "The scores are poorly calibrated",
+                f"In a bin of {counted(worst.n, 'case')}, the model predicts "
+                f"{share(worst.predicted)} on average, but {share(worst.observed)} are "
+                f"{self.outcome}. The expected calibration error, which is the mean gap over all "
+                f"bins, is {amount(100 * self.error, digits=2)} points ({p_equals(self.p_value)}).",
+                "Do not read these scores as probabilities. Calibrate them on held-out data first.",
+                "11",
+            )
+
+    def picture(self, model: str) -> Picture:
+        name, gap = short(model), share(self.error)
+        alt = f"Reliability diagram of {name}. The mean gap from the diagonal is {gap}."
+        return Picture("calibration", f"Calibration: {name}", alt, self._draw)
+
+    def _draw(self, ax: Axes) -> None:
+        self.diagram.plot(ax)
+        ax.yaxis.label.set_text(f"Share that is {self.outcome}")
+
+
+def _by_subject(
+    bins: Reliability, truth: Array, scores: Array, subjects: Subjects
+) -> tuple[Reliability, float]:
+    """Wider whiskers, and the p of G divided by its design effect, as Rao and Scott do."""
+    from scipy.special import chdtrc
+
+    bands = np.split(scores.argsort(), bins.counts.cumsum()[:-1])
+    limits = np.array(
+        [(i.low, i.high) for rows in bands for i in [subjects[rows].share(truth[rows])]]
+    )
+    # A subject's rows move several bands together, so the effect is that of all rows at once.
+    effect, test = subjects.design_effect(linear_mean(truth - scores)[1]), g_test(bins)
+    p_value = float(chdtrc(test.degrees_of_freedom, test.g / effect))
+    return replace(bins, low=limits[:, 0], high=limits[:, 1]), p_value
+
+
+def confidence_section(checks: Mapping[str, CalibrationCheck]) -> Section:
+    text = (
+        "Is the predicted class right as often as its probability says? The cases are split by "
+        "that probability into up to ten bins."
+    )
+    rows = [[Entry(short(name)), Entry(decimals(check.error))] for name, check in checks.items()]
+    table = PageTable(["Model", "Mean gap from the diagonal"], rows)
+    return Section("calibration", "Calibration", "11", text, [table])
+
+
+def calibration_section(checks: Mapping[str, CalibrationCheck], no_model_brier: float) -> Section:
+    headings = [
+        Entry("Brier score", f"always predicting the prevalence gives {decimals(no_model_brier)}"),
+        Entry("Log loss", "infinite if a true class had probability 0"),
+        Entry("Mean gap", "calibration error; sampling error adds to it"),
+    ]
+    columns = [
+        [Entry(decimals(value)) for value in (check.brier, check.log_loss, check.error)]
+        for check in checks.values()
+    ]
+    text = (
+        "Scores are calibrated if, of the cases with a score of 0.8, about 80% are positive. This "
+        "is checked at the prevalence of these data. The cases are split by score into up to ten "
+        "bins. Lower is better in each row."
+    )
+    table = PageTable(
+        ["Measure", *told_apart(list(checks), 60)], list(zip(headings, *columns, strict=True))
+    )
+    return Section("calibration", "Calibration", "11", text, [table])

@@ -1,0 +1,160 @@
+"""The instructor's key: the questions, the class, and each student's variant and answers."""
+
+import json
+import re
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from mlevalkit import __version__
+from mlevalkit_course.errors import CourseError
+from mlevalkit_course.notebooks.coursework import name_key
+from mlevalkit_course.notebooks.notebook_format import refuse_newer
+from mlevalkit_course.questions.kinds import Choice
+from mlevalkit_course.questions.question import right_answer
+from mlevalkit_course.questions.values import ROUNDING_ERROR, matches, read_numbers
+from mlevalkit_teach.assignment import Item, bank_item
+from mlevalkit_teach.roster import Export, Student
+
+FORMAT_VERSION = 3
+FILES_FOLDER = "files"  # beside the key: the data that the assignment's notebooks read
+
+
+@dataclass(frozen=True)
+class AnswerKey:
+    title: str
+    items: list[Item]
+    students: dict[str, Student]  # by id
+    variants: dict[str, int]
+    lesson: str | None = None  # if a whole lesson was set
+    shuffled: bool = True
+    code: str = ""  # tells this assignment's notebooks from another's
+    export: Export | None = None
+    files: list[str] = field(default_factory=list)
+    # Of a paper exam: each version's variant of each question. `variants` are places in this list.
+    versions: list[dict[str, int]] = field(default_factory=list)
+
+    @cached_property
+    def _by_id(self) -> dict[str, str]:
+        return {name_key(a): s.id for s in self.students.values() for a in (s.id, *s.aliases)}
+
+    @cached_property
+    def _by_name(self) -> dict[tuple[str, ...], set[str]]:
+        found: dict[tuple[str, ...], set[str]] = {}
+        for each in self.students.values():
+            for spelling in _spellings(each.name or each.id):
+                found.setdefault(spelling, set()).add(each.id)
+        return found
+
+    def student_called(self, student_id: str) -> str | None:
+        return self._by_id.get(name_key(student_id))
+
+    def student_named(self, name: str) -> str | None:
+        """The student of that name, if there is only one."""
+        found = set().union(*(self._by_name.get(each, ()) for each in _spellings(name)))
+        return found.pop() if len(found) == 1 else None
+
+    def answers(self, student: str) -> dict[str, Any]:
+        return self.answers_to(self.variants[student])
+
+    def answers_to(self, variant: int) -> dict[str, Any]:
+        own = self.versions[variant] if self.versions else {}
+        posed = {
+            item.id: item.posed(own.get(item.id, variant), self.shuffled) for item in self.items
+        }
+        answers = {name: right_answer(question) for name, question in posed.items()}
+        return {name: answer for name, answer in answers.items() if answer is not None}
+
+    def text(self) -> str:
+        students = {
+            s.id: {"variant": self.variants[s.id], "answers": self.answers(s.id)}
+            | {"name": s.name, "aliases": s.aliases}
+            for s in self.students.values()
+        }
+        content = {
+            "format_version": FORMAT_VERSION,
+            "mlevalkit_version": __version__,
+            "title": self.title,
+            "code": self.code,
+            "lesson": self.lesson,
+            "exercises": [item.id for item in self.items],
+            "questions": list(map(asdict, self.items)),
+            "files": self.files,
+            "students": students,
+            "export": self.export and asdict(self.export),
+            "versions": [
+                {"variants": variants, "answers": self.answers_to(at)}
+                for at, variants in enumerate(self.versions)
+            ],
+        }
+        return json.dumps(content, indent=1, ensure_ascii=False) + "\n"
+
+
+def _spellings(name: str) -> set[tuple[str, ...]]:
+    """Its words in any order, and run together as Canvas writes them."""
+    words = re.findall(r"[^\W_]+", name_key(name))
+    return {tuple(sorted(words)), ("".join(words),)} if words else set()
+
+
+def read_key(path: Path) -> AnswerKey:
+    """Read a key, and make sure that this installation works out the same answers."""
+    try:
+        content = json.loads(path.read_bytes())
+        refuse_newer(str(path), content["format_version"], FORMAT_VERSION)
+        key = _key_from(content)
+        spelt_out = {item.id for item in key.items if item.is_own and not item.source}
+        versions = enumerate(content.get("versions", []))
+        entries = {f"version {at + 1}": entry | {"variant": at} for at, entry in versions}
+        for student, entry in (entries or content["students"]).items():
+            current = key.answers_to(int(entry["variant"]))
+            for exercise_id, answer in entry["answers"].items():
+                if exercise_id not in spelt_out and not _same(answer, current[exercise_id]):
+                    raise CourseError(
+                        f"The key's answer to {exercise_id} for {student} is not the one that "
+                        "this mlevalkit works out. Use the unedited key, and the version that "
+                        f"issued it, {content['mlevalkit_version']}."
+                    )
+        return key
+    except CourseError:
+        raise
+    except (ValueError, TypeError, LookupError, AttributeError):
+        raise CourseError(
+            f"{path} is not an answer key. Give the key.json that `mlevalkit issue` wrote."
+        ) from None
+
+
+def _key_from(content: dict[str, Any]) -> AnswerKey:
+    entries, lesson = content["students"].items(), content["lesson"]
+    students = {s: Student(s, e.get("name", ""), e.get("aliases", [])) for s, e in entries}
+    variants = {student: int(entry["variant"]) for student, entry in entries}
+    if content["format_version"] == 1:
+        items = list(map(bank_item, content["exercises"]))
+        for item in items:  # any number could be issued then, and a choice had one situation
+            if isinstance(choice := item.exercise, Choice):
+                vars(item)["exercise"] = replace(choice, others=())
+        return AnswerKey(f"Exercises {lesson}", items, students, variants, lesson, shuffled=False)
+    return AnswerKey(
+        content["title"],
+        [Item(**each) for each in content["questions"]],
+        students,
+        variants,
+        lesson,
+        code=content["code"],
+        export=content["export"] and Export(**content["export"]),
+        files=[Path(name).name for name in content["files"]],
+        versions=[version["variants"] for version in content.get("versions", [])],
+    )
+
+
+def data_files(key: AnswerKey, key_path: Path) -> list[Path]:
+    files = [key_path.parent / FILES_FOLDER / name for name in key.files]
+    if missing := [file for file in files if not file.is_file()]:
+        raise CourseError(f"The assignment needs {missing[0]}. Keep that folder beside the key.")
+    return files
+
+
+def _same(stored: Any, current: Any) -> bool:
+    if isinstance(current, str):
+        return bool(stored == current)
+    return matches(read_numbers(stored), read_numbers(current), ROUNDING_ERROR)

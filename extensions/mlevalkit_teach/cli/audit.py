@@ -1,0 +1,36 @@
+"""Write one audit as a page to print, and its answer as another."""
+
+import argparse
+from pathlib import Path
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("seed", type=int, help="a whole number: each gives its own case")
+    add("-o", "--output", type=Path, required=True, metavar="FOLDER", help="a new folder")
+    add("--lesson", type=int, help="keep to the flaws that are taught by this lesson")
+    add("--setting", help="the name of one of the course's settings, or the path of your own")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from mlevalkit.course import audit
+    from mlevalkit_course.audits.answers import AuditResult
+    from mlevalkit_course.audits.library import paper_form
+    from mlevalkit_course.questions.dice import BLOCK
+    from mlevalkit_course.showing import without_course_links
+    from mlevalkit_teach.folders import new_folder
+    from mlevalkit_teach.pages import render
+
+    if arguments.seed >= BLOCK:
+        raise ValueError("That seed belongs to coursework, and its answer is in the key.")
+    case = audit(arguments.seed, lesson=arguments.lesson, setting=arguments.setting)
+    texts = {
+        "case": f"{case.wording}\n\n{paper_form(case.lesson)}",
+        "answer": without_course_links(AuditResult.model_answer(case._made.key)),
+    }
+    with new_folder(arguments.output) as staging:
+        for name, text in texts.items():
+            page = render("audit.html", title=f"Audit {case.seed}: {case.title}", text=text)
+            (staging / f"{name}.html").write_text(page, encoding="utf-8")
+    print(f"Open {arguments.output / 'case.html'} in a browser, and print it.")
+    print(f"Its answer: {arguments.output / 'answer.html'}")

@@ -1,0 +1,124 @@
+"""The sheet into which an instructor types each student's exam answers, and marking from it."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from string import ascii_uppercase
+
+from mlevalkit_course.errors import CourseError
+from mlevalkit_course.notebooks.coursework import name_key
+from mlevalkit_course.questions.judging import Verdict
+from mlevalkit_course.questions.kinds import Function
+from mlevalkit_course.questions.observing import observe
+from mlevalkit_teach.answer_key import AnswerKey
+from mlevalkit_teach.assignment import Item
+from mlevalkit_teach.gradebook.table import GradeRow, as_number, as_text, csv_bytes, read_sheet
+from mlevalkit_teach.grading.results import MarkedWork, answer_digest
+from mlevalkit_teach.grading.verdicts import judged
+from mlevalkit_teach.roster import Student
+
+ON_PAPER = "(The answer is on the student's paper.)"
+NO_ANSWER = "-"
+# What a spreadsheet makes of a fraction such as 3/4. Some would pass for arithmetic.
+_DATE = re.compile(r"\d+([-/.])\d+\1\d+|\d+[-. ]+[^\W\d]{3}\.?|[^\W\d]{3}[-. ]+\d+")
+
+
+def _parts(item: Item) -> list[str]:
+    """A function or an audit is not typed in: a person reads it, and gives its points."""
+    automatic = (
+        ["points"] if isinstance(item.exercise, Function) or item.audit else ["answer", "points"]
+    )
+    return (automatic if item.is_automatic else []) + (["reason"] if item.written_points else [])
+
+
+def _columns(key: AnswerKey) -> list[str]:
+    return [f"Q{n} {part}" for n, item in enumerate(key.items, start=1) for part in _parts(item)]
+
+
+def blank_sheet(key: AnswerKey) -> bytes:
+    columns = _columns(key)
+    rows = (
+        [as_text(s.id), as_text(s.name), ascii_uppercase[key.variants[s.id]], *[""] * len(columns)]
+        for s in key.students.values()
+    )
+    return csv_bytes([["student", "name", "version", *columns], *rows])
+
+
+def mark_sheet(path: Path, key: AnswerKey) -> list[MarkedWork]:
+    """A result for each student. A row with nothing typed in it has handed nothing in."""
+    if path.suffix.lower() != ".csv":
+        raise CourseError("This is an exam's key. Give its answers.csv, with the answers typed in.")
+    sheet = read_sheet(path, {"student", "version", *_columns(key)}, "this exam's sheet of answers")
+    found: dict[str, MarkedWork] = {}
+    for row in sheet.rows:
+        typed = row["student"].strip()
+        student = key.students.get(key.student_called(typed) or "")
+        if not typed or (key.students and not student):
+            raise CourseError(f"{path}: {typed!r} is not on the exam's roster. Correct the id.")
+        student = student or Student(typed, row.get("name", ""))
+        if name_key(student.id) in found:
+            raise CourseError(f"{path}: {typed} has two rows. Delete one.")
+        found[name_key(student.id)] = _marked(student, row, key, path)
+    if not any(work.file for work in found.values()):
+        raise CourseError(f"{path} holds no answers. Type them in, and save it as CSV UTF-8.")
+    absent = (s for s in key.students.values() if name_key(s.id) not in found)
+    return [*found.values(), *(_marked(student, {}, key, path) for student in absent)]
+
+
+def _marked(student: Student, row: GradeRow, key: AnswerKey, path: Path) -> MarkedWork:
+    cells = {name: row.get(name, "").strip().lstrip("'=") for name in _columns(key)}
+    names = [item.id for item in key.items]
+    work = MarkedWork(student.id, names, {}, student.name, student.aliases)
+    if not any(cells.values()):
+        return judged(replace(work, notes=["No answers were typed in."]), key.items, {}, True)
+    versions = dict(zip(ascii_uppercase, key.versions, strict=False))
+    if (version := row["version"].strip().upper()) not in versions:
+        raise CourseError(f"{path}: give {student.id} a version, of {', '.join(versions)}.")
+    numbered = {f"Q{n}": item for n, item in enumerate(key.items, start=1)}
+    seen = {
+        item.id: observe(item.exercise, text)
+        for label, item in numbered.items()
+        if (text := cells.get(f"{label} answer", "")) not in ("", NO_ANSWER)
+    }
+    reasons = {item.id: ON_PAPER for item in key.items if item.written_points}
+    work = replace(work, file=f"{path.name}, version {version}", variants=versions[version])
+    work = judged(replace(work, reasons=reasons, ran="typed"), key.items, seen, shuffled=True)
+    verdicts, paper_marks, doubts = dict(work.verdicts), {}, []
+    for label, item in numbered.items():
+        answer, points = cells.get(f"{label} answer"), cells.get(f"{label} points")
+        if reason := cells.get(f"{label} reason"):
+            paper_marks[item.id] = _points(reason, item.written_points, f"{label} reason", student)
+        if points:
+            earned = _points(points, item.points, f"{label} points", student)
+            verdicts[item.id] = _part_marked(verdicts[item.id], earned / (item.points or 1))
+        elif item.is_automatic and answer is None:
+            doubts.append(f"No final mark: {label} points is empty.")
+        elif item.id in seen and (
+            _DATE.fullmatch(answer or "") or not verdicts[item.id].understood
+        ):
+            doubts.append(
+                f"No final mark: {label} answer, {answer!r}, cannot be read. Type a fraction as "
+                f"=3/4, or give {label} points."
+            )
+    work = replace(work, verdicts=verdicts, paper_marks=paper_marks, notes=doubts)
+    answers = work.answers | {
+        f"{item.id} score": answer_digest([cells.get(f"{label} {p}") for p in ("answer", "points")])
+        for label, item in numbered.items()
+        if item.is_automatic
+    }
+    return replace(work, answers=answers, failed=bool(doubts))
+
+
+def _points(cell: str, most: float, column: str, student: Student) -> float:
+    if (points := as_number(cell)) is None or points > most:
+        raise CourseError(
+            f"{column} for {student.id} is {cell!r}. Give a number from 0 to {most:g}."
+        )
+    return points
+
+
+def _part_marked(verdict: Verdict, score: float) -> Verdict:
+    """The slip still counts in the summary, and the student still reads of it."""
+    said = "Your instructor gave these points."
+    message = f"{verdict.message} {said}" if verdict.understood else said
+    return replace(verdict, correct=score == 1, message=message, understood=True, score=score)

@@ -1,0 +1,151 @@
+"""Reading back what was typed into the table.
+
+The store keeps each row as it was written, under the stamp that the row carries. A cell that
+differs from that is an edit, and is for the answer that the row showed then. So an old copy of the
+table undoes nothing, and no mark moves to another student or answer.
+"""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from mlevalkit_course.errors import CourseError
+from mlevalkit_teach.gradebook.marks import StudentMarks, without
+from mlevalkit_teach.gradebook.store import Gradebook, Store, student_key
+from mlevalkit_teach.gradebook.table import (
+    LEADING,
+    STAMP,
+    TRAILING,
+    GradeRow,
+    GradeTable,
+    as_cell,
+    as_number,
+    question_columns,
+)
+from mlevalkit_teach.gradebook.written import mark_value
+from mlevalkit_teach.grading.results import answer_digest
+
+WORKED_OUT = ("student", "out_of", "final_out_of", "penalty", "file", STAMP, "format_version")
+
+
+@dataclass
+class WrittenRow:
+    student: str  # their key
+    cells: GradeRow
+    answers: dict[str, str]  # by column, as are the next three
+    entries: dict[str, list[str]] = field(default_factory=dict)  # the ids behind each cell
+    reused: dict[str, dict[str, float]] = field(default_factory=dict)  # comments, with points
+    read: GradeRow = field(default_factory=dict)  # edits that are in the store already
+    notes: list[str] = field(default_factory=list)
+
+
+def stamped_rows(store: Store, marks: list[StudentMarks]) -> list[GradeRow]:
+    rows, columns = [], question_columns(store.book)
+    for each in marks:
+        written = WrittenRow(
+            each.key,
+            each.row,
+            {column: each.work.answer_under(column) for column in columns},
+            {column: [e.id for e in entries] for column, entries in each.current.items()},
+            {
+                f"{name} reason": {comment.id: comment.points for comment in mark.reused}
+                for name, mark in each.written.items()
+                if not mark.is_in_conflict
+            },
+            notes=each.notes,
+        )
+        if not store.get("row", stamp := f"#{answer_digest(written)}"):
+            store.put("row", stamp, written)
+        rows.append(each.row | {STAMP: stamp})
+    return rows
+
+
+def read_edits(store: Store, table: GradeTable, author: str) -> int:
+    """Enter the table's edits, and count them."""
+    if not table.rows:
+        return 0
+    book, count = store.editing(), 0
+    ours = LEADING + question_columns(book) + TRAILING
+    added = [column for column in table.columns if column not in ours]
+    lacking = [column for column in question_columns(book) if column not in table.columns]
+    stamps, book.own_rows = Counter(row.get(STAMP, "").strip() for row in table.rows), []
+    known = {stamp: store.get("row", stamp) for stamp in stamps}
+    rowless = book.works.keys() - {each["student"] for each in known.values() if each}
+    for row in table.rows:
+        stamp = row.get(STAMP, "").strip()
+        if not (stored := known[stamp]):
+            if stamp[1:].isalnum() or student_key(row["student"]) in rowless:
+                raise CourseError(
+                    f"the row of {row['student']} does not have the {STAMP} cell that "
+                    f"{store.path.name} gave it. Put back that cell or that file"
+                )
+            book.own_rows.append(row)
+            continue
+        written = WrittenRow(**stored)
+        named = row["student"] != written.cells["student"] and student_key(row["student"])
+        if stamps[stamp] > 1 or (named in book.works and named != written.student):
+            raise CourseError(
+                f"the row of {row['student']} has the {STAMP} cell of another row. Undo the "
+                "copy, or the sort that left some columns behind"
+            )
+        gone = [column for column in lacking if column in written.answers]
+        if gone and (new := [column for column in added if column not in book.own_columns]):
+            raise CourseError(
+                f"it has no column `{gone[0]}`, and a new one, `{new[0]}`. Put the heading back"
+            )
+        if edits := _enter(store, written, row, author):
+            store.put("row", stamp, written)
+            count += edits
+    # An old copy of the table lacks the columns that were added since.
+    used = {e.heading for each in store.entries.standing.values() for e in each if e.value}
+    book.own_columns = added + [c for c in book.own_columns if c in used and c not in added]
+    return count
+
+
+def _enter(store: Store, written: WrittenRow, row: GradeRow, author: str) -> int:
+    deleted = [c for c in store.book.own_columns if c not in row and c in written.cells]
+    edits = {
+        column: cell
+        for column, cell in (row | dict.fromkeys(deleted, "")).items()
+        if column not in WORKED_OUT
+        and not _is_same(cell, written.cells.get(column, ""))
+        and cell != written.read.get(column)
+    }
+    written.read |= edits
+    scores = (as_number(row[c]) or 0 for c in written.answers if c.endswith("score") and c in row)
+    if "total" in edits and _is_same(edits["total"], as_cell(sum(scores))):
+        edits["total"] = ""  # it only follows the scores
+    if not edits.get("final", "").strip():
+        edits.pop("final", None)
+    student = store.get("moved", written.student) or written.student
+    before = dict(written.entries)
+    for column, cell in edits.items():
+        heading = "override" if column == "final" else column
+        place = student, heading, written.answers.get(heading, "")
+        seen = before.get(heading, [])
+        entry = store.entries.add(place, _value(column, cell, written, store.book), author, seen)
+        written.entries[heading] = [*written.entries.get(heading, []), entry.id]
+    return len(edits)
+
+
+def _is_same(cell: str, was: str) -> bool:
+    """A spreadsheet may respell a number or a line break, or put ? for a letter that it lacks."""
+    if cell == was or cell.split() == was.split():
+        return True
+    if (number := as_number(cell)) is not None:
+        return as_cell(number) == as_cell(as_number(was))
+    return "?" in cell and re.sub(r"[^\0-\x7f]", "?", was) == cell
+
+
+def _value(column: str, cell: str, written: WrittenRow, book: Gradebook) -> str:
+    cell, number = cell.replace("\r\n", "\n").strip(), as_number(cell)
+    if column == "notes":
+        return without(cell, written.notes)
+    if column == "late" and not cell and column not in written.entries:
+        return "0"  # the grader's own finding was cleared
+    if number is None or not column.endswith((" score", " reason", "total", "final", "override")):
+        return cell
+    reused = written.reused.get(column, {})
+    if reused and number > book.items[column.split()[0]].written_points:
+        return cell  # to be queried, where a sum with comments would be cut to the maximum
+    return mark_value(as_cell(number - sum(reused.values())), list(reused))

@@ -1,0 +1,191 @@
+"""The table, and the store and other files that are named after it."""
+
+import getpass
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from mlevalkit.support.writing import write_whole
+from mlevalkit_course.errors import CourseError
+from mlevalkit_teach.assignment import Item
+from mlevalkit_teach.gradebook.edits import read_edits, stamped_rows
+from mlevalkit_teach.gradebook.feedback import write_feedback, write_reasons
+from mlevalkit_teach.gradebook.marks import StudentMarks, class_marks
+from mlevalkit_teach.gradebook.migration import take_old_results, upgraded
+from mlevalkit_teach.gradebook.store import Store
+from mlevalkit_teach.gradebook.summary import summary_page
+from mlevalkit_teach.gradebook.table import (
+    FORMAT_VERSION,
+    as_text,
+    csv_bytes,
+    read_table,
+    table_bytes,
+)
+from mlevalkit_teach.gradebook.written import in_words
+from mlevalkit_teach.grading.results import MarkedWork
+from mlevalkit_teach.lms.uploads import lms_upload, remember_upload
+
+ENDINGS = (
+    *("store.sqlite", "history.csv", "reasons.txt", "summary.html"),
+    *("feedback", "feedback.zip", "canvas.csv", "moodle.csv"),
+)
+
+
+def user_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # in a container, a user may have only a number
+        return "the instructor"
+
+
+@dataclass(frozen=True)
+class Outputs:
+    table: Path
+    author: str = ""
+
+    def beside(self, ending: str) -> Path:
+        return self.table.with_name(f"{self.table.stem}-{ending}")
+
+    def holds(self, path: Path) -> bool:
+        path, folder = path.resolve(), self.table.parent.resolve()
+        endings = "|".join([*ENDINGS, "results.json"])
+        names = rf"{re.escape(self.table.stem)}((-backup-\d+)?(?i:\.csv)|-({endings}))"
+        is_inside = path.is_relative_to(folder)
+        return is_inside and bool(re.fullmatch(names, path.relative_to(folder).parts[0]))
+
+    def refuse_unwritable(self) -> None:
+        """Find out before the work, not after it."""
+        self._refuse_locked()
+        read_table(self.table)
+        self.table.parent.mkdir(parents=True, exist_ok=True)
+        feedback = self.beside("feedback")
+        for path in (self.table, *map(self.beside, ENDINGS), *feedback.glob("*.txt")):
+            if path.exists() and path != feedback:
+                path.open("r+b").close()
+        for folder in filter(Path.exists, (self.table.parent, feedback)):
+            try:
+                tempfile.TemporaryFile(dir=folder).close()
+            except OSError as error:
+                raise CourseError(
+                    f"Nothing can be written in {folder}: {error.strerror}."
+                ) from None
+
+    def _refuse_locked(self) -> None:
+        for name in (f".~lock.{self.table.name}#", f"~${self.table.name}"):
+            if self.table.with_name(name).exists():
+                raise CourseError(
+                    f"{self.table} is open in a spreadsheet. Close it. If it is not, delete {name}"
+                )
+
+    @contextmanager
+    def as_private_as_the_table(self) -> Iterator[None]:
+        usual = os.umask(0o077)
+        os.umask(usual | (~self.table.stat().st_mode & 0o066 if self.table.exists() else 0))
+        try:
+            yield
+        finally:
+            os.umask(usual)
+
+    @contextmanager
+    def opened(
+        self, results: Sequence[MarkedWork] = (), items: dict[str, Item] | None = None
+    ) -> Iterator[Store]:
+        """The store, locked, with the table's edits in it. `results` are of a run under way."""
+        store, old_results = Store(self.beside("store.sqlite")), self.beside("results.json")
+        missing = CourseError(
+            f"{store.path} is missing. `mlevalkit grade` writes it, and it must stay by the table."
+        )
+        if not (results or store.path.exists() or old_results.exists()):
+            raise missing
+        with self.as_private_as_the_table(), store.locked():
+            if (
+                not store.book.works
+                and old_results.exists()
+                and (self.table.exists() or not results)
+            ):
+                take_old_results(store, old_results)
+            if not (results or store.book.works):
+                raise missing
+            table = read_table(self.table)
+            try:
+                if table.version < FORMAT_VERSION:
+                    table = upgraded(store, table, list(results), items or {})
+                read_edits(store, table, f"{self.author or user_name()} (table)")
+            except CourseError as error:
+                raise CourseError(f"{self.table}: {error}. Nothing was changed.") from None
+            yield store
+
+    def write_table(self, store: Store, marks: list[StudentMarks]) -> list[str]:
+        """Commits the store first, so that the table never holds what the store does not."""
+        content = table_bytes(store.book, stamped_rows(store, marks))
+        store.save()
+        self._refuse_locked()
+        said = [
+            f"Marks for {sum(not each.work.pending for each in marks)} student(s): {self.table}"
+        ]
+        if self.table.exists() and (earlier := self.table.read_bytes()) != content:
+            backup = next(p for n in count(1) if not (p := self.beside(f"backup-{n}.csv")).exists())
+            write_whole(backup, earlier)
+            shutil.copymode(self.table, backup)
+            said.append(f"What you entered carried over, and the earlier table is kept as {backup}")
+        write_whole(self.table, content)
+        return said
+
+    def write_all(self, store: Store) -> list[str]:
+        """Commit the store, and bring every file up to date with it. Says what it did."""
+        book, marks = store.editing(), class_marks(store)
+        if any(each.work.pending for each in marks):
+            return [*self.write_table(store, marks), "The other files wait until all are graded."]
+        upload = book.export and lms_upload(book, book.export, marks)
+        if upload:
+            remember_upload(book, upload)
+        said = self.write_table(store, marks)
+        folder, archive, summary = map(self.beside, ("feedback", "feedback.zip", "summary.html"))
+        if upload:
+            write_whole(path := self.beside(f"{upload.system}.csv"), upload.content)
+            said += [f"To import into {upload.system.title()}: {path}", *upload.cautions]
+        write_feedback(marks, folder, archive)
+        write_reasons(book, self.beside("reasons.txt"))
+        write_whole(summary, summary_page(book, marks))
+        write_whole(self.beside("history.csv"), _history(store))
+        said += [f"Feedback: {folder}, and to upload: {archive}", f"How the class did: {summary}"]
+        return said + self._cautions(store, marks)
+
+    def _cautions(self, store: Store, marks: list[StudentMarks]) -> list[str]:
+        waiting = sum(len(each.unmarked) for each in marks)
+        doubtful = sum(each.final is None and not each.is_excused for each in marks)
+        late = sum(each.days_late != 0 and bool(each.work.file) for each in marks)
+        timeless = sum(bool(m.work.file and not (m.work.received or m.row["late"])) for m in marks)
+        rule = "See the table's penalty column." if store.book.late_penalty else ""
+        cautions = [
+            (
+                waiting,
+                f'written answer(s) count as 0 until you mark them: mlevalkit mark "{self.table}"',
+            ),
+            (doubtful, "student(s) have no final mark: see the table's notes column."),
+            (late, f"came late. {rule or 'Nothing was taken off for that.'}"),
+            (
+                timeless if store.book.due else 0,
+                "file(s) count as on time, since nothing says when they came. For Moodle, give "
+                "`finish` a fresh --worksheet. Otherwise grade them with --received and --replace.",
+            ),
+        ]
+        conflicts = [f"Conflict for {m.work.student}: {c}" for m in marks for c in m.conflicts]
+        return [f"{number} {words}" for number, words in cautions if number] + conflicts
+
+
+def _history(store: Store) -> bytes:
+    lines = [["time", "by", "student", "column", "entered", "answer"]]
+    for entry in store.entries.history():
+        work = store.book.works.get(entry.student)
+        is_earlier = work and entry.answer != work.answer_under(entry.heading)
+        value = in_words(entry, store.book.items, store.entries)
+        cells = [entry.time, entry.author, work.student if work else "", entry.heading, value]
+        lines.append([*map(as_text, cells), "an earlier one" if is_earlier else ""])
+    return csv_bytes(lines)

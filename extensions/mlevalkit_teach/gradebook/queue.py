@@ -1,0 +1,169 @@
+"""The written answers as a marker meets them: one question at a time, across the class."""
+
+import json
+import math
+import secrets
+import time
+from typing import Any
+
+from mlevalkit_course.errors import CourseError
+from mlevalkit_course.questions.solutions import explanation_of
+from mlevalkit_teach.assignment import Item
+from mlevalkit_teach.gradebook.feedback import right_number
+from mlevalkit_teach.gradebook.marks import StudentMarks
+from mlevalkit_teach.gradebook.store import Store
+from mlevalkit_teach.gradebook.table import as_cell, as_number
+from mlevalkit_teach.gradebook.written import (
+    in_words,
+    mark_value,
+    reusable_comments,
+    written_mark,
+)
+
+Spot = tuple[str, str]  # a question, and a student's key
+
+
+class MarkingQueue:
+    """Every call reads the store afresh, so other commands can run while it is open."""
+
+    def __init__(self, store: Store, author: str, *, hide_names: bool = False) -> None:
+        self._store, self._author, self._hide_names = store, author, hide_names
+
+    def _answers(self) -> dict[Spot, bool]:
+        """Each answer in turn, and whether it has a mark."""
+        book, entries = self._store.book, self._store.entries
+        works = sorted(book.works.items()) if self._is_anonymous else book.works.items()
+        comments = {name: reusable_comments(entries, name) for name in book.items}
+        return {
+            (name, key): written_mark(entries, key, work, item, comments[name]).points is not None
+            for name, item in book.items.items()
+            for key, work in works
+            if work.reasons.get(name)
+        }
+
+    @property
+    def _is_anonymous(self) -> bool:
+        return self._hide_names or self._store.book.hide_names
+
+    def answers(self) -> dict[Spot, bool]:
+        with self._store.locked():
+            return self._answers()
+
+    def screen(self, spot: Spot) -> dict[str, Any]:
+        """What the page shows. Where there is no such answer, that is only the progress."""
+        with self._store.locked():
+            answers, book = self._answers(), self._store.book
+            left: dict[str, int] = {}
+            for (name, _), is_marked in answers.items():
+                left[name] = left.get(name, 0) + (not is_marked)
+            shown: dict[str, Any] = {
+                "title": book.title,
+                "author": self._author,
+                "left": left,
+                "item": None,
+            }
+            if spot not in answers:
+                return shown | {"previous": next(reversed(answers), None)}
+            order: list[Spot | None] = [None, *answers, None]
+            at, same = order.index(spot), [each for each in answers if each[0] == spot[0]]
+            shown |= {"previous": order[at - 1], "following": order[at + 1]}
+            shown |= {"number": same.index(spot) + 1, "count": len(same)}
+            return shown | self._answer(book.items[spot[0]], spot[1])
+
+    def _answer(self, item: Item, key: str) -> dict[str, Any]:
+        book, entries = self._store.book, self._store.entries
+        comments = {name: reusable_comments(entries, name) for name in book.items}
+        marks, columns = StudentMarks(self._store, key, comments), _columns(item.id)
+        work, variant = marks.work, marks.work.variant_in(item.id)
+        earlier: dict[str, list[str]] = {}
+        for entry in (each for each in marks.set_aside if each.heading in columns.values()):
+            said = f"{in_words(entry, book.items, entries)} ({entry.author})"
+            part = "Mark" if entry.heading == columns["mark"] else "Comment"
+            text = work.earlier_reasons.get(entry.answer) or "(no text)"
+            earlier.setdefault(text, []).append(f"{part}: {said}")
+        current = {part: marks.current.get(column, []) for part, column in columns.items()}
+        return {
+            "item": item,
+            "key": key,
+            "work": work,
+            "is_anonymous": self._is_anonymous,
+            "answer": work.answer_under(columns["mark"]),
+            "seen": {part: [each.id for each in found] for part, found in current.items()},
+            "marked_by": ", ".join(dict.fromkeys(e.author for e in current["mark"] if e.value)),
+            "mark": marks.written[item.id],
+            "comment": marks.entered(columns["comment"]),
+            "reusable": list(comments[item.id].values()),
+            "conflicts": [each for each in marks.conflicts if f"{item.id} " in each],
+            "earlier": earlier,
+            "wording": item.posed(variant).wording,
+            "right": right_number(item, variant),
+            "model": explanation_of(item.exercise.situation_in(variant), variant),
+        }
+
+    def save(
+        self,
+        spot: Spot,
+        answer: str,
+        seen: dict[str, list[str]],
+        *,
+        mark: str | None = None,
+        reused: list[str] | None = None,
+        comment: str | None = None,
+    ) -> dict[str, Any]:
+        """Enter what has changed, for the `answer` that the marker read, over what they had `seen`.
+
+        The comment is kept even where the mark is refused.
+        """
+        (name, key), problem, seen, columns = spot, "", dict(seen), _columns(spot[0])
+        with self._store.locked():
+            book, entries = self._store.book, self._store.entries
+            key = self._store.get("moved", key) or key
+            item, work, comments = (
+                book.items[name],
+                book.works[key],
+                reusable_comments(entries, name),
+            )
+            values = {} if comment is None else {"comment": comment.strip()}
+            if mark is not None:
+                points = _signed(mark) if reused else as_number(mark)
+                if mark.strip() and (points is None or points > item.written_points):
+                    problem = f"The mark must be a number from 0 to {item.written_points:g}."
+                else:
+                    values["mark"] = mark_value(
+                        as_cell(points), [comments[c].id for c in reused or ()]
+                    )
+            for part, value in values.items():
+                place = key, columns[part], answer
+                seen[part] = [entries.add(place, value, self._author, seen[part]).id]
+            self._store.commit()
+            now = written_mark(entries, key, work, item, comments)
+        notice = ""
+        if answer != work.answer_under(columns["mark"]):
+            notice = "This student has handed in a new answer. Load the page again to mark it."
+        elif any(len(entries.at(key, columns[part], answer)) > 1 for part in values):
+            notice = (
+                "Someone else has marked this answer meanwhile. Load the page again to compare."
+            )
+        return {"seen": seen, "points": now.points, "problem": problem, "notice": notice}
+
+    def save_reusable(self, question: str, name: str, points: str, text: str) -> str:
+        """Change the comment with that id, for everyone who has it. With no id, add one."""
+        with self._store.locked():
+            number, most = _signed(points or "0"), self._store.book.items[question].written_points
+            if number is None or abs(number) > most or not text.strip():
+                raise CourseError(f"A comment needs words, and points from -{most:g} to {most:g}.")
+            name = name or f"{time.time_ns():x}{secrets.token_hex(2)}"
+            value = json.dumps([number, text.strip()])
+            self._store.entries.add(("", question, name), value, self._author)
+            self._store.commit()
+        return name
+
+
+def _columns(question: str) -> dict[str, str]:
+    return {"mark": f"{question} reason", "comment": f"{question} comment"}
+
+
+def _signed(text: str) -> float | None:
+    text = text.strip().replace("−", "-")
+    size = as_number(text.removeprefix("-").removeprefix("+"))
+    return size and math.copysign(size, -1 if text.startswith("-") else 1)

@@ -1,0 +1,125 @@
+"""Putting a run's results into the gradebook. Whoever is not in the run stays as they were."""
+
+from dataclasses import replace
+
+from mlevalkit_course.errors import CourseError
+from mlevalkit_teach.answer_key import AnswerKey
+from mlevalkit_teach.assignment import Item
+from mlevalkit_teach.gradebook.store import Store, student_key
+from mlevalkit_teach.grading.results import MarkedWork
+
+
+def take_assignment(store: Store, items: dict[str, Item], key: AnswerKey | None) -> None:
+    book = store.editing()
+    is_other = key and book.has_key and (key.title, set(items)) != (book.title, set(book.items))
+    if is_other or (book.items and items and not set(items) & set(book.items)):
+        raise CourseError(
+            f"{store.path} holds the marks of {book.title} ({', '.join(book.items)}), and this is "
+            "other work. Name another table with -o."
+        )
+    if book.has_key and not key:
+        raise CourseError(
+            f"{book.title} was graded with its key. Add --key, or name another table."
+        )
+    book.items |= items
+    book.title, book.has_key = key.title if key else "Exercises", bool(key)
+    if key and key.export:  # a worksheet that was taken in since is newer than the key's
+        kept = book.export or key.export
+        cells = {
+            s: dict(zip(key.export.header, row, strict=True)) for s, row in key.export.rows.items()
+        }
+        joiners = {
+            s: [row.get(name, "") for name in kept.header]
+            for s, row in cells.items()
+            if s not in kept.rows and kept.system == key.export.system
+        }
+        book.export = replace(kept, rows=kept.rows | joiners)
+
+
+def take_results(store: Store, results: list[MarkedWork], *, force: bool = False) -> list[str]:
+    """Says what changed. With `force`, a file counts even over a later one."""
+    works, kept, overridden, changed = store.editing().works, [], [], 0
+    in_run = {student_key(each.student) for each in results if each.file}
+    # Work that has numbers of its own is a student's on the roster, and stays theirs.
+    unplaced = {
+        key: work
+        for key, work in works.items()
+        if work.file and key not in in_run and not (work.variant or work.variants)
+    }
+    for new in results:
+        key = student_key(new.student)
+        old = works.get(key)
+        if new.file and not (old and old.file):
+            old = _under_another_name(store, new, unplaced) or old
+        if not old:
+            works[key] = new
+        elif not new.file and old.file:
+            works[key] = replace(old, name=new.name or old.name, aliases=new.aliases)
+        elif new.pending:
+            works[key] = replace(old, pending=True)
+        elif _is_superseded(new, old) and not force:
+            works[key] = replace(old, pending=False)
+            kept.append(new.student)
+        else:
+            if old.content == new.content and not (force and new.received):
+                new = replace(new, received=old.received)  # downloading it again makes it no later
+            works[key] = _succeeding(old, new)
+            before = old.verdicts if old.ran else {}
+            changed += sum(v.credit != before.get(n, v).credit for n, v in new.verdicts.items())
+            by_hand = store.entries.at(key, "override") + store.entries.at(key, "total")
+            if (old.content or not old.file) and old.content != new.content:
+                overridden += [new.student] if any(each.value for each in by_hand) else []
+    said = [
+        (changed, f"{changed} automatic mark(s) differ from before."),
+        (
+            kept,
+            f"Kept the work graded before, as this file is older or unusable: {', '.join(kept)}. "
+            "To grade it all the same, add --replace.",
+        ),
+        (overridden, f"New work, but your override or total still holds: {', '.join(overridden)}"),
+    ]
+    return [words for applies, words in said if applies]
+
+
+def _under_another_name(
+    store: Store, new: MarkedWork, unplaced: dict[str, MarkedWork]
+) -> MarkedWork | None:
+    """The same file, from before --key, --student-pattern or a new name told whose it is."""
+    for key, old in unplaced.items():
+        is_renamed = old.is_stranger and old.content and old.content == new.content
+        if is_renamed or (old.file == new.file and old.content in ("", new.content)):
+            store.entries.move(key, student_key(new.student))
+            store.put("moved", key, student_key(new.student))
+            del unplaced[key], store.book.works[key]
+            return old
+    return None
+
+
+def _is_superseded(new: MarkedWork, old: MarkedWork) -> bool:
+    if old.ran and not (new.ran or new.failed) and old.content != new.content:
+        return True
+    if old.attempt and new.attempt:
+        return new.attempt < old.attempt
+    return new.content != old.content and new.content in old.earlier_contents
+
+
+def _succeeding(old: MarkedWork, new: MarkedWork) -> MarkedWork:
+    """The new work, with what ties the entered marks to the answers that have not changed."""
+    is_same = bool(old.content) and old.content == new.content
+    same_as = {
+        column: old.answer_under(column)
+        for column, digest in new.answers.items()
+        if old.answer_under(column) not in ("", digest)
+        # Code that draws at random gives another number on every run.
+        and (old.answers.get(column, digest) == digest or (is_same and column.endswith("score")))
+    }
+    texts = {old.answer_under(f"{name} reason"): text for name, text in old.reasons.items()}
+    new = replace(new, same_as=same_as)
+    current = {new.answer_under(column) for column in new.answers}
+    return replace(
+        new,
+        late=new.late or (is_same and old.late),
+        return_as=new.return_as or old.return_as,
+        earlier_reasons=old.earlier_reasons | {d: t for d, t in texts.items() if d not in current},
+        earlier_contents=sorted({*old.earlier_contents, old.content} - {"", new.content}),
+    )

@@ -1,0 +1,185 @@
+"""A quiz as Moodle XML, or as the QTI 1.2 package that Canvas imports."""
+
+import base64
+import hashlib
+import html
+import io
+import math
+import re
+import zipfile
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, unquote
+
+from mlevalkit_course.errors import CourseError
+from mlevalkit_course.questions.question import paragraphs
+from mlevalkit_course.questions.values import ROUNDING_ERROR, margin
+from mlevalkit_teach.assignment import Assignment
+from mlevalkit_teach.lms.quizzes import Blank, QuizAnswer, QuizGroup, QuizQuestion, quiz_groups
+from mlevalkit_teach.pages import page_html, render
+
+SIGNATURE = "Written by mlevalkit export"
+CANVAS_STEP = 1e-4  # it rounds what a student types to this, unless the answer has a precision
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_CELL = "border: 1px solid #999; padding: 0.2em 0.6em;"
+
+
+class _Words:
+    """Turns Markdown into HTML that needs no style sheet, and collects its pictures as files."""
+
+    def __init__(self, folder: str, files: list[Path]) -> None:
+        self._folder, self._files = folder, {file.name: file for file in files}
+        self.pictures: dict[str, bytes] = {}
+        self.html = cache(self._html)
+
+    def _html(self, markdown: str) -> str:
+        text = re.sub(r'(?<=<img src=")(?!https?:)[^"]*', self._picture, page_html(markdown))
+        text = re.sub(r'<(t[dh])(?: style="([^"]*)")?>', rf'<\1 style="{_CELL}\2">', text)
+        text = text.replace("<table>", '<table style="border-collapse: collapse; margin: 1em 0">')
+        # Moodle would take braces for a blank, and a row of underscores for the answer's box.
+        return re.sub("[{}]|_(?=__)", _entity, text).strip()
+
+    def _picture(self, source: re.Match[str]) -> str:
+        if inline := re.fullmatch(r"data:image/([a-z]+)[^,]*,(.*)", source[0]):
+            content, suffix = base64.b64decode(unquote(inline[2])), f".{inline[1]}"
+        elif file := self._files.get(Path(unquote(source[0])).name):
+            content, suffix = file.read_bytes(), file.suffix
+        else:
+            raise CourseError(f"its picture {unquote(source[0])} is not listed under `files`.")
+        name = hashlib.sha256(content).hexdigest()[:12] + suffix
+        self.pictures[name] = content
+        return f"{self._folder}/{quote(name)}"
+
+    def files_in(self, text: str) -> dict[str, str]:
+        used = (name for name in self.pictures if name in text)
+        return {name: base64.b64encode(self.pictures[name]).decode() for name in used}
+
+
+def _entity(found: re.Match[str]) -> str:
+    return f"&#{ord(found[0])};"
+
+
+def quiz_file(
+    assignment: Assignment, system: str, variants: int, seed: int
+) -> tuple[bytes, list[QuizGroup], list[str]]:
+    """The file, the groups in it, and notes on whatever could not go as it was set."""
+    is_moodle, notes = system == "moodle", list[str]()
+    words = _Words(
+        "@@PLUGINFILE@@" if is_moodle else "%24IMS-CC-FILEBASE%24/images", assignment.files
+    )
+    groups = []
+    for group in quiz_groups(assignment, variants, seed, notes):
+        try:
+            for each in group.questions:
+                options = [
+                    str(a.value) for b in each.blanks if b.kind != "number" for a in b.answers
+                ]
+                for text in (each.text, each.solution, *options):
+                    words.html(text)
+            groups += [group] if is_moodle else list(_for_canvas(group, notes))
+        except CourseError as error:
+            notes.append(f"Left out {group.name}: {error}")
+    if not groups:
+        raise CourseError("\n".join(["None of the questions can be exported.", *notes]))
+    if unused := [
+        f.name for f in assignment.files if f.read_bytes() not in words.pictures.values()
+    ]:
+        notes.append(f"Not in the quiz, so hand them out yourself: {', '.join(unused)}.")
+    values: dict[str, Any] = {"assignment": assignment, "groups": groups, "words": words}
+    values |= {"signature": SIGNATURE, "number": _number, "canvas_step": CANVAS_STEP}
+    if is_moodle:
+        return _xml("moodle.xml", cloze=lambda each: _cloze(each, words), **values), groups, notes
+    name = "quiz" + hashlib.sha256(repr((assignment.title, groups)).encode()).hexdigest()[:16]
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.comment = SIGNATURE.encode()
+        for path, template in {
+            f"{name}/{name}.xml": "canvas_quiz.xml",
+            f"{name}/assessment_meta.xml": "canvas_settings.xml",
+            "imsmanifest.xml": "canvas_manifest.xml",
+        }.items():
+            archive.writestr(path, _xml(template, name=name, **values))
+        for picture, content in words.pictures.items():
+            archive.writestr(f"images/{picture}", content)
+    return packed.getvalue(), groups, notes
+
+
+def _xml(template: str, **values: Any) -> bytes:
+    return _NOT_IN_XML.sub("", render(template, **values)).encode()
+
+
+def _number(value: float) -> str:
+    return f"{value + 0.0:.12f}".rstrip("0").rstrip(".")
+
+
+def _cloze(question: QuizQuestion, words: _Words) -> str:
+    """Moodle's way to put several blanks in one question."""
+
+    def quoted(text: str) -> str:  # its importer decodes the entities once
+        return re.sub(r"(?<!&)#|[~\\]", _entity, html.escape(text, quote=False))
+
+    def alternative(answer: QuizAnswer) -> str:
+        if isinstance(answer.value, str):
+            shown = quoted(html.escape(answer.value, quote=False))
+        else:
+            shown = f"{_number(answer.value)}:{_number(answer.margin)}"
+        feedback = answer.feedback and f"#{quoted(words.html(answer.feedback))}"
+        return f"%{round(100 * answer.credit)}%{shown}{feedback}"
+
+    kinds = {"number": "NUMERICAL", "choice": "MULTICHOICE_V", "ticks": "MULTIRESPONSE"}
+    return words.html(question.text) + "".join(
+        f"<p><strong>{html.escape(blank.label)}:</strong></p><div>"
+        f"{{{blank.weight}:{kinds[blank.kind]}:{'~'.join(map(alternative, blank.answers))}}}</div>"
+        for blank in question.blanks
+    )
+
+
+def _for_canvas(group: QuizGroup, notes: list[str]) -> Iterator[QuizGroup]:
+    """A question there has one number, or else lists to pick from."""
+    kinds = [blank.kind for blank in group.questions[0].blanks]
+    if "ticks" in kinds:
+        lists = [replace(each, blanks=list(_as_lists(*each.blanks))) for each in group.questions]
+        yield replace(group, questions=lists)
+    elif "number" not in kinds:
+        yield group
+    elif len({len(each.blanks) for each in group.questions}) > 1:
+        raise CourseError("its variants have different counts of numbers, and Canvas takes one.")
+    else:
+        parts = [[_one_number(each, at) for each in group.questions] for at in range(len(kinds))]
+        if len(kinds) > 1:
+            notes.append(f"{group.name}: each of its {len(kinds)} numbers is a question apart.")
+        for blank, part in zip(group.questions[0].blanks, parts, strict=True):
+            name = group.name + (blank.label and f" ({blank.label.lower()})")
+            yield QuizGroup(name, group.points / len(kinds), part)
+
+
+def _one_number(question: QuizQuestion, place: int) -> QuizQuestion:
+    """Canvas accepts every number that it is given, so the slips go into the solution's words."""
+    blank = question.blanks[place]
+    right, *slips = blank.answers
+    value = float(right.value)
+    if right.margin == margin(value, None) and 0 < abs(value) < 0.01:
+        right = replace(right, value=float(f"{value:.3g}"), margin=right.margin - ROUNDING_ERROR)
+    elif abs(round(value, 4) - value) > right.margin:
+        raise CourseError("Canvas keeps four decimals, too few for its tolerance.")
+    else:
+        right = replace(right, margin=max(right.margin, CANVAS_STEP / 2))
+    listed = "\n".join(f"- If you gave {each.value:.4g}: {each.feedback}" for each in slips)
+    only = blank.label and f"**Give only this part of the answer: {blank.label.lower()}.**"
+    text, solution = paragraphs(question.text, only), paragraphs(question.solution, listed)
+    return QuizQuestion(text, [Blank("number", [right])], solution)
+
+
+def _as_lists(ticks: Blank, figure: Blank, decision: Blank) -> Iterator[Blank]:
+    """An audit as four lists of equal weight. One of the figures is the truth."""
+    planted = [each.value for each in ticks.answers if each.credit > 0] + [ticks.answers[-1].value]
+    labels = (f"{ticks.label}. The first in this list's order", "The second")
+    for label, right in zip(labels, planted, strict=False):
+        yield Blank("choice", [QuizAnswer(a.value, a.value == right) for a in ticks.answers], label)
+    truth, step = float(figure.answers[0].value), 2 * figure.answers[0].margin
+    steps = range(math.ceil((min(truth, 0) - truth) / step), math.floor((1 - truth) / step) + 1)
+    figures = [QuizAnswer(f"{truth + at * step:.2f}", at == 0) for at in steps]
+    yield Blank("choice", figures, figure.label.replace("As in 0.65", "Pick the nearest"))
+    yield decision

@@ -1,0 +1,123 @@
+"""An instructor's course, laid out as this repository is, so that a site and a wheel come of it."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+import nbformat
+
+from mlevalkit_course.material import DROPPED, SETTING
+from mlevalkit_course.notebooks.adapting import dropped_lessons, needs_in_words, without_dead_links
+from mlevalkit_course.notebooks.workspace import files_of
+from mlevalkit_course.questions.catalogue import all_lessons
+from mlevalkit_course.questions.loading import source_of
+from mlevalkit_course.questions.question import fenced, paragraphs
+from mlevalkit_course.questions.question_file import split_file
+from mlevalkit_teach.publishing import prose
+from mlevalkit_teach.publishing.publishing import ROOT
+from mlevalkit_teach.publishing.refresh import refresh
+from tools.authoring.make_exercises import exercise_text
+
+FOLDERS = ("mlevalkit", "questions", "audits", "tools/jupyter")
+FILES = ("pyproject.toml", "README.md", "LICENSE", "tools/wheel_hook.py")
+NEVER_THEIRS = ("mlevalkit", "tools", "audits", *FILES)
+WITHHELD = "Your instructor has withheld this."
+
+
+@contextmanager
+def staged(course: Path, root: Path, pages: list[str], *, solutions: bool) -> Iterator[None]:
+    """Lay `course` out in `root`, with these `pages` of our manual, and use its questions."""
+    if not any(course.glob("notebooks/*.ipynb")):
+        raise ValueError(f"{course} has no lessons in notebooks/. Start one with `mlevalkit init`.")
+    dropped = dropped_lessons(course)
+    for folder in FOLDERS:
+        shutil.copytree(ROOT / folder, root / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    for file in (*FILES, *(f"docs/{page}.md" for page in pages)):
+        _copy(ROOT / file, root / file)
+    (root / "questions" / DROPPED).write_text("\n".join(dropped), encoding="utf-8")
+    names = [
+        name
+        for name in files_of(course, root, is_adapted=course != ROOT)
+        if name.parts[0] not in NEVER_THEIRS
+        and name.stem not in dropped
+        and (solutions or name.parts[0] != "solutions")
+        and not (name.parts[0] == "questions" and (ROOT / name.parent).exists())
+    ]
+    for name in names:
+        _copy(course / name, root / name)
+    for path in [] if solutions else root.glob("questions/*/*.md"):
+        path.write_text(without_solution(source_of(path), path.name), encoding="utf-8")
+    with patch.dict(os.environ, {SETTING: str(root)}):
+        for lesson in all_lessons():
+            path = root / "exercises" / f"{lesson.notebook}.ipynb"
+            if lesson.exercises and not (
+                path.exists() or (ROOT / "notebooks" / path.name).exists()
+            ):
+                path.parent.mkdir(exist_ok=True)
+                path.write_text(exercise_text(lesson), encoding="utf-8")
+        lost: dict[Path, set[str]] = {name: set() for name in names}
+        for name, missing in lost.items():
+            (root / name).write_bytes(
+                without_dead_links(name, (root / name).read_bytes(), root, missing)
+            )
+        for line in needs_in_words(lost):
+            print(line)
+        for path in sorted(root.glob("notebooks/*.ipynb")):
+            _give_outputs(path)
+        yield
+
+
+def _copy(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(source, target)
+
+
+def without_solution(source: str, file: str) -> str:
+    """A question's file with all that checking needs, and no working, explanation or rubric."""
+    settings, situations = split_file(source, file)
+    for sections in situations:
+        if solution := sections.get("Solution"):
+            code = solution.code.source if solution.code and settings["kind"] == "function" else ""
+            outline = code and code.partition("\n")[0] + "\n    return ..."
+            source = _replace(source, solution.source, paragraphs(fenced(outline), WITHHELD))
+        if rubric := sections.get("Rubric"):
+            source = _replace(
+                source, rubric.source, "\n".join(f"- {WITHHELD}" for _ in rubric.items)
+            )
+    return source
+
+
+def _replace(source: str, section: str, new: str) -> str:
+    return source.replace(f"\n{section}", f"\n{new}\n\n", 1) if section.strip() else source
+
+
+def _code_cells(notebook: Any) -> list[Any]:
+    return [cell for cell in notebook.cells if cell.cell_type == "code" and cell.source.strip()]
+
+
+def _give_outputs(path: Path) -> None:
+    """`init` clears them. Ours are used if the code is ours; else the saved ones, or a new run."""
+    notebook, ours = prose.read(path), ROOT / "notebooks" / path.name
+    cells = _code_cells(notebook)
+    known = _code_cells(prose.read(ours)) if ours.exists() else []
+    if [cell.source for cell in cells] == [cell.source for cell in known]:
+        for cell, same in zip(cells, known, strict=True):
+            cell.outputs = same.outputs
+    elif not all(cell.execution_count for cell in cells):
+        print(f"Running {path.name} ...", flush=True)
+        try:
+            refresh(path)
+        except Exception as error:  # whatever its code raises
+            raise ValueError(f"{path.name} does not run:\n{error}") from None
+        notebook = prose.read(path)
+    for output in (output for cell in _code_cells(notebook) for output in cell.outputs):
+        if "image/png" in output.get("data", {}):
+            details = output.metadata.setdefault("image/png", {})
+            if not details.get("alt"):
+                print(f"A figure in {path.name} has no alt text. Show it with mk.plots.show(alt).")
+                output.metadata["image/png"]["alt"] = "A figure"
+    nbformat.write(notebook, path)  # type: ignore[no-untyped-call]

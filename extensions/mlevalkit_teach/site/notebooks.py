@@ -1,0 +1,123 @@
+"""A notebook and its saved outputs as a page of MyST Markdown."""
+
+import re
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from mlevalkit import widgets
+from mlevalkit_course.questions.catalogue import Lesson, all_lessons
+from mlevalkit_teach.publishing import frames, prose, publishing, tags
+from mlevalkit_teach.site.downloads import download_link
+from mlevalkit_teach.site.questions import question_html
+
+STATIC = "../_static"  # from a notebook's page
+ENLARGE = '<label class="enlarge"><input type="checkbox"> Enlarge the picture</label>'
+WIDEST_ON_A_PHONE = 480  # pixels
+EXERCISES_OPENING = """\
+# Exercises {lesson.number}: {lesson.title}
+
+These go with [lesson {lesson.number}](../notebooks/{lesson.notebook}.ipynb),
+and start with the easiest.
+
+- Unless a question says otherwise, three significant figures are enough. `2/3` and `75%` are fine.
+- Write functions in plain Python or numpy, as `np`. Lists of labels and scores reach them as \
+numpy arrays, and a label of 1 is positive.
+- Your answers stay in this browser, and are sent nowhere."""
+
+
+def page(path: Path, static: Path) -> str:
+    """The page for the notebook at `path`. Its pictures and frames are written into `static`."""
+    return _page(path, prose.read(path).cells, static)
+
+
+def project_page(path: Path, static: Path) -> str:
+    """The project's first code cell loads its data. The others are blanks for the learner."""
+    cells = prose.read(path).cells
+    blanks = [cell for cell in cells if cell.cell_type == "code"][1:]
+    return _page(path, [cell for cell in cells if cell not in blanks], static)
+
+
+def _page(path: Path, cells: list[Any], static: Path) -> str:
+    parts = []
+    for number, cell in enumerate(cells):
+        roles = tags.of(cell)
+        if tags.NOTEBOOK_ONLY in roles or tags.TURN_ANSWER in roles:
+            continue
+        if tags.TURN in roles:
+            parts.append(_turn(cell))
+        elif cell.cell_type == "markdown":
+            parts.append(_with_pasted_pictures(cell))
+        elif cell.cell_type == "code":
+            parts.append(_fenced("python", cell.source))
+            outputs = _outputs(cell, static, f"{path.parent.name}-{path.stem}-{number}")
+            if tags.SPOILER in roles:
+                outputs = [f"<details><summary>The result</summary>{''.join(outputs)}</details>"]
+            parts += map(raw, outputs)
+    parts.insert(1, _offer(path, "To run and change the code"))
+    return "\n\n".join(parts) + "\n"
+
+
+def exercises_page(lesson: Lesson, path: Path) -> str:
+    parts = [EXERCISES_OPENING.format(lesson=lesson), _offer(path, "To work in Jupyter or Colab")]
+    for exercise in lesson.exercises:
+        parts += [f"## {exercise.id} {exercise.title}", raw(question_html(exercise.id))]
+    later = [each for each in all_lessons() if each.number > lesson.number]
+    parts.append("## Next\n\n[Revision](revision.ipynb) has practice, a quiz and your record.")
+    parts += [
+        f"Then go on to [lesson {each.number}: {each.title}](../notebooks/{each.notebook}.ipynb)."
+        for each in later[:1]
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+def _with_pasted_pictures(cell: Any) -> str:
+    text = prose.strip_checks(cell.source)
+    for name, bundle in cell.get("attachments", {}).items():
+        kind, content = next(iter(bundle.items()))
+        text = text.replace(f"attachment:{name}", f"data:{kind};base64,{''.join(content.split())}")
+    return text
+
+
+def _offer(path: Path, purpose: str) -> str:
+    link = download_link(path.parent.name, path.stem, "download the notebook")
+    return raw(f'<p class="mk-note">{purpose}, {link}.</p>')
+
+
+def _turn(cell: Any) -> str:
+    question_id = cell.id.removeprefix("turn-").replace("-", ".")
+    return raw(question_html(question_id, opening="**Your turn.** "))
+
+
+def raw(html: str) -> str:
+    return _fenced("{raw} html", html)
+
+
+def _fenced(kind: str, text: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{kind}\n{text}\n{fence}"
+
+
+def _outputs(cell: Any, static: Path, stem: str) -> list[str]:
+    name = publishing.widget_name(cell)
+    kind = getattr(widgets, name) if name else None
+    if kind and issubclass(kind, widgets.Explorer):
+        return [f'<div class="picture">{frames.write_widget(kind, static, STATIC)}</div>']
+    outputs = []
+    for number, output in enumerate(cell.outputs):
+        if picture := publishing.picture(output):
+            outputs.append(_figure(picture, static / f"{stem}-{number}.png"))
+        else:
+            outputs.append(f'<div class="output">{publishing.output_html(output)}</div>')
+    if name:
+        outputs.append('<p class="still">A still picture. This form needs the notebook.</p>')
+    return outputs
+
+
+def _figure(picture: publishing.Picture, file: Path) -> str:
+    file.write_bytes(picture.png)
+    return (
+        f'<div class="picture"><div class="mk-stage"><img src="{STATIC}/{file.name}" '
+        f'alt="{escape(picture.alt)}" width="{picture.width}" height="{picture.height}"></div>'
+        f"{ENLARGE if picture.width > WIDEST_ON_A_PHONE else ''}</div>"
+    )

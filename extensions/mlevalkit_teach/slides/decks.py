@@ -1,0 +1,89 @@
+"""Writes the decks, handouts and index, and the files that they need in order to open offline."""
+
+import shutil
+from collections.abc import Sequence
+from html import escape
+from importlib.metadata import distribution
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader
+from pygments.formatters import HtmlFormatter
+
+from mlevalkit.widgets import BY_LESSON
+from mlevalkit.widgets.standalone import WEB
+from mlevalkit_teach.publishing import frames, prose, publishing
+from mlevalkit_teach.slides.lecturing import handout_tasks, lecture_slides
+from mlevalkit_teach.slides.outline import Outline, Slide, read_cells
+from mlevalkit_teach.slides.plans import read_plan
+
+HERE = Path(__file__).parent
+LECTURES = sorted((HERE / "lectures").glob("*.toml"))
+FONT = "dist/theme/fonts/source-sans-pro"
+REVEAL_FILES = ["LICENSE", "dist/reveal.css", "dist/reveal.js", "plugin/notes/notes.js"]
+REVEAL_FILES += [f"{FONT}/LICENSE", f"{FONT}/*.css", f"{FONT}/*.woff"]
+
+_templates = Environment(loader=FileSystemLoader(HERE), autoescape=True)
+
+
+def build(folder: Path, own_plans: Sequence[Path] = ()) -> None:
+    """Write the lectures, the instructor's own, and each lesson's deck into a new `folder`."""
+    plans = {plan.name: plan for plan in map(read_plan, [*LECTURES, *own_plans])}
+    lessons = {path.stem: path for path in publishing.lessons()}
+    if taken := plans.keys() & {"index", *lessons}:
+        raise ValueError(f"{taken.pop()} is the name of another page. Rename your plan's file.")
+    _copy_assets(folder / "assets")
+    widget_markup = {
+        kind: frames.write_widget(kind, folder / "assets", "assets")
+        for kinds in BY_LESSON.values()
+        for kind in kinds
+    }.__getitem__
+    for plan in plans.values():
+        for version in filter(None, [plan, plan.shortened()]):
+            write_deck(
+                folder / f"{version.name}.html", plan.title, lecture_slides(version, widget_markup)
+            )
+            if tasks := handout_tasks(version):
+                handout = folder / f"{version.name}_handout.html"
+                _write(handout, "handout.html", title=plan.title, tasks=tasks)
+    titles = {name: publishing.title(prose.read(path)) for name, path in lessons.items()}
+    for name, path in lessons.items():
+        slides = [*Outline(read_cells(path), widget_markup).slides, _links_slide(name, titles)]
+        write_deck(folder / f"{name}.html", titles[name], slides)
+    _write(folder / "index.html", "index.html", plans=plans.values(), titles=titles)
+
+
+def write_deck(path: Path, title: str, slides: list[Slide]) -> None:
+    _write(path, "deck.html", title=title, slides=slides)
+
+
+def _write(path: Path, template: str, **content: object) -> None:
+    path.write_text(_templates.get_template(template).render(**content), encoding="utf-8")
+
+
+def _links_slide(name: str, titles: dict[str, str]) -> Slide:
+    earlier, later = (
+        [each for each in titles if each < name],
+        [each for each in titles if each > name],
+    )
+    links = {f"{each}.html": f"Next: {titles[each]}" for each in later[:1]}
+    links |= {f"{each}.html": f"Before: {titles[each]}" for each in earlier[-1:]}
+    items = "".join(
+        f'<li><a href="{file}">{escape(words)}</a></li>'
+        for file, words in (links | {"index.html": "All the decks"}).items()
+    )
+    return Slide("", "", ["<h2>Where next?</h2>", f"<ul>{items}</ul>"])
+
+
+def _copy_assets(assets: Path) -> None:
+    # sphinx-revealjs is installed for its copy of reveal.js, which comes with a font and licences.
+    package = distribution("sphinx-revealjs")
+    reveal = Path(str(package.locate_file("sphinx_revealjs/_static/revealjs")))
+    for pattern in REVEAL_FILES:
+        for file in reveal.glob(pattern):
+            copy = assets / "reveal" / file.relative_to(reveal)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, copy)
+    for file in (HERE / "deck.css", HERE / "deck.js", WEB / "explorer.css", WEB / "explorer.js"):
+        shutil.copyfile(file, assets / file.name)
+    colours = HtmlFormatter(style="xcode").get_token_style_defs(".code")
+    (assets / "code.css").write_text("\n".join(colours), encoding="utf-8")

@@ -1,0 +1,177 @@
+"""A lecture's plan: which sections, for how long. docs/teaching.md has the format."""
+
+import copy
+import json
+import re
+import tomllib
+from dataclasses import dataclass, field, fields
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from mlevalkit_course.questions.catalogue import lesson_of
+from mlevalkit_teach.publishing import prose
+from mlevalkit_teach.publishing.publishing import ROOT
+from mlevalkit_teach.slides.outline import read_cells
+from mlevalkit_teach.slides.votes import options_for
+
+FORMAT_VERSION = 1
+OPENING = "Opening"  # stands for a lesson's title and first question
+RELEASED_LENGTH = 40  # of each opening in released_openings.json
+KINDS = {
+    int: "a whole number",
+    str: "a quoted text",
+    bool: "true or false",
+    list: "a list of texts",
+}
+
+
+@dataclass(frozen=True)
+class Part:
+    minutes: int
+    lesson: int = 0
+    section: str = ""
+    vote: str = ""
+    optional: bool = False
+    code: bool = False
+    leave_out: list[str] = field(default_factory=list)
+    until: str = ""
+    room: str = ""
+    handout: str = ""
+    grid: list[str] = field(default_factory=list)
+
+    @property
+    def is_retired(self) -> bool:
+        """Whether its section was in a released lesson, and has been cut since."""
+        return _renamed(self.lesson).get(self.section) == ""
+
+    def cells(self) -> list[Any]:
+        """The section's cells. The first starts a slide, as does any that follows a cut one."""
+        chosen, starts = [], True
+        if self.is_retired:
+            return []
+        cells = _sections(self.lesson).get(_renamed(self.lesson).get(self.section, self.section))
+        if cells is None:
+            known = "; ".join(_sections(self.lesson))
+            raise ValueError(
+                f"lesson {self.lesson} has no section {self.section!r}. It has: {known}"
+            )
+        left_out = {place for words in self.leave_out for place in self._places(cells, words)}
+        end = min(self._places(cells, self.until) if self.until else [], default=len(cells))
+        for place, cell in enumerate(cells[:end]):
+            settings = cell.metadata.slideshow
+            if place in left_out:
+                starts = starts or settings.get("slide_type") == "slide"
+                continue
+            if starts and settings.get("slide_type", "-") in ("-", "slide"):
+                settings["slide_type"], starts = "slide", False
+            chosen.append(cell)
+        return chosen
+
+    def _places(self, cells: list[Any], words: str) -> list[int]:
+        """The cells of this name, or else those that open with these words, or once did."""
+        released = _released_openings().get(f"{self.lesson:02}", {})
+        for matches in (
+            [cell.metadata.slideshow.get("name") == words for cell in cells],
+            [_opening(cell).startswith(words) for cell in cells],
+            [released.get(cell.id, "").startswith(words[:RELEASED_LENGTH]) for cell in cells],
+        ):
+            if any(matches):
+                return [place for place, is_match in enumerate(matches) if is_match]
+        present = {cell.id for section in _sections(self.lesson).values() for cell in section}
+        cut = [opening for name, opening in released.items() if name not in present]
+        if any(opening.startswith(words[:RELEASED_LENGTH]) for opening in cut):
+            return []
+        raise ValueError(f"no cell of {self.section!r} starts with {words!r} or has that name")
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    title: str
+    parts: list[Part]
+
+    @property
+    def minutes(self) -> int:
+        return sum(part.minutes for part in self.parts)
+
+    def shortened(self) -> "Plan | None":
+        """The plan without its optional parts, if it has any."""
+        parts = [part for part in self.parts if not part.optional]
+        return None if parts == self.parts else Plan(f"{self.name}_short", self.title, parts)
+
+
+def read_plan(path: Path) -> Plan:
+    try:
+        content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, UnicodeError, tomllib.TOMLDecodeError) as error:
+        raise ValueError(f"{path} cannot be read as a plan: {error}") from None
+    if content.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
+        raise ValueError(f"{path} is in a later format than {FORMAT_VERSION}. Upgrade mlevalkit.")
+    entries = content.get("part")
+    are_parts = isinstance(entries, list) and {type(entry) for entry in entries} == {dict}
+    if not are_parts or not content.get("title"):
+        raise ValueError(f"{path} needs a title, and one [[part]] or more.")
+    parts = [_part(path, number, entry) for number, entry in enumerate(content["part"], start=1)]
+    for part in (part for part in parts if part.is_retired):
+        print(f"{path}: lesson {part.lesson} no longer has {part.section!r}, so it is left out.")
+    return Plan(path.stem, str(content["title"]), [p for p in parts if not p.is_retired])
+
+
+def _part(path: Path, number: int, entry: dict[str, Any]) -> Part:
+    example = vars(Part(minutes=0))
+    try:
+        for name, value in entry.items():
+            if name not in example:
+                raise ValueError(
+                    f"{name} is not one of {', '.join(each.name for each in fields(Part))}"
+                )
+            if type(value) is not type(example[name]):
+                raise ValueError(f"{name} must be {KINDS[type(example[name])]}, not {value!r}")
+            if isinstance(value, list) and not all(isinstance(each, str) for each in value):
+                raise ValueError(f"{name} must be {KINDS[list]}, not {value!r}")
+        if entry.get("minutes", 0) < 1 or bool(entry.get("vote")) == bool(entry.get("section")):
+            raise ValueError("give minutes, and either a vote or a lesson and section")
+        part = Part(**entry)
+        if len(part.grid) not in (0, 2):
+            raise ValueError("grid must name two axes: across, then up")
+        if part.section:
+            part.cells()
+        else:
+            options_for(part.vote)
+    except ValueError as error:
+        raise ValueError(f"{path}, part {number}: {str(error).rstrip('.')}.") from None
+    return part
+
+
+def _opening(cell: Any) -> str:
+    return prose.strip_checks(cell.source).lstrip("*")
+
+
+@cache
+def _released_openings() -> dict[str, dict[str, str]]:
+    """By lesson and cell id. Instructors' plans quote these words, however a lesson is reworded."""
+    path = Path(__file__).with_name("released_openings.json")
+    return dict(json.loads(path.read_text(encoding="utf-8")))
+
+
+@cache
+def _renamed(lesson: int) -> dict[str, str]:
+    path = Path(__file__).with_name("released_sections.toml")
+    return dict(tomllib.loads(path.read_text(encoding="utf-8")).get(f"{lesson:02}", {}))
+
+
+def _sections(lesson: int) -> dict[str, list[Any]]:
+    path = ROOT / "notebooks" / f"{lesson_of(lesson).notebook}.ipynb"
+    sections: dict[str, list[Any]] = {OPENING: []}
+    cells = sections[OPENING]
+    for cell in read_cells(path):
+        is_prose = cell.cell_type == "markdown"
+        for source in (
+            filter(None, re.split(r"(?m)^(?=#{2,3} )", cell.source)) if is_prose else [cell.source]
+        ):
+            if is_prose and (heading := re.match(r"#{2,3} (.*)", source)):
+                cells = sections.setdefault(heading[1], [])
+            cells.append(copy.deepcopy(cell))
+            cells[-1].source = source
+    return sections

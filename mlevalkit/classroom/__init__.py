@@ -1,1 +1,0 @@
-"""What an instructor calls: setting, grading and returning an assignment, and exams."""

@@ -1,9 +1,0 @@
-"""A report on a user's own predictions, with warnings about common mistakes in evaluation.
-
-`inputs` and `settings` take in what was given. `evaluation` has one of the `tasks` measure it,
-and adds `comparisons` and `subgroups`. The page and the JSON both show that one `Evaluation`.
-"""
-
-from mlevalkit.reporting.document import Report, report
-
-__all__ = ["Report", "report"]

@@ -1,0 +1,82 @@
+"""An audit and the project, set as coursework."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from mlevalkit_course.notebooks.notebook_format import REASON_PLACEHOLDER, read_document
+from mlevalkit_teach.answer_key import read_key
+from mlevalkit_teach.cli import main
+from tests.course.helpers import ROOT, rows_by_student
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("in").mkdir()
+    Path("class.txt").write_text("s0\ns1", encoding="utf-8")
+    entry = '[[question]]\nid = "audit"\nlesson = 6\npoints = 4\n'
+    Path("homework.toml").write_text(entry, encoding="utf-8")
+
+
+def hand_in(student, source, changes):
+    notebook = json.loads(Path(source).read_bytes())
+    changes |= {"your id": student, REASON_PLACEHOLDER: "The split leaks."}
+    for cell in notebook["cells"]:
+        cell["source"] = "".join(cell["source"])
+        for old, new in changes.items():
+            cell["source"] = cell["source"].replace(old, new)
+    Path(f"in/{student}.ipynb").write_text(json.dumps(notebook), encoding="utf-8")
+
+
+def test_each_student_gets_their_own_audit_and_a_part_mark():
+    assert main(["issue", "homework.toml", "--students", "class.txt", "-o", "week"]) == 0
+    key = read_key(Path("week/key.json"))
+    stored = key.items[0].audit["stored"]
+    assert len({case["wording"] for case in stored.values()}) == 2
+    for student, variant in key.variants.items():
+        case = stored[str(variant)]["key"]
+        wrong = "yes" if case["decision"] == "no" else "no"
+        decision = case["decision"] if student == "s0" else wrong
+        hand_in(
+            student,
+            "week/homework.ipynb",
+            {
+                '"flaws": ...': f'"flaws": {list(case["planted"])}',
+                "(..., ...)": f"({case['truth']}, {case['truth']})",
+                '"decision": ...': f'"decision": {decision!r}',
+                "\ncheck(": f"\nassert '{case['claimed']:.3f}' in case.memo\ncheck(",
+            },
+        )
+    assert main(["grade", "in", "--key", "week/key.json", "-o", "grades.csv"]) == 0
+    rows = rows_by_student(Path("grades.csv"))
+    assert [rows[each]["own.1 score"] for each in ("s0", "s1")] == ["1", "0.75"]
+    assert "The decision should be" in Path("grades-feedback/s1.txt").read_text(encoding="utf-8")
+    assert "The split leaks." in Path("grades-reasons.txt").read_text(encoding="utf-8")
+
+
+def test_an_audit_is_printed_without_its_answer():
+    assert main(["exam", "homework.toml", "-o", "exam"]) == 0
+    assert main(["audit", "7", "-o", "seminar"]) == 0
+    for case, answer in [("exam/version-A", "exam/answers-A"), ("seminar/case", "seminar/answer")]:
+        case, answer = (Path(f"{each}.html").read_text(encoding="utf-8") for each in (case, answer))
+        assert "☐ Accuracy with no baseline" in case
+        assert "The truth, measured" in answer
+        assert "The truth, measured" not in case
+
+
+def test_the_project_has_different_birds_for_each_student_and_one_written_answer():
+    project = str(ROOT / "exercises" / "project.ipynb")
+    assert main(["issue", project, "--students", "class.txt", "-o", "week"]) == 0
+    birds = []
+    for student in ("s0", "s1"):
+        names = {}
+        exec(read_document(Path(f"week/handouts/{student}.ipynb")).code, names)
+        birds.append(set(names["birds"].index))
+    assert birds[0] != birds[1]
+    assert len(birds[0]) == len(birds[1]) == 310
+    hand_in("s0", "week/project.ipynb", {})
+    assert main(["grade", "in", "--key", "week/key.json", "-o", "grades.csv"]) == 0
+    assert rows_by_student(Path("grades.csv"))["s0"]["final_out_of"] == "10"
+    assert "    The split leaks.\n" in Path("grades-reasons.txt").read_text(encoding="utf-8")

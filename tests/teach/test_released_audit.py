@@ -1,0 +1,38 @@
+"""An audit that was issued, handed in and graded with 0.3.0."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from mlevalkit.course import audit
+from mlevalkit_teach.cli import main
+from tests.course.helpers import FROZEN, rows_by_student
+
+ISSUED = FROZEN / "audit_3"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(ISSUED, tmp_path / "week"))
+    for name in ("in", "files"):
+        Path(name).mkdir()
+    shutil.copy("seams.md", "files")
+    for student in ("s0", "s1"):
+        shutil.copy(f"{student}.json", f"in/{student}.ipynb")
+
+
+def scores_in(table):
+    rows = rows_by_student(Path(table))
+    return {student: (row["own.1 score"], row["01.1 score"]) for student, row in rows.items()}
+
+
+@pytest.mark.parametrize("table", ["grades.csv", "afresh.csv"])
+def test_it_earns_the_marks_that_it_earned_then(table):
+    assert main(["grade", "in", "--key", "key.json", "-o", table]) == 0
+    assert scores_in(table) == scores_in(ISSUED / "grades.csv")
+    assert scores_in(table) == {"s0": ("1", "1"), "s1": ("0.75", "0")}
+
+
+def test_its_setting_still_gives_a_case():
+    assert audit(3, lesson=8, setting="seams.md").title == "Weak seams"

@@ -1,0 +1,237 @@
+"""An instructor's week, from the LMS's roster to the files that go back to it."""
+
+import csv
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from mlevalkit.course import check, given, question, show_question, student
+from mlevalkit_course.notebooks.notebook_format import read_document
+from mlevalkit_course.questions.catalogue import find
+from mlevalkit_course.questions.variants import variant_of
+from mlevalkit_teach.answer_key import read_key
+from mlevalkit_teach.cli import main
+from mlevalkit_teach.gradebook.outputs import Outputs
+from mlevalkit_teach.lms.gradescope import autograde
+from tests.course.helpers import rows_by_student
+from tests.teach.helpers import CANVAS, HOMEWORK, MOODLE, edit, mark, worked, write_zip
+
+GRADE = ["grade", "submissions.zip", "--key", "week/key.json"]
+WEEK = Path("week")
+
+
+def issue(roster, assignment=HOMEWORK):
+    Path("roster.csv").write_text(roster, encoding="utf-8")
+    assert main(["issue", str(assignment), "--students", "roster.csv", "-o", "week"]) == 0
+
+
+def lines_of(path):
+    return list(csv.reader(Path(path).read_text(encoding="utf-8-sig").splitlines()))
+
+
+@pytest.fixture(scope="module")
+def graded_once(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(root := tmp_path_factory.mktemp("week"))
+        issue(CANVAS)
+        slip = variant_of(find("01.1"), read_key(WEEK / "key.json").variants["50102"]).wrong[0]
+        slipped = worked(WEEK, "50102", own_1=0.25, **{"01_1": slip.value.item()})
+        files = {
+            "onesample_50101_999_homework.ipynb": worked(WEEK, "50101", own_1=9),
+            "onesample_50101_1000_homework-1.ipynb": worked(WEEK, "50101", "SONE", "<b>Bold</b>"),
+            "onesample_50101_1001_homework.pdf": "%PDF",
+            "deuxéchantillon_LATE_50102_1002_all.zip": write_zip(
+                io.BytesIO(), {"work/hw.ipynb": slipped, "__MACOSX/work/._hw.ipynb": "x"}
+            ).getvalue(),
+            "twinsample_50105_1003_homework.ipynb": worked(WEEK, "50105"),
+            "Thumbs.db": "x",
+        }
+        write_zip("submissions.zip", files)
+        assert main(GRADE) == 0
+    return root
+
+
+@pytest.fixture
+def graded(graded_once, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(graded_once, tmp_path / "copy"))
+    return Outputs(Path("grades.csv"))
+
+
+def test_a_canvas_zip_is_graded_and_goes_back_to_canvas(graded):
+    rows = rows_by_student(graded.table).values()
+    assert [(row["student"], row["final"], row["final_out_of"], row["late"]) for row in rows] == [
+        ("50101", "7", "12", ""),
+        ("50102", "4", "12", "late"),
+        ("50104", "0", "12", ""),
+        ("50105", "7", "12", ""),
+    ]
+    header, possible, first, *_ = lines_of("grades-canvas.csv")
+    assert (header[-1], possible[-1]) == ("Homework 1 (88123)", "24")
+    assert first == ["One, Sample", "50101", "U1001", "sone", "Section 1", "7"]
+    with zipfile.ZipFile("grades-feedback.zip") as archive:
+        assert archive.namelist() == [
+            "onesample_50101_1000_feedback.txt",
+            "deuxéchantillon_LATE_50102_1002_feedback.txt",
+            "twinsample_50105_1003_feedback.txt",
+        ]
+
+
+def test_another_maximum_in_the_lms_is_named_and_can_be_scaled_to(graded, capsys):
+    main(["finish", "grades.csv"])
+    assert "out of 24, and these marks are out of 12" in capsys.readouterr().out
+    main(["finish", "grades.csv", "--scale"])
+    assert [line[-1] for line in lines_of("grades-canvas.csv")[2:]] == ["14", "8", "0", "14"]
+
+
+def test_the_summary_counts_slips_and_names_nobody(graded):
+    page = Path("grades-summary.html").read_text(encoding="utf-8")
+    assert "3 of 4 handed in" in page
+    assert "<b>67%</b>" in page
+    assert "<b>1</b><span>The answer is the recall" in page
+    assert "Lesson 01, “" in page
+    assert not any(word in page for word in ("5010", "Sample", "Deux", "Bold"))
+
+
+def test_written_marks_reach_the_final_mark_and_the_student_and_outlive_grading(graded):
+    mark(graded.table, "50101", mark="2,5", comment="=Say which rule")
+    assert main(GRADE) == 0
+    assert rows_by_student(graded.table)["50101"]["01.7 comment"] == "'=Say which rule"
+    assert lines_of("grades-canvas.csv")[2][-1] == "9.5"
+    feedback = Path("grades-feedback/50101.txt").read_text(encoding="utf-8")
+    assert feedback.startswith("One, Sample (50101): 9.5 out of 12")
+    assert "Written answer [2.5/3] =Say which rule" in feedback
+
+
+def test_a_student_gets_their_numbers_from_any_of_their_ids_and_none_without(graded, capsys):
+    cells = read_document(WEEK / "homework.ipynb").cells
+    who, set_up = [cell.source for cell in cells if cell.kind == "code"][:2]
+    for code in (who, set_up, "student('50103')"):
+        with pytest.raises(ValueError, match=r"your id|class list"):
+            exec(code, {"student": student})
+    for call in (lambda: show_question("01.1"), lambda: given("01.7"), lambda: check("01.1", 1)):
+        with pytest.raises(ValueError, match="not set yet"):
+            call()
+    key = read_key(WEEK / "key.json")
+    for typed in (50102, " EDeux", "u1002"):
+        student(typed)
+        assert question("01.6").check(key.answers("50102")["01.6"]).correct
+        assert question("01.1").variant == key.variants["50102"]
+    assert "not shown" in question("01.1").solution
+    show_question("own.2", ["Accuracy", "F1", "Specificity"])
+    assert f"({key.answers('50102')['own.2']})** F1" in capsys.readouterr().out
+    text = (WEEK / "homework.ipynb").read_text(encoding="utf-8")
+    assert not any(secret in text for secret in ("0.75", "unbalanced", "edeux", "Sample"))
+
+
+def test_a_moodle_week_with_the_instructors_own_data(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("share.txt").write_text("0.75")
+    top = 'files = ["share.txt"]\ninstall = "no-such-package"\n'
+    Path("homework.toml").write_text(top + HOMEWORK.read_text(encoding="utf-8"))
+    issue(MOODLE, "homework.toml")
+    work = worked(WEEK, "7005", "stwin2@uni.example", own_1="?")
+    work = work.replace("'?'", "open('share.txt').read()")
+    write_zip("submissions.zip", {"Sample Twin_7005_assignsubmission_file/hw.ipynb": work})
+    assert main(GRADE) == 0
+    assert lines_of("grades-moodle.csv")[2:] == [
+        ["Participant 7004", "Sample Twin", "stwin1@uni.example", "0", "12.00", "-"],
+        ["Participant 7005", "Sample Twin", "stwin2@uni.example", "7", "12.00", "-"],
+    ]
+    with zipfile.ZipFile("grades-feedback.zip") as archive:
+        assert archive.namelist() == ["Sample Twin_7005_assignsubmission_file_feedback.txt"]
+
+
+def test_a_late_file_leaves_the_others_and_the_first_zip_does_not_undo_it(graded, capsys):
+    before = rows_by_student(graded.table)
+    Path("50102.ipynb").write_text(worked(WEEK, "50102"))
+    rules = ["--due", "2026-03-01", "--late-penalty", "10", "--extend", "stwin1=3"]
+    assert main(["grade", "50102.ipynb", *GRADE[2:], "--received", "2026-03-03 09:00", *rules]) == 0
+    for _ in range(2):
+        rows = rows_by_student(graded.table)
+        assert [rows[s] for s in ("50101", "50105")] == [before["50101"], before["50105"]]
+        assert [line[-1] for line in lines_of("grades-canvas.csv")[2:]] == ["7", "4.6", "7"]
+        assert main(GRADE) == 0
+    assert "this file is older or unusable: 50102" in capsys.readouterr().out
+    assert "2 day(s) late, which cost 2.4" in Path("grades-feedback/50102.txt").read_text("utf-8")
+    assert main(["finish", "grades.csv", "--excuse", "U1004"]) == 0
+    assert lines_of("grades-canvas.csv")[4][-1] == "EX"
+    assert rows["50104"]["roster_id"] == "U1004"
+
+
+def test_a_student_who_joins_later_reaches_the_same_lms_file_and_other_work_is_refused(graded):
+    Path("roster.csv").write_text("Student,ID,Section,Quiz (1)\nNew,50106,Section 2,\n")
+    Path("other.toml").write_text('[[question]]\nid = "01.1"')
+    for source, folder in ((HOMEWORK, "more"), ("other.toml", "other")):
+        assert main(["issue", str(source), "--students", "roster.csv", "-o", folder]) == 0
+    Path("50106.ipynb").write_text(worked(Path("more"), "50106"))
+    assert main(["grade", "50106.ipynb", "--key", "more/key.json"]) == 0
+    assert main(["grade", "50106.ipynb", "--key", "other/key.json"]) == 1
+    assert main(["grade", "50106.ipynb"]) == 1
+    lines = lines_of("grades-canvas.csv")
+    assert [line[-1] for line in lines[2:]] == ["7", "4", "0", "7", "7"]
+    assert lines[-1] == ["New", "50106", "", "", "Section 2", "7"]
+
+
+def test_a_second_moodle_upload_keeps_what_moodle_holds(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    issue(MOODLE)
+    write_zip("submissions.zip", {f"{s}.ipynb": worked(WEEK, s) for s in ("7001", "7004", "7005")})
+    assert main([*GRADE, "--due", "2026-03-01", "--late-penalty", "25"]) == 0
+    mark(Path("grades.csv"), "7001", mark="3")
+    now, late = '"Friday, 6 March 2026, 2:05 PM"', '"Monday, 2 March 2026, 9:15 AM"'
+    Path("fresh.csv").write_text(
+        "Identifier,Grade,Maximum Grade,Last modified (submission),Last modified (grade),"
+        f"Feedback comments\nParticipant 7001,7.00,12.00,-,{now},See me\n"
+        f"Participant 7004,11.00,12.00,-,{now},\nParticipant 7005,7.00,12.00,{late},{now},\n"
+    )
+    assert main(["finish", "grades.csv", "--worksheet", "fresh.csv"]) == 0
+    header, *rows = lines_of("grades-moodle.csv")
+    assert "Feedback comments" not in header
+    assert [(row[0][-4:], row[1], row[-1]) for row in rows] == [
+        ("7001", "10", now.strip('"')),
+        ("7005", "4", now.strip('"')),
+    ]
+    assert "7004 has 11 in Moodle" in capsys.readouterr().out
+    edit(Path("grades.csv"), "7004", {"override": "9"})
+    assert main(["finish", "grades.csv"]) == 0
+    assert lines_of("grades-moodle.csv")[2][:2] == ["Participant 7004", "9"]
+    assert rows_by_student(Path("grades.csv"))["7004"]["email"] == "stwin1@uni.example"
+    Path("fresh.csv").write_text(MOODLE.replace("700", "800"))
+    assert main(["finish", "grades.csv", "--worksheet", "fresh.csv"]) == 1
+
+
+@pytest.mark.parametrize("sids", [[], ["U1001", "U1005"], ["nobody"]])
+def test_gradescope_grades_a_group_or_no_user_on_the_notebooks_numbers(sids, graded):
+    shutil.copytree(WEEK, "source")
+    Path("submission").mkdir()
+    Path("submission/final.ipynb").write_text(worked(WEEK, "50105"))
+    Path("submission_metadata.json").write_text(json.dumps({"users": [{"sid": s} for s in sids]}))
+    autograde(Path.cwd())
+    results = json.loads(Path("results/results.json").read_bytes())
+    assert [test["score"] for test in results["tests"]] == [2, 1, 1, 1, 1, 1]
+    assert {each["output_format"] for each in (results, *results["tests"])} == {"text"}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Gradescope runs Linux")
+def test_the_autograder_runs_in_gradescopes_layout(graded):
+    assert main(["gradescope", "week/key.json"]) == 0
+    root = Path("autograder").resolve()
+    shutil.unpack_archive("autograder.zip", root / "source")
+    shutil.copy(root / "source/run_autograder", root)
+    (root / "venv/bin").mkdir(parents=True)  # in place of the one that setup.sh downloads
+    (root / "venv/bin/python").write_text(f'#!/bin/sh\nexec "{sys.executable}" "$@"\n')
+    (root / "venv/bin/python").chmod(0o755)
+    (root / "submission").mkdir()
+    (root / "submission/final.ipynb").write_text(worked(WEEK, "50105", own_1=1))
+    users = [{"name": "Sample Twin", "email": "a@uni.example", "sid": "U1005"}]
+    (root / "submission_metadata.json").write_text(json.dumps({"users": users}))
+    subprocess.run(["bash", root / "run_autograder"], check=True, env={"PATH": os.defpath})
+    tests = json.loads((root / "results/results.json").read_bytes())["tests"]
+    assert [test["score"] for test in tests] == [2, 1, 1, 1, 0, 1]
