@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from mlevalkit import __version__
-from mlevalkit_course.errors import CourseError
+from mlevalkit_course.errors import CourseError, refuse_newer
 from mlevalkit_course.notebooks.coursework import name_key
-from mlevalkit_course.notebooks.notebook_format import refuse_newer
 from mlevalkit_course.questions.kinds import Choice
 from mlevalkit_course.questions.question import right_answer
 from mlevalkit_course.questions.values import ROUNDING_ERROR, matches, read_numbers

@@ -15,8 +15,8 @@ from tqdm import tqdm
 from mlevalkit_course.audits.assigned import AssignedAudit
 from mlevalkit_course.audits.cases import LAST_LESSON, lesson_number
 from mlevalkit_course.audits.library import setting_called, shared
-from mlevalkit_course.errors import CourseError
-from mlevalkit_course.notebooks.notebook_format import Cell, refuse_newer
+from mlevalkit_course.errors import CourseError, refuse_newer
+from mlevalkit_course.notebooks.notebook_format import Cell
 from mlevalkit_course.questions.catalogue import find, lesson_of
 from mlevalkit_course.questions.code import FileLine
 from mlevalkit_course.questions.kinds import OWN_ID, Exercise

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from mlevalkit_course.errors import CourseError
+from mlevalkit_course.errors import CourseError, refuse_newer
 from mlevalkit_course.questions.catalogue import lesson_numbers, lesson_of
 
 FORMAT_VERSION = 2
@@ -141,14 +141,6 @@ def read_document(path: Path) -> Document:
         ) from None
     refuse_newer("The notebook", version, FORMAT_VERSION)
     return Document(cells, stamp)
-
-
-def refuse_newer(what: str, version: int, newest_known: int) -> None:
-    if version > newest_known:
-        raise CourseError(
-            f"{what} has format version {version}, and this mlevalkit reads up to "
-            f"{newest_known}. Upgrade mlevalkit."
-        )
 
 
 def _text(source: str | list[str]) -> str:

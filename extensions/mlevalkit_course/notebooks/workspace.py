@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from mlevalkit.support.writing import write_new, write_whole
-from mlevalkit_course.errors import CourseError
+from mlevalkit_course.errors import CourseError, refuse_newer
 from mlevalkit_course.material import COURSE, DROPPED, SOLUTIONS, material
 from mlevalkit_course.notebooks.adapting import dropped_lessons, without_dead_links
-from mlevalkit_course.notebooks.notebook_format import notebook_text, refuse_newer
+from mlevalkit_course.notebooks.notebook_format import notebook_text
 
 FORMAT_VERSION = 1
 LEDGER = ".mlevalkit-course.json"  # the fingerprints of what this folder has been given

@@ -10,11 +10,11 @@ import numpy as np
 
 from mlevalkit.support.formats import as_typed
 from mlevalkit.support.inputs import Array
+from mlevalkit_course.questions import general_slips as general
 from mlevalkit_course.questions.code import Names, QuestionError
 from mlevalkit_course.questions.dice import PUBLIC
 from mlevalkit_course.questions.general_slips import GeneralSlip
 from mlevalkit_course.questions.given_data import lists_in, tables_in
-from mlevalkit_course.questions.judging import general_slips as general
 from mlevalkit_course.questions.kinds import Calculation
 from mlevalkit_course.questions.observing import Observation
 from mlevalkit_course.questions.values import far_apart, matches, read_numbers, within

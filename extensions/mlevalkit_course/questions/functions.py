@@ -9,9 +9,9 @@ import numpy as np
 
 from mlevalkit.support.formats import as_typed
 from mlevalkit.support.inputs import Array
+from mlevalkit_course.questions import general_slips as general
 from mlevalkit_course.questions.code import Names
 from mlevalkit_course.questions.general_slips import GeneralSlip
-from mlevalkit_course.questions.judging import general_slips as general
 from mlevalkit_course.questions.kinds import BUILT_IN, CodeTask, Function
 from mlevalkit_course.questions.observing import Observation
 from mlevalkit_course.questions.values import matches, read_numbers

@@ -7,8 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from mlevalkit_course.errors import CourseError
-from mlevalkit_course.notebooks.notebook_format import refuse_newer
+from mlevalkit_course.errors import CourseError, refuse_newer
 from mlevalkit_course.questions.dice import PUBLIC
 from mlevalkit_course.questions.kinds import Calculation, Choice, CodeTask, Exercise, Function
 from mlevalkit_course.questions.loading import parse_question

@@ -17,9 +17,8 @@ from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
-from mlevalkit_course.errors import CourseError
+from mlevalkit_course.errors import CourseError, refuse_newer
 from mlevalkit_course.notebooks.coursework import name_key
-from mlevalkit_course.notebooks.notebook_format import refuse_newer
 from mlevalkit_teach.assignment import Item
 from mlevalkit_teach.grading.results import MarkedWork, answer_digest, work_from
 from mlevalkit_teach.roster import Export

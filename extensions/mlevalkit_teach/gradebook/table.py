@@ -8,8 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mlevalkit_course.errors import CourseError
-from mlevalkit_course.notebooks.notebook_format import refuse_newer
+from mlevalkit_course.errors import CourseError, refuse_newer
 from mlevalkit_review.files.text import plain_rows
 from mlevalkit_teach.gradebook.store import Gradebook
 

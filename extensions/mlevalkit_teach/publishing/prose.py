@@ -89,8 +89,7 @@ def verify(path: str, namespace: dict[str, Any]) -> None:
 
 def code_that_imports_this_module() -> str:
     """A line that makes this module available as `_prose` in any kernel."""
-    root = str(Path(__file__).parents[2])
-    return f"import sys; sys.path.insert(0, {root!r}); import mlevalkit_teach.publishing.prose as _prose\n"
+    return f"import {__name__} as _prose\n"
 
 
 def unchecked_numbers(notebook: Any) -> list[str]:

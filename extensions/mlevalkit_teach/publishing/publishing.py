@@ -16,8 +16,8 @@ from bs4 import BeautifulSoup
 from latex2mathml.converter import convert
 
 from mlevalkit.support.writing import write_whole
+from mlevalkit_course.errors import refuse_newer
 from mlevalkit_course.markdown import as_html
-from mlevalkit_course.notebooks.notebook_format import refuse_newer
 from mlevalkit_teach.publishing import prose
 
 ROOT = Path(__file__).parents[3]
