@@ -62,8 +62,8 @@ JOBS = {  # the pinned versions that a job needs, then the module to run and its
     # In their own order the browser's long tests come first, so no core waits at the end.
     "test": (FULL, "pytest -n auto --maxprocesses 4 --dist loadscope --no-loadscope-reorder"),
     "projector": (BASIC, "mlevalkit projector"),
-    "slides": (FULL, "mlevalkit_teach.slides"),
-    "site": (FULL, "mlevalkit_teach.site"),
+    "slides": (FULL, "mlevalkit slides"),
+    "site": (FULL, "mlevalkit site"),
     "lint": (FULL, "tools.checks.lint"),
     "bench": (FULL, "benchmarks"),
 }
@@ -164,13 +164,16 @@ def main(arguments: "list[str]") -> int:
     # uv leaves compiling to the first import. If that is not kept, every kernel does it again.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     set_up(pins)
-    if arguments[0] == "site":  # its paths start from where the command was typed
-        paths = [str(ROOT), *filter(None, [os.environ.get("PYTHONPATH")])]
-        os.environ["PYTHONPATH"] = os.pathsep.join(paths)
+    command = [str(PYTHON), "-m", *job.split()]
+    if arguments[0] in ("slides", "site"):  # their paths start from where the command was typed
+        command += [
+            "-o",
+            str(ROOT / "build" / arguments[0]),
+        ]  # a later -o wins
     else:
         os.chdir(ROOT)
     os.environ["PATH"] = f"{PYTHON.parent}{os.pathsep}{os.environ.get('PATH', '')}"
-    command = [str(PYTHON), "-m", *job.split(), *arguments[1:]]
+    command += arguments[1:]
     if os.name != "nt":
         os.execv(PYTHON, command)  # so that Ctrl+C and kill reach the job itself
     return subprocess.call(command)

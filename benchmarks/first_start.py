@@ -16,10 +16,10 @@ from pathlib import Path
 from playwright.sync_api import Browser
 
 from mlevalkit_course.material import FIRST_LESSON
-from mlevalkit_teach.publishing.publishing import ROOT
 from tools.checks import browsing
 from tools.checks.processes import stop
 
+ROOT = Path(__file__).parents[1]
 ADDRESS = re.compile(r"(http://127\.0\.0\.1:[1-9]\d*/)\S*token=(\w+)\s")
 
 

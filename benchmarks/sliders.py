@@ -52,7 +52,8 @@ WATCH = """view => {
 WATCH_DRAG = """view => {
     const note = name => new MutationObserver(() => window[name] = performance.now());
     note('moved').observe(view, {subtree: true, attributeFilter: ['aria-valuenow']});
-    note('shown').observe(view.lastElementChild, {subtree: true, childList: true});
+    const picture = view.querySelector('.mk-stage, .widget-output');
+    note('shown').observe(picture, {subtree: true, childList: true});
 }"""
 
 

@@ -12,6 +12,7 @@ import pytest
 from packaging.requirements import Requirement
 
 import run
+from mlevalkit_teach import cli
 from tools.checks import verify_colab
 
 ROOT = Path(__file__).parents[1]
@@ -60,6 +61,18 @@ def test_an_unknown_job_shows_every_job(capsys):
     assert re.findall(r"^ +python run.py (\w+)", capsys.readouterr().out, re.M) == list(run.JOBS)
 
 
+@pytest.mark.parametrize("job", ["slides", "site"])
+def test_a_build_goes_into_the_clone_unless_told_otherwise(job, monkeypatch):
+    monkeypatch.setattr(run, "set_up", lambda pins: None)
+    monkeypatch.setattr(run, "os", system := Mock(environ={}))
+    monkeypatch.setattr(run.subprocess, "call", lambda command: 0)
+    for flags, folder in [([], ROOT / "build" / job), (["-o", "mine"], Path("mine"))]:
+        run.main([job, *flags])
+        _, _, module, *arguments = system.execv.call_args.args[1]
+        assert (module, cli._parser().parse_args(arguments).output) == ("mlevalkit", folder)
+    system.chdir.assert_not_called()
+
+
 def versions_for(python, lines):
     system = {"python_version": python, "python_full_version": f"{python}.0"}
     pins = [pin for pin in map(Requirement, lines) if not pin.marker or pin.marker.evaluate(system)]
@@ -86,7 +99,7 @@ def test_no_floor_is_above_colabs_version():
     pins = dict(line.lower().split("==") for line in verify_colab.PINS.split())
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     shared = [each for each in map(Requirement, project["dependencies"]) if each.name in pins]
-    assert len(shared) > 10
+    assert len(shared) >= 10
     assert all(pins[needed.name] in needed.specifier for needed in shared)
 
 

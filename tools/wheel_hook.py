@@ -1,7 +1,6 @@
 """Copies the course into the wheel. An editable install reads it from the checkout instead."""
 
 import runpy
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +14,5 @@ class CopyCourse(BuildHookInterface):  # type: ignore[type-arg]
         root = Path(self.root)
         # Read as a script: the package cannot be imported before numpy is installed.
         material = runpy.run_path(str(root / "extensions/mlevalkit_course/material.py"))
-        groups = [material[name] for name in ("COURSE", "QUESTIONS", "INSTRUCTORS_PAGES")]
-        for pattern in chain([material["SOLUTIONS"]], *groups):
-            for file in root.glob(pattern):
-                inside = f"mlevalkit_course/material/{file.relative_to(root).as_posix()}"
-                build_data["force_include"][str(file)] = inside
+        for name, file in material["files_in"](root, *material["IN_THE_WHEEL"]).items():
+            build_data["force_include"][str(file)] = f"{material['INSTALLED_AT']}/{name}"

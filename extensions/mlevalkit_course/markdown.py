@@ -24,7 +24,7 @@ def parser_with_mathml() -> MarkdownIt:
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 
     return parser(raw_html=False).use(
-        dollarmath_plugin, allow_space=False, allow_digits=False, renderer=_as_mathml
+        dollarmath_plugin, allow_space=False, allow_digits=False, renderer=_mathml_or_code
     )
 
 
@@ -33,11 +33,22 @@ def as_html(markdown: str) -> str:
     return str(parser().render(markdown))
 
 
-def _as_mathml(latex: str, options: dict[str, Any]) -> str:
+def mathml(latex: str, display: bool) -> str:
+    """A formula that browsers draw by themselves, with no script and no download."""
     from latex2mathml.converter import convert
 
     try:
-        mathml = convert(latex, display="block" if options["display_mode"] else "inline")
+        formula = convert(latex.strip(), display="block" if display else "inline")
     except Exception:  # it has no common class for the faults in a formula
+        raise ValueError(f"The formula {latex} cannot be read.") from None
+    if unknown := re.search(r"\\[A-Za-z]+", formula):
+        raise ValueError(f"{unknown[0]} has no MathML form, in the formula {latex}")
+    formula = re.sub(r"(?<=[A-Z])</mi><mi>(?=[A-Z])", "", formula)  # TP is a name, not T times P
+    return re.sub(r"<(?!/?m[a-z]+[ >/])", "&lt;", formula)  # it passes \text{<b>} on as it is
+
+
+def _mathml_or_code(latex: str, options: dict[str, Any]) -> str:
+    try:
+        return mathml(latex, options["display_mode"])
+    except ValueError:
         return f"<code>{html.escape(latex)}</code>"
-    return re.sub(r"<(?!/?m[a-z]+[ >/])", "&lt;", mathml)  # it passes \text{<b>} on as it is

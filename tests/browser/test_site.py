@@ -254,7 +254,7 @@ def test_from_a_folder_a_question_shows_everything_and_says_how_to_get_checking(
 
 
 def test_a_build_that_cannot_get_the_runtime_goes_on_without_it(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(runtime, "CACHE", tmp_path / "empty")
+    monkeypatch.setattr(runtime, "cache_folder", lambda *_: tmp_path / "empty")
     monkeypatch.setenv("PATH", "")
     building._write_checker(tmp_path)
     assert "will not check answers, because `npm` was not found" in capsys.readouterr().out

@@ -13,8 +13,8 @@ import nbformat
 
 from mlevalkit_course.questions.catalogue import lesson_of
 from mlevalkit_teach.publishing import prose, publishing
-from mlevalkit_teach.publishing.publishing import ROOT
 
+ROOT = Path(__file__).parents[2]
 LIST = re.compile(
     r"(?s)(?<!`)(<!--lessons (\w+)(?: from (\d\d))?(?: to (\d\d))?-->).*?(<!--/lessons-->)"
 )

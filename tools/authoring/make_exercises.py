@@ -4,21 +4,13 @@ import sys
 from pathlib import Path
 
 from mlevalkit.support.writing import write_whole
-from mlevalkit_course.notebooks.notebook_format import as_notebook, notebook_text, read_document
+from mlevalkit_course.notebooks.notebook_format import read_document
 from mlevalkit_course.notebooks.worksheets import lesson_cells
 from mlevalkit_course.questions.catalogue import Lesson, lesson_numbers, lesson_of
+from mlevalkit_teach.publishing.exercises import exercise_text
 from mlevalkit_teach.publishing.refresh import refresh
 
 ROOT = Path(__file__).parents[2]
-
-
-def _stamp(lesson: Lesson) -> dict[str, object]:
-    return {"lesson": lesson.number, "questions": len(lesson.exercises)}
-
-
-def exercise_text(lesson: Lesson) -> str:
-    cells = lesson_cells(lesson, worked=False)
-    return notebook_text(as_notebook(cells, **_stamp(lesson)))
 
 
 def is_up_to_date(solution: Path, lesson: Lesson) -> bool:
@@ -35,8 +27,7 @@ def main(named: list[str]) -> None:
         write_whole(ROOT / "exercises" / name, exercise_text(lesson))
         solution = ROOT / "solutions" / name
         if named or not is_up_to_date(solution, lesson):
-            worked = as_notebook(lesson_cells(lesson, worked=True), **_stamp(lesson))
-            write_whole(solution, notebook_text(worked))
+            write_whole(solution, exercise_text(lesson, worked=True))
             refresh(solution)
             print(f"wrote and ran solutions/{name}")
 

@@ -12,9 +12,9 @@ import sys
 import venv
 from pathlib import Path
 
-from mlevalkit_teach.publishing.publishing import ROOT
 from mlevalkit_teach.site import downloads
 
+ROOT = Path(__file__).parents[2]
 # As Colab published them in August 2026.
 PINS = """
     ipykernel==6.17.1 ipython==7.34.0 ipywidgets==7.7.1 Jinja2==3.1.6 joblib==1.5.3

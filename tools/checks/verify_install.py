@@ -18,6 +18,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import mlevalkit as mk
 from tools.checks.processes import stop
 
 ROOT = Path(__file__).parents[2]
@@ -27,12 +28,7 @@ notebook = nbformat.read(sys.argv[1], 4)
 nbclient.execute(notebook, cwd=sys.argv[2])
 print(*(out.get("text", "") for cell in notebook.cells for out in cell.get("outputs", [])))
 """
-WRITE_PREDICTIONS = """
-import mlevalkit as mk
-cases = mk.datasets.ten_instances()[["label", "score"]]
-cases.to_csv("prévisions.csv", index=False)
-cases.to_excel("prévisions.xlsx", index=False)
-"""
+PLAN = 'title = "Mine"\n[[part]]\nlesson = 4\nsection = "By hand"\nminutes = 5'
 
 
 class Environment:
@@ -117,11 +113,25 @@ def try_notebooks(env: Environment, course: Path, lessons: str) -> None:
 
 
 def try_report(env: Environment) -> None:
-    env.run("python", "-c", WRITE_PREDICTIONS)
+    cases = mk.datasets.ten_instances()[["label", "score"]]
+    cases.to_csv(env.folder / "prévisions.csv", index=False)
+    cases.to_excel(env.folder / "prévisions.xlsx", index=False)
     for kind in ("csv", "xlsx"):
         page = env.folder / f"rapport {kind}.html"
         env.run("mlevalkit", "report", f"prévisions.{kind}", "-o", page)
         require("0.800" in page.read_text(encoding="utf-8"), "the report lacks the AUROC")
+
+
+def try_slides(env: Environment) -> None:
+    (env.folder / "mon plan.toml").write_text(PLAN, encoding="utf-8")
+    command = env.command("mlevalkit", "slides")
+    refusal = subprocess.run(command, cwd=env.folder, env=env.variables, capture_output=True)
+    require(b"pip install" in refusal.stderr, "slides does not say how to get its libraries")
+    env.run("python", "-m", "pip", "install", "mlevalkit[publish]")
+    env.run("mlevalkit", "slides", "mon plan.toml", "-o", "mes diapos")
+    for deck in ("mon plan", "lecture_1", "04_base_rates"):
+        page = (env.folder / "mes diapos" / f"{deck}.html").read_text(encoding="utf-8")
+        require("precision" in page, f"the deck {deck} lacks its lesson")
 
 
 def try_servers(env: Environment, course: Path) -> None:
@@ -150,12 +160,21 @@ def verify(route: str, scratch: Path, python: str, lowest: bool) -> None:
     try_notebooks(env, course, "*.ipynb" if lowest else "04_*.ipynb")
     try_report(env)
     try_servers(env, course)
+    try_slides(env)
     pins = env.run("python", "-m", "pip", "freeze")
     versions = re.findall(r"^(?:numpy|pandas|matplotlib|scikit-learn|jupyterlab)==\S+", pins, re.M)
     print(f"{route}: passed on {env.run('python', '-V').strip()},", *versions, flush=True)
     if lowest:
         env.run("python", "-m", "pip", "install", f"{clone}[test]")
-        tests = ["tests", "mlevalkit", "--ignore=tests/browser", "-q", "-rf", "--tb=short"]
+        tests = [
+            "tests",
+            "mlevalkit",
+            "extensions",
+            "--ignore=tests/browser",
+            "-q",
+            "-rf",
+            "--tb=short",
+        ]
         # Old libraries warn of each other's deprecations, and may differ from a saved last digit.
         leniency = ["-W", "ignore::DeprecationWarning", "--ignore=tests/test_lessons.py"]
         said = env.run("python", "-m", "pytest", *tests, *leniency, inside=clone)

@@ -33,6 +33,8 @@ COMMANDS = [
     "exam",
     "export",
     "audit",
+    "slides",
+    "site",
 ]
 MANUAL_PAGES = {
     "report": ["report"],
@@ -47,6 +49,8 @@ MANUAL_PAGES = {
     "audit": ["audits"],
     "exam": ["assignments"],
     "export": ["exporting"],
+    "slides": ["teaching"],
+    "site": ["teaching"],
 }
 
 

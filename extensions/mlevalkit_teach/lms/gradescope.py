@@ -11,9 +11,10 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from mlevalkit.support.extensions import PACKAGES
 from mlevalkit.support.writing import write_whole
 from mlevalkit_course.errors import CourseError
-from mlevalkit_course.material import PACKAGE, files_for_checking
+from mlevalkit_course.material import files_for_checking, package_files
 from mlevalkit_teach.answer_key import FILES_FOLDER, AnswerKey, data_files, read_key
 from mlevalkit_teach.gradebook.feedback import explained
 from mlevalkit_teach.grading.copying import for_the_student
@@ -53,11 +54,7 @@ def write_autograder(key_path: Path, output: Path) -> None:
         archive.writestr("key.json", key_path.read_bytes())
         for file in files:
             archive.writestr(f"{FILES_FOLDER}/{file.name}", file.read_bytes())
-        for path in sorted(PACKAGE.rglob("*")):
-            inside = path.relative_to(PACKAGE.parent)
-            if path.is_file() and not {"__pycache__", "material"} & set(inside.parts):
-                archive.writestr(inside.as_posix(), path.read_bytes())
-        for name, path in files_for_checking().items():
+        for name, path in (package_files(*PACKAGES) | files_for_checking()).items():
             archive.writestr(name, path.read_bytes())
     write_whole(output, packed.getvalue())
 

@@ -5,39 +5,11 @@ const CODE = HOMEWORK.notebook.metadata.mlevalkit.assignment;
 const sections = all("section[data-id]");
 let student, typedId;
 
-// A browser's own SHA-256 is missing on a page that is served over plain HTTP.
-function firstWordOfSha256(text) {
-  const primes = [];
-  for (let n = 2; primes.length < 64; n++) if (primes.every((p) => n % p)) primes.push(n);
-  const fraction = (x) => ((x % 1) * 2 ** 32) | 0;
-  const turn = (x, by) => (x >>> by) | (x << (32 - by));
-  const bytes = new TextEncoder().encode(text);
-  const padded = new Uint8Array(Math.ceil((bytes.length + 9) / 64) * 64);
-  padded.set([...bytes, 128]);
-  const view = new DataView(padded.buffer);
-  view.setUint32(padded.length - 4, 8 * bytes.length);
-  let hash = primes.slice(0, 8).map((p) => fraction(Math.sqrt(p)));
-  for (let start = 0; start < padded.length; start += 64) {
-    const words = [];
-    let state = hash;
-    for (let i = 0; i < 64; i++) {
-      const [x, y] = [words[i - 15], words[i - 2]];
-      words[i] = i < 16 ? view.getInt32(start + 4 * i)
-        : (words[i - 16] + (turn(x, 7) ^ turn(x, 18) ^ (x >>> 3)) + words[i - 7] + (turn(y, 17) ^ turn(y, 19) ^ (y >>> 10))) | 0;
-      const [a, b, c, d, e, f, g, h] = state;
-      const first = h + (turn(e, 6) ^ turn(e, 11) ^ turn(e, 25)) + ((e & f) ^ (~e & g)) + fraction(Math.cbrt(primes[i])) + words[i];
-      const second = (turn(a, 2) ^ turn(a, 13) ^ turn(a, 22)) + ((a & b) ^ (a & c) ^ (b & c));
-      state = [(first + second) | 0, a, b, c, (d + first) | 0, e, f, g];
-    }
-    hash = hash.map((word, i) => (word + state[i]) | 0);
-  }
-  return (hash[0] >>> 0).toString(16).padStart(8, "0");
-}
-
 // As coursework.py's digest_of. Letter by letter, this folds case as Python does.
 function digestOf(id) {
   const fold = (letter) => (letter === "ı" ? letter : letter.toLowerCase().toUpperCase().toLowerCase());
-  return firstWordOfSha256(`${CODE}/${[...id.normalize("NFC")].map(fold).join("").trim()}`);
+  // From js-sha256: a browser's own is missing on a page that is served over plain HTTP.
+  return sha256(`${CODE}/${[...id.normalize("NFC")].map(fold).join("").trim()}`).slice(0, 8);
 }
 const studentCalled = (id) => HOMEWORK.students.find((each) => each.digests.includes(digestOf(id)));
 

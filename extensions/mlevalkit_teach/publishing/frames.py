@@ -13,15 +13,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import matplotlib
-
 from mlevalkit.support.writing import write_new
 from mlevalkit.widgets import Explorer
 from mlevalkit.widgets.standalone import frame_at, markup
+from mlevalkit_course.material import package_files
 from mlevalkit_teach.publishing import prose, publishing
-from mlevalkit_teach.publishing.publishing import ROOT
 
-CACHE = ROOT / "build" / "frames"
 MOST_FRAMES = 1000
 BACKGROUND_URL = "{background}"  # in the cache, which serves pages at any depth
 
@@ -98,15 +95,12 @@ def _cached_table(kind: type[Explorer]) -> str:
 
 
 def _cache_file(kind: type[Explorer], suffix: str) -> Path:
-    """Drawing takes minutes, so it is kept until the package, the stops or matplotlib change."""
+    """Drawing takes minutes, so it is kept until the package, the stops or a library change."""
     stops = hashlib.sha256(repr(_fewer_stops().get(kind.__name__)).encode()).hexdigest()[:12]
-    return CACHE / _fingerprint() / f"{kind.__name__}-{stops}.{suffix}"
+    return _cache() / f"{kind.__name__}-{stops}.{suffix}"
 
 
 @cache
-def _fingerprint() -> str:
-    digest = hashlib.sha256(matplotlib.__version__.encode() + Path(__file__).read_bytes())
-    for part in ("datasets", "measures", "plots", "support", "widgets"):
-        for path in sorted((ROOT / "mlevalkit" / part).rglob("*")):
-            digest.update(path.read_bytes() if path.suffix in (".py", ".csv") else b"")
-    return digest.hexdigest()[:12]
+def _cache() -> Path:
+    sources = [Path(__file__), *package_files("mlevalkit").values()]
+    return publishing.cache_folder("frames", sources, ["matplotlib", "numpy", "scikit-learn"])

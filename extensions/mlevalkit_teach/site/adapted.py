@@ -10,7 +10,15 @@ from unittest.mock import patch
 
 import nbformat
 
-from mlevalkit_course.material import DROPPED, SETTING
+from mlevalkit_course.material import (
+    DROPPED,
+    PACKAGING,
+    QUESTIONS,
+    SETTING,
+    files_in,
+    package_files,
+    standard_material,
+)
 from mlevalkit_course.notebooks.adapting import dropped_lessons, needs_in_words, without_dead_links
 from mlevalkit_course.notebooks.workspace import files_of
 from mlevalkit_course.questions.catalogue import all_lessons
@@ -18,13 +26,12 @@ from mlevalkit_course.questions.loading import source_of
 from mlevalkit_course.questions.question import fenced, paragraphs
 from mlevalkit_course.questions.question_file import split_file
 from mlevalkit_teach.publishing import prose
-from mlevalkit_teach.publishing.publishing import ROOT
+from mlevalkit_teach.publishing.exercises import exercise_text
+from mlevalkit_teach.publishing.output import STAMP
 from mlevalkit_teach.publishing.refresh import refresh
-from tools.authoring.make_exercises import exercise_text
 
-FOLDERS = ("mlevalkit", "questions", "audits", "tools/jupyter")
-FILES = ("pyproject.toml", "README.md", "LICENSE", "tools/wheel_hook.py")
-NEVER_THEIRS = ("mlevalkit", "tools", "audits", *FILES)
+NEVER_THEIRS = ("mlevalkit", "tools", "audits", "pyproject.toml", "README.md", "LICENSE")
+DATA_CREDITS = "mlevalkit/datasets/data/CREDITS.md"  # the manual links to it
 WITHHELD = "Your instructor has withheld this."
 
 
@@ -33,19 +40,20 @@ def staged(course: Path, root: Path, pages: list[str], *, solutions: bool) -> It
     """Lay `course` out in `root`, with these `pages` of our manual, and use its questions."""
     if not any(course.glob("notebooks/*.ipynb")):
         raise ValueError(f"{course} has no lessons in notebooks/. Start one with `mlevalkit init`.")
-    dropped = dropped_lessons(course)
-    for folder in FOLDERS:
-        shutil.copytree(ROOT / folder, root / folder, ignore=shutil.ignore_patterns("__pycache__"))
-    for file in (*FILES, *(f"docs/{page}.md" for page in pages)):
-        _copy(ROOT / file, root / file)
+    ours, dropped = standard_material(), dropped_lessons(course)
+    manual = (f"docs/{page}.md" for page in pages)
+    for file, path in files_in(ours, *QUESTIONS, *PACKAGING, *manual).items():
+        _copy(path, root / file)
+    _copy(package_files("mlevalkit")[DATA_CREDITS], root / DATA_CREDITS)
     (root / "questions" / DROPPED).write_text("\n".join(dropped), encoding="utf-8")
     names = [
         name
-        for name in files_of(course, root, is_adapted=course != ROOT)
+        for name in files_of(course, root, is_adapted=course != ours)
         if name.parts[0] not in NEVER_THEIRS
+        and not any((course / folder / STAMP).exists() for folder in name.parents[:-1])
         and name.stem not in dropped
         and (solutions or name.parts[0] != "solutions")
-        and not (name.parts[0] == "questions" and (ROOT / name.parent).exists())
+        and not (name.parts[0] == "questions" and (ours / name.parent).exists())
     ]
     for name in names:
         _copy(course / name, root / name)
@@ -55,7 +63,7 @@ def staged(course: Path, root: Path, pages: list[str], *, solutions: bool) -> It
         for lesson in all_lessons():
             path = root / "exercises" / f"{lesson.notebook}.ipynb"
             if lesson.exercises and not (
-                path.exists() or (ROOT / "notebooks" / path.name).exists()
+                path.exists() or (ours / "notebooks" / path.name).exists()
             ):
                 path.parent.mkdir(exist_ok=True)
                 path.write_text(exercise_text(lesson), encoding="utf-8")
@@ -101,7 +109,7 @@ def _code_cells(notebook: Any) -> list[Any]:
 
 def _give_outputs(path: Path) -> None:
     """`init` clears them. Ours are used if the code is ours; else the saved ones, or a new run."""
-    notebook, ours = prose.read(path), ROOT / "notebooks" / path.name
+    notebook, ours = prose.read(path), standard_material() / "notebooks" / path.name
     cells = _code_cells(notebook)
     known = _code_cells(prose.read(ours)) if ours.exists() else []
     if [cell.source for cell in cells] == [cell.source for cell in known]:

@@ -1,17 +1,18 @@
 """The site's audits. Each is worked out now, since a browser has no pandas or scikit-learn."""
 
-import hashlib
 import json
 from dataclasses import asdict
 from html import escape
 from pathlib import Path
 
 from mlevalkit.course import audit
+from mlevalkit.support.writing import write_new
 from mlevalkit_course.audits.answers import AuditResult
 from mlevalkit_course.audits.library import all_flaws, page
 from mlevalkit_course.audits.marking import DECISIONS
+from mlevalkit_course.material import files_in, material, package_files
 from mlevalkit_course.web import for_page
-from mlevalkit_teach.publishing.publishing import ROOT
+from mlevalkit_teach.publishing.publishing import cache_folder
 
 CASES = {4: 4, 6: 4, 8: 12, 11: 8, 20: 36}  # how many keep to what is taught by each lesson
 FIRST_SEED = 1000  # the lessons work through some lower ones
@@ -28,16 +29,14 @@ def _case(seed: int, lesson: int, cache: Path) -> str:
             "call": case.call,
             "key": asdict(key),
         }
-        path.write_text(json.dumps(content), encoding="utf-8")
+        write_new(path, json.dumps(content))
     return path.read_text(encoding="utf-8")
 
 
 def write(static: Path) -> str:
     """Write the cases, and return the HTML that shows them."""
-    sources = sorted([*ROOT.glob("audits/**/*.*"), *ROOT.glob("mlevalkit/course/auditing/*.py")])
-    recipe = b"".join(path.read_bytes() for path in [*sources, Path(__file__)])
-    cache = ROOT / "build" / "audits" / hashlib.sha256(recipe).hexdigest()[:12]
-    cache.mkdir(parents=True, exist_ok=True)
+    sources = files_in(material(), "audits/**/*") | package_files("mlevalkit", "mlevalkit_course")
+    cache = cache_folder("audits", [Path(__file__), *sources.values()], ["numpy", "scikit-learn"])
     (static / "audits").mkdir()
     options, number = [], 0
     for lesson, count in CASES.items():

@@ -11,12 +11,11 @@ from pathlib import Path
 
 from mlevalkit import widgets
 from mlevalkit.widgets.standalone import WEB
-from mlevalkit_course.material import material
+from mlevalkit_course.material import files_in, material, package_files, standard_material
 from mlevalkit_course.notebooks.adapting import unlinked
 from mlevalkit_course.questions.catalogue import all_lessons
 from mlevalkit_course.questions.loading import source_of
 from mlevalkit_teach.publishing import frames, prose, publishing
-from mlevalkit_teach.publishing.publishing import ROOT
 from mlevalkit_teach.site import (
     adapted,
     audits,
@@ -60,7 +59,9 @@ def build(folder: Path, course: Path | None = None, *, solutions: bool = True) -
         return _build(folder)
     with (
         tempfile.TemporaryDirectory() as scratch,
-        adapted.staged(course or ROOT, Path(scratch), FOR_LEARNERS, solutions=solutions),
+        adapted.staged(
+            course or standard_material(), Path(scratch), FOR_LEARNERS, solutions=solutions
+        ),
     ):
         readme = course and course / "README.md"
         opening = source_of(readme) if readme and readme.exists() else "# Evaluating classifiers"
@@ -68,7 +69,7 @@ def build(folder: Path, course: Path | None = None, *, solutions: bool = True) -
 
 
 def _build(folder: Path, own_opening: str = "", solutions: bool = True) -> str:
-    """From `material()`: this repository, or an adapted course, which has its own opening."""
+    """From `material()`: our own course, or an adapted course, which has its own opening."""
     with tempfile.TemporaryDirectory() as scratch:
         sources, static = Path(scratch) / "sources", folder / "_static"
         static.mkdir(parents=True)
@@ -87,7 +88,7 @@ def _build(folder: Path, own_opening: str = "", solutions: bool = True) -> str:
         flags = ["--quiet", "--conf-dir", HERE, "--doctree-dir", scratch]
         command = [sys.executable, "-m", "sphinx", *flags, sources, folder]
         done = subprocess.run(
-            list(map(str, command)), cwd=ROOT, capture_output=True, text=True, errors="replace"
+            list(map(str, command)), cwd=scratch, capture_output=True, text=True, errors="replace"
         )
         problems = done.stderr.replace(f"{sources}{os.sep}", "")
         if done.returncode:
@@ -115,8 +116,8 @@ def _notebooks(folder: str) -> list[Path]:
 
 def _absent() -> list[str]:
     """The standard site's pages for the notebooks that this course lacks."""
-    names = [path.relative_to(ROOT) for path in sorted(ROOT.glob("[ne]*/*.ipynb"))]
-    return [n.with_suffix(".html").as_posix() for n in names if not (material() / n).exists()]
+    names = files_in(standard_material(), "notebooks/*.ipynb", "exercises/*.ipynb")
+    return [name.replace(".ipynb", ".html") for name in names if not (material() / name).exists()]
 
 
 def _own_page(name: str, **parts: object) -> str:
@@ -124,7 +125,7 @@ def _own_page(name: str, **parts: object) -> str:
 
 
 def _home(static: Path, own_opening: str) -> str:
-    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    readme = (material() / "README.md").read_text(encoding="utf-8")
     shared = {
         "wheel": downloads.WHEEL,
         "credits": readme.partition("## Credits and licence")[2].strip(),
@@ -213,11 +214,12 @@ def _relink(text: str, origin: Path, pages: set[Path], sources: Path) -> str:
         target = Path(os.path.normpath(origin.parent / link[0]))
         if inside := sorted(page for page in pages if target in (page, page.parent)):
             return "../" * (len(origin.relative_to(material()).parts) - 1) + _page_name(inside[0])
-        if target.is_file() and target.is_relative_to(material()):
-            copy = sources / target.relative_to(material())
-            copy.parent.mkdir(parents=True, exist_ok=True)
+        name = Path(os.path.relpath(target, material())).as_posix()
+        file = target if target.is_file() else package_files("mlevalkit").get(name)
+        if file and target.is_relative_to(material()):
+            (sources / name).parent.mkdir(parents=True, exist_ok=True)
             heading = b"---\norphan: true\n---\n" if target.suffix == ".md" else b""
-            copy.write_bytes(heading + target.read_bytes())
+            (sources / name).write_bytes(heading + file.read_bytes())
         return link[0]
 
     return LINK.sub(follow, text)

@@ -1,13 +1,16 @@
 """What the site offers to take away: the wheel, and notebooks that can set themselves up."""
 
 import json
+import shutil
+import tempfile
 import zipfile
 from pathlib import Path
 
 from hatchling.builders.wheel import WheelBuilder
 
 from mlevalkit import __version__
-from mlevalkit_course.material import material
+from mlevalkit.support.extensions import PACKAGES
+from mlevalkit_course.material import IN_THE_WHEEL, files_in, material, package_files
 from mlevalkit_course.notebooks.notebook_format import notebook_text
 
 WHEEL = f"mlevalkit-{__version__}-py3-none-any.whl"
@@ -62,7 +65,15 @@ def with_set_up(path: Path) -> str:
 
 
 def write_wheel(folder: Path) -> None:
-    list(WheelBuilder(str(material())).build(directory=str(folder), versions=["standard"]))
+    """Of this very code and the course in use, laid out again as the repository has them."""
+    library, *extensions = PACKAGES
+    files = files_in(material(), *IN_THE_WHEEL) | package_files(library)
+    files |= {f"extensions/{name}": path for name, path in package_files(*extensions).items()}
+    with tempfile.TemporaryDirectory() as root:
+        for name, path in files.items():
+            Path(root, name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, Path(root, name))
+        list(WheelBuilder(root).build(directory=str(folder), versions=["standard"]))
 
 
 def write_downloads(folder: Path, notebooks: list[Path]) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from mlevalkit_teach.publishing.publishing import mathml
+from mlevalkit_course.markdown import mathml
 
 
 def _write(writer: Any, node: nodes.Element) -> None:

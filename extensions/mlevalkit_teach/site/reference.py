@@ -14,14 +14,30 @@ Every name here is reached through ``import mlevalkit as mk``. The examples leav
 and the test suite runs each of them. ``[source]`` opens the code.
 """
 TOPICS = {  # a page, and the modules whose public names it lists
-    "Confusion matrices": ["binary", "multiclass", "means", "undefined"],
-    "Curves and costs": ["curves", "areas", "hulls", "decisions", "base_rates"],
+    "Confusion matrices": ["binary", "multiclass", "means", "undefined", "agreement"],
+    "Curves and costs": [
+        "curves",
+        "areas",
+        "class_ranking",
+        "averaging",
+        "hulls",
+        "decisions",
+        "base_rates",
+    ],
     "Resampling and validation": ["resampling", "validation", "folds", "progress_bar"],
     "Regression": ["regression"],
-    "Intervals and tests": ["intervals", "bootstrap", "delong", "comparisons", "planning"],
+    "Intervals and tests": [
+        "intervals",
+        "bootstrap",
+        "delong",
+        "comparisons",
+        "differences",
+        "planning",
+    ],
     "Calibration": ["calibration"],
-    "Your own predictions": ["files", "reporting"],
-    "Exercises": ["course"],
+    "Generated text": ["generation", "judges"],
+    "Your own predictions": ["mlevalkit_review"],
+    "Exercises": ["mlevalkit_course"],
 }
 BASES_LEFT_OUT = "object, tuple, BaseException, BaseEstimator, _MetadataRequester, ReprHTMLMixin"
 
@@ -49,8 +65,8 @@ def pages() -> dict[str, str]:
 
 
 def _topic(thing: Any) -> str:
-    parts = thing.__module__.split(".")
-    module = parts[2] if parts[1] == "measures" else parts[1]
+    package, *inside = thing.__module__.split(".")
+    module = inside[-1] if package == "mlevalkit" else package
     return next((topic for topic, modules in TOPICS.items() if module in modules), "Other names")
 
 

@@ -14,22 +14,21 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from mlevalkit_course.material import files_for_checking
-from mlevalkit_teach.publishing.publishing import ROOT
+from mlevalkit_course.material import files_for_checking, package_files
+from mlevalkit_teach.publishing.publishing import cache_folder
 
 HERE = Path(__file__).parent
-CACHE = ROOT / "build" / "runtime"
 NPM = ["pyodide@314.0.8", "codemirror@5.65.20"]
-PIP = "numpy==2.6.0rc1 --python-version 3.14 --platform pyemscripten_2026_0_wasm32"
+PIP = "numpy==2.6.0 --python-version 3.14 --platform pyemscripten_2026_0_wasm32"
 CHECKSUMS = {
     "pyodide-*.tgz": "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb",
     "codemirror-*.tgz": "0ef6484ea4f71c28c6b3dd146349e79786762fc4b42e5b33befea6201c7fa6c8",
-    "numpy-*.whl": "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8",
+    "numpy-*.whl": "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc",
 }
 FROM_PYODIDE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"]
 FROM_EDITOR = ["lib/codemirror.js", "lib/codemirror.css", "mode/python/python.js", "LICENSE"]
 LIBRARIES = ["markdown_it", "mdurl"]
-NOT_FOR_THE_BROWSER = ("classroom", "cli", "files", "material", "plots", "reporting", "widgets")
+NOT_FOR_THE_BROWSER = ("mlevalkit/plots/", "mlevalkit/widgets/")
 NOTICE = """Pyodide is under the Mozilla Public License 2.0, with its source at
 https://github.com/pyodide/pyodide. It contains Python, under the PSF License.
 The licences of numpy, markdown-it-py and mdurl are in libraries.zip. LICENSE is CodeMirror's.
@@ -43,15 +42,8 @@ class Unavailable(Exception):
 def write_runtime(folder: Path) -> str:
     """Write everything that `worker.js` and the editor load, and return its fingerprint."""
     shutil.copytree(_third_party(), folder)
-    package = ROOT / "mlevalkit"
-    files = files_for_checking() | {
-        path.relative_to(ROOT).as_posix(): path
-        for pattern in ("*.py", "*.csv", "CREDITS.md")
-        for path in sorted(package.rglob(pattern))
-        if path.relative_to(package).parts[0] not in NOT_FOR_THE_BROWSER
-    }
-    contents = {Path(name): path.read_bytes() for name, path in files.items()}
-    _zip(folder / "course.zip", iter(contents.items()))
+    contents = course_files()
+    _zip(folder / "course.zip", ((Path(name), content) for name, content in contents.items()))
     _compile(folder, "course")
     for module in folder.glob("*.mjs"):  # stock nginx sends these as a type that browsers refuse
         code = module.read_bytes().replace(b"pyodide.asm.mjs", b"pyodide.asm.js")
@@ -60,13 +52,22 @@ def write_runtime(folder: Path) -> str:
     return hashlib.sha256(b"".join(contents.values())).hexdigest()[:12]
 
 
+def course_files() -> dict[str, bytes]:
+    """What the browser's Python gets of ours."""
+    files = package_files("mlevalkit", "mlevalkit_course") | files_for_checking()
+    return {
+        name: path.read_bytes()
+        for name, path in files.items()
+        if not name.startswith(NOT_FOR_THE_BROWSER)
+    }
+
+
 def _third_party() -> Path:
-    recipe = b"".join((HERE / name).read_bytes() for name in ("runtime.py", "compile.mjs"))
-    cached = CACHE / hashlib.sha256(recipe).hexdigest()[:12]
+    cached = cache_folder("runtime", [Path(__file__), HERE / "compile.mjs"], ["markdown-it-py"])
     if cached.exists():
         return cached
-    CACHE.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
+    cached.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=cached.parent) as scratch:
         pyodide, editor, numpy = _download(Path(scratch))
         made = Path(scratch) / "made"
         made.mkdir()

@@ -12,7 +12,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from mlevalkit_course.markdown import parser
+from mlevalkit_course.markdown import mathml, parser
 from mlevalkit_teach.publishing import prose, publishing
 
 WIDEST_BESIDE_TEXT = 1.35  # width over height: a squarer figure shares the slide side by side
@@ -24,7 +24,7 @@ _markdown = parser().use(
     dollarmath_plugin,
     allow_digits=False,
     double_inline=True,
-    renderer=lambda latex, options: publishing.mathml(latex, options["display_mode"]),
+    renderer=lambda latex, options: mathml(latex, options["display_mode"]),
 )
 
 

@@ -4,41 +4,40 @@ import copy
 import json
 import re
 import tomllib
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
+from mlevalkit_course.material import standard_material
 from mlevalkit_course.questions.catalogue import lesson_of
+from mlevalkit_course.settings import Setting, read_settings
 from mlevalkit_teach.publishing import prose
-from mlevalkit_teach.publishing.publishing import ROOT
 from mlevalkit_teach.slides.outline import read_cells
 from mlevalkit_teach.slides.votes import options_for
 
 FORMAT_VERSION = 1
 OPENING = "Opening"  # stands for a lesson's title and first question
 RELEASED_LENGTH = 40  # of each opening in released_openings.json
-KINDS = {
-    int: "a whole number",
-    str: "a quoted text",
-    bool: "true or false",
-    list: "a list of texts",
+PLAN_SETTINGS = {"title": Setting(object, '"ROC curves"'), "part": Setting(object, "[]", None)}
+PART_SETTINGS = {
+    "minutes": Setting(int, "5"),
+    "lesson": Setting(int, "2", 0),
+    "section": Setting(str, '"By hand"', ""),
+    "vote": Setting(str, '"02.1"', ""),
+    "optional": Setting(bool, "true", False),
+    "code": Setting(bool, "true", False),
+    "leave_out": Setting(list, '["Counts grow"]', ()),
+    "until": Setting(str, '"Plot TPR"', ""),
+    "room": Setting(str, '"Calls the rows."', ""),
+    "handout": Setting(str, '"Fill in the table."', ""),
+    "grid": Setting(list, '["FPR", "TPR"]', ()),
 }
 
 
-@dataclass(frozen=True)
-class Part:
-    minutes: int
-    lesson: int = 0
-    section: str = ""
-    vote: str = ""
-    optional: bool = False
-    code: bool = False
-    leave_out: list[str] = field(default_factory=list)
-    until: str = ""
-    room: str = ""
-    handout: str = ""
-    grid: list[str] = field(default_factory=list)
+class Part(SimpleNamespace):
+    """Some minutes of a lecture, with an attribute for each of `PART_SETTINGS`."""
 
     @property
     def is_retired(self) -> bool:
@@ -104,35 +103,24 @@ class Plan:
 def read_plan(path: Path) -> Plan:
     try:
         content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (OSError, UnicodeError, tomllib.TOMLDecodeError) as error:
+        names = content.keys() & {"format_version", *PLAN_SETTINGS}  # a plan may note others
+        settings = read_settings({n: content[n] for n in names}, PLAN_SETTINGS, FORMAT_VERSION)
+    except (OSError, ValueError) as error:
         raise ValueError(f"{path} cannot be read as a plan: {error}") from None
-    if content.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
-        raise ValueError(f"{path} is in a later format than {FORMAT_VERSION}. Upgrade mlevalkit.")
-    entries = content.get("part")
-    are_parts = isinstance(entries, list) and {type(entry) for entry in entries} == {dict}
-    if not are_parts or not content.get("title"):
-        raise ValueError(f"{path} needs a title, and one [[part]] or more.")
-    parts = [_part(path, number, entry) for number, entry in enumerate(content["part"], start=1)]
+    entries = settings["part"]
+    if not isinstance(entries, list) or {type(entry) for entry in entries} != {dict}:
+        raise ValueError(f"{path} needs one [[part]] or more.")
+    parts = [_part(path, number, entry) for number, entry in enumerate(entries, start=1)]
     for part in (part for part in parts if part.is_retired):
         print(f"{path}: lesson {part.lesson} no longer has {part.section!r}, so it is left out.")
-    return Plan(path.stem, str(content["title"]), [p for p in parts if not p.is_retired])
+    return Plan(path.stem, str(settings["title"]), [p for p in parts if not p.is_retired])
 
 
 def _part(path: Path, number: int, entry: dict[str, Any]) -> Part:
-    example = vars(Part(minutes=0))
     try:
-        for name, value in entry.items():
-            if name not in example:
-                raise ValueError(
-                    f"{name} is not one of {', '.join(each.name for each in fields(Part))}"
-                )
-            if type(value) is not type(example[name]):
-                raise ValueError(f"{name} must be {KINDS[type(example[name])]}, not {value!r}")
-            if isinstance(value, list) and not all(isinstance(each, str) for each in value):
-                raise ValueError(f"{name} must be {KINDS[list]}, not {value!r}")
-        if entry.get("minutes", 0) < 1 or bool(entry.get("vote")) == bool(entry.get("section")):
+        part = Part(**read_settings(entry, PART_SETTINGS))
+        if part.minutes < 1 or bool(part.vote) == bool(part.section):
             raise ValueError("give minutes, and either a vote or a lesson and section")
-        part = Part(**entry)
         if len(part.grid) not in (0, 2):
             raise ValueError("grid must name two axes: across, then up")
         if part.section:
@@ -150,7 +138,7 @@ def _opening(cell: Any) -> str:
 
 @cache
 def _released_openings() -> dict[str, dict[str, str]]:
-    """By lesson and cell id. Instructors' plans quote these words, however a lesson is reworded."""
+    """By lesson and id, the cells that were reworded or cut. Instructors' plans quote them."""
     path = Path(__file__).with_name("released_openings.json")
     return dict(json.loads(path.read_text(encoding="utf-8")))
 
@@ -162,7 +150,7 @@ def _renamed(lesson: int) -> dict[str, str]:
 
 
 def _sections(lesson: int) -> dict[str, list[Any]]:
-    path = ROOT / "notebooks" / f"{lesson_of(lesson).notebook}.ipynb"
+    path = standard_material() / "notebooks" / f"{lesson_of(lesson).notebook}.ipynb"
     sections: dict[str, list[Any]] = {OPENING: []}
     cells = sections[OPENING]
     for cell in read_cells(path):

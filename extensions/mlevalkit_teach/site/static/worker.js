@@ -1,4 +1,4 @@
-// Runs the course's own Python, off the page's thread. It holds no state: see course/study/web.py.
+// Runs the course's own Python, off the page's thread. It holds no state: see mlevalkit_course/web.py.
 const runtime = new URL("runtime/", import.meta.url).href;
 const tell = (step, share) => postMessage({ step, share });
 

@@ -8,8 +8,6 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from mlevalkit_teach.publishing import frames, prose, publishing
 from mlevalkit_teach.site import notebooks
-from mlevalkit_teach.slides import plans
-from mlevalkit_teach.slides.decks import LECTURES
 from mlevalkit_teach.slides.outline import Outline, read_cells
 
 MARKUP_OR_WORD = re.compile(
@@ -88,12 +86,3 @@ def test_an_instruction_to_ask_once_is_not_repeated_over_the_answer():
     asking, answering = Outline([new_markdown_cell(text)], str).slides
     assert "Guess." in asking.blocks[0]
     assert answering.blocks[0] == '<div class="asked"><p>How many?</p></div>'
-
-
-@pytest.mark.parametrize("path", [*LECTURES, publishing.ROOT / "tests/tools/frozen/plan_1.toml"])
-def test_a_plan_picks_the_same_cells_when_they_open_with_other_words(path, monkeypatch):
-    parts = [part for part in plans.read_plan(path).parts if part.leave_out or part.until]
-    before = [[cell.id for cell in part.cells()] for part in parts]
-    monkeypatch.setattr(plans, "_opening", lambda cell: "Other words")
-    assert before
-    assert [[cell.id for cell in part.cells()] for part in parts] == before

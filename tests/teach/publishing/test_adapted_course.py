@@ -21,9 +21,9 @@ from mlevalkit_course.questions.loading import parse_question
 from mlevalkit_course.questions.question import pose, right_answer
 from mlevalkit_teach.cli import main
 from mlevalkit_teach.publishing import frames
-from mlevalkit_teach.publishing.publishing import ROOT
 from mlevalkit_teach.site import adapted, audits, building
 from tests.browser.test_site import dead_links
+from tests.course.helpers import ROOT
 from tools.checks import browsing
 
 KEPT = ("00", "01", "04", "05")
@@ -173,9 +173,9 @@ def test_no_download_holds_a_solution(built):
                 contents = {name: archive.read(name) for name in archive.namelist()}
         names += contents
         assert not [name for name, text in contents.items() if any(s in text for s in secrets)]
-    assert "mlevalkit/material/questions/50_triage/50.1.md" in names
+    assert "mlevalkit_course/material/questions/50_triage/50.1.md" in names
     assert not [name for name in names if "solutions/" in name]
-    assert "mlevalkit/material/data/ward.txt" in names
+    assert "mlevalkit_course/material/data/ward.txt" in names
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Plans, votes and handouts, before a browser sees them."""
 
+import json
 import re
 from fractions import Fraction
 
@@ -8,12 +9,14 @@ from bs4 import BeautifulSoup
 
 from mlevalkit.course import question
 from mlevalkit_course.questions.catalogue import find
-from mlevalkit_teach.publishing.publishing import ROOT
+from mlevalkit_teach.slides import plans
 from mlevalkit_teach.slides.decks import LECTURES
 from mlevalkit_teach.slides.lecturing import handout_tasks, homework, lecture_slides
 from mlevalkit_teach.slides.plans import read_plan
 from mlevalkit_teach.slides.votes import options_for, vote_slides
+from tests.course.helpers import ROOT
 
+FROZEN = ROOT / "tests/teach/publishing/frozen"
 PLANS = [read_plan(path) for path in LECTURES]
 VOTES = [part.vote for plan in PLANS for part in plan.parts if part.vote]
 
@@ -43,12 +46,13 @@ def test_the_guides_plan_makes_a_long_deck_and_a_short_one(tmp_path):
     ("part", "message"),
     [
         ('minutes = 5\nlesson = 4\nsection = "Predicted"', "It has: Opening; Predict; By hand"),
-        ('minutes = "5"\nvote = "04.1"', "minutes must be"),
-        ('minutes = 5\nvote = "04.1"\nsecton = "x"', "secton is not one of"),
-        ('vote = "04.1"', "give minutes"),
-        ('minutes = -5\nvote = "04.1"', "give minutes"),
+        ('minutes = "5"\nvote = "04.1"', "`minutes` is .* a whole number"),
+        ('minutes = 5\nvote = "04.1"\nsecton = "x"', "`secton` is not a setting"),
+        ('vote = "04.1"', "`minutes` is missing"),
+        ('minutes = -5\nvote = "04.1"', "from 0 up"),
+        ('minutes = 0\nvote = "04.1"', "give minutes"),
         ('minutes = 5\nvote = "04.1"\ngrid = ["Recall"]', "two axes"),
-        ('minutes = 5\nvote = "04.1"\nleave_out = [3]', "a list of texts"),
+        ('minutes = 5\nvote = "04.1"\nleave_out = [3]', "`leave_out` is 3"),
         ('minutes = 5\nvote = "04.99"', "04.99"),
         ('minutes = 5\nvote = "04.4"', "takes code"),
         ('minutes = 5\nlesson = 4\nsection = "Predict"\nuntil = "Zebra"', "starts with 'Zebra'"),
@@ -60,7 +64,7 @@ def test_a_mistake_in_a_plan_is_named_with_its_part(tmp_path, part, message):
 
 
 def test_a_plan_in_the_first_format_still_opens_and_a_later_one_is_refused(tmp_path):
-    frozen = ROOT / "tests/tools/frozen/plan_1.toml"
+    frozen = FROZEN / "plan_1.toml"
     plan = read_plan(frozen)
     assert (plan.minutes, plan.shortened().minutes) == (19, 16)
     assert handout_tasks(plan)[0].grid == ["FPR", "TPR"]
@@ -116,3 +120,32 @@ def test_a_stored_plan_survives_a_renamed_section_and_a_cut_one(tmp_path, capsys
     assert first.cells()[0].source.startswith("### Sampling error in a threshold")
     assert last.cells()
     assert "no longer has 'Several labels for one case'" in capsys.readouterr().out
+
+
+def test_a_plan_may_note_what_it_likes_above_its_parts(tmp_path):
+    plan = plan_from(tmp_path, 'title = 2027\nby = "Us"\n[[part]]\nminutes = 5\nvote = "04.1"')
+    assert (plan.title, plan.minutes) == ("2027", 5)
+
+
+def test_every_released_opening_still_finds_its_cell_or_is_known_to_be_cut():
+    """If this fails, add the cell's old opening to slides/released_openings.json."""
+    for lesson, openings in json.loads((FROZEN / "openings.json").read_bytes()).items():
+        sections = plans._sections(int(lesson)).values()
+        now = {(cell.id, plans._opening(cell)) for cells in sections for cell in cells}
+        kept = plans._released_openings().get(lesson, {})
+        for name, words in openings.items():
+            is_same = any(each == name and text.startswith(words) for each, text in now)
+            assert is_same or kept.get(name) == words, (lesson, name, words)
+
+
+def test_a_plan_that_quotes_a_reworded_cell_leaves_that_cell_out():
+    tried = 0
+    for lesson, openings in plans._released_openings().items():
+        for section, cells in plans._sections(int(lesson)).items():
+            for cell in (each for each in cells if each.id in openings):
+                part = plans.Part(lesson=int(lesson), section=section)
+                places = part._places(cells, openings[cell.id])
+                is_shared = any(plans._opening(c).startswith(openings[cell.id]) for c in cells)
+                assert is_shared or cells.index(cell) in places
+                tried += not is_shared
+    assert tried > 10
