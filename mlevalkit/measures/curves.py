@@ -124,8 +124,9 @@ class RocCurve(Curve):
         return joint_hull({"": self})
 
     def precision_recall(self) -> PrecisionRecallCurve:
-        """The precision-recall curve of the same scores."""
-        precision, recall = self.tp[1:] / (self.tp[1:] + self.fp[1:]), self.tpr[1:]
+        """The precision-recall curve: the same running counts, read another way."""
+        tp, fp = self.tp[1:], self.fp[1:]  # flagging nobody has no precision
+        precision, recall = tp / (tp + fp), tp / tp[-1]
         counts = self.scores, self.tp, self.fp
         return PrecisionRecallCurve(*counts, self.thresholds[1:], precision, recall)
 
@@ -196,9 +197,4 @@ def precision_recall(
     >>> precision_recall([1, 0, 0, 1], [0.9, 0.6, 0.6, 0.1]).recall.tolist()
     [0.5, 0.5, 1.0]
     """
-    counts = roc(y_true, y_score, positive, weights)  # the same running counts, read another way
-    tp, fp = counts.tp[1:], counts.fp[1:]  # flagging nobody has no precision
-    precision, recall = tp / (tp + fp), tp / tp[-1]
-    return PrecisionRecallCurve(
-        counts.scores, counts.tp, counts.fp, counts.thresholds[1:], precision, recall
-    )
+    return roc(y_true, y_score, positive, weights).precision_recall()

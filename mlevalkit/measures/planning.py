@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_left
+from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -50,12 +51,16 @@ def comparison_size(
             "gains only on the cases where the two differ, so the gain cannot be the larger number."
         )
 
+    # The normal approximation spares a slow search where that could only fail.
+    z = z_value(level) + NormalDist().inv_cdf(power)
+    is_hopeless = z * math.sqrt(disagreement) > gain * math.sqrt(2 * MOST_CASES)
+
     # Double the number of cases until the power is reached. Then search below that number.
     def has_power(cases: int) -> bool:
         return mcnemar_power(cases, gain, disagreement, level) >= power
 
     enough = 1
-    while not has_power(enough):
+    while is_hopeless or not has_power(enough):
         if (enough := 2 * enough) > MOST_CASES:
             raise ValueError(f"A gain of {gain:g} needs over a billion cases. Choose a larger one.")
     return bisect_left(range(enough), True, lo=enough // 2, key=has_power)

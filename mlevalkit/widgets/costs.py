@@ -15,7 +15,7 @@ from mlevalkit.plots.curves import line_through
 from mlevalkit.plots.style import COLOURS, GUIDE
 from mlevalkit.support.formats import amount, percent
 from mlevalkit.widgets.base import Explorer, Slider
-from mlevalkit.widgets.parts import along, curve_or_example, moving_dot, moving_line, names_apart
+from mlevalkit.widgets.parts import along, curve_or_example, moving_dot, moving_line, number_labels
 
 PRICES = [(20, 1), (10, 1), (5, 1), (2, 1), (1, 1), (1, 2), (1, 5), (1, 10), (1, 20)]
 PREVALENCES = [0.01, 0.1, 0.3, 0.5, 0.7, 0.9]
@@ -43,7 +43,7 @@ class Costs(Explorer):
         self.stops = sorted({*self.even, *along(curve, STEPS)})
         prevalences = sorted({*PREVALENCES, curve.prevalence})
         self.names = self._names(self.stops)
-        shares = dict(zip(prevalences, names_apart(prevalences, 1, percent), strict=True))
+        shares = dict(zip(prevalences, number_labels(prevalences, 1, percent), strict=True))
         start = self.stops[len(self.stops) // 10]
         super().__init__(
             Slider("point", "threshold", self.stops, start, self.names.__getitem__),
@@ -54,7 +54,7 @@ class Costs(Explorer):
     def _names(self, points: list[int]) -> dict[int, str]:
         """The threshold of each of these points of the curve, written so that no two look alike."""
         flagging = sorted(set(points) - {0})
-        names = names_apart(self.curve.scores[np.subtract(flagging, 1)].tolist(), 3)
+        names = number_labels(self.curve.scores[np.subtract(flagging, 1)].tolist(), 3)
         return {0: "nobody" if "inf" in names else "inf", **dict(zip(flagging, names, strict=True))}
 
     def draw(self, figure: Figure) -> Sequence[Artist]:

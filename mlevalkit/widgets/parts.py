@@ -32,7 +32,9 @@ def moving_dot(ax: Axes, **look: Any) -> Line2D:
     return moving_line(ax, **{**POINT, **look})
 
 
-def names_apart(values: Sequence[Any], digits: int, form: Callable[..., str] = amount) -> list[str]:
+def number_labels(
+    values: Sequence[Any], digits: int, form: Callable[..., str] = amount
+) -> list[str]:
     """Each of these distinct numbers, with `digits` digits or as many more as tell them apart."""
     for more in range(digits, 18):
         names = [str(value) if math.isinf(value) else form(value, more) for value in values]

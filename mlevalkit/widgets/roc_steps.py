@@ -17,7 +17,7 @@ from mlevalkit.plots.curves import roc_axes
 from mlevalkit.plots.style import COLOURS
 from mlevalkit.support.formats import amount
 from mlevalkit.widgets.base import Explorer, Slider
-from mlevalkit.widgets.parts import curve_or_example, moving_dot, moving_line, names_apart
+from mlevalkit.widgets.parts import curve_or_example, moving_dot, moving_line, number_labels
 
 MOST_SCORES = 14
 
@@ -40,7 +40,7 @@ class RocSteps(Explorer):
                 f"There are {steps} distinct scores, and the table has room for {MOST_SCORES}. "
                 "Use mk.widgets.Threshold for larger data."
             )
-        self.names = names_apart(self.curve.scores.tolist(), 4)
+        self.names = number_labels(self.curve.scores.tolist(), 4)
         super().__init__(Slider("step", "scores flagged", range(steps + 1), 0))
 
     def draw(self, figure: Figure) -> Sequence[Artist]:

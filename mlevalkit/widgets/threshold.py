@@ -27,7 +27,7 @@ from mlevalkit.widgets.parts import (
     curve_or_example,
     moving_dot,
     moving_line,
-    names_apart,
+    number_labels,
 )
 
 STOPS = 101
@@ -50,7 +50,7 @@ class Threshold(Explorer):
         self.is_ranked = not stops
         self.stops = stops or _ranked_stops(self.curve)
         self.names = dict(
-            zip(self.stops, names_apart(self.stops, 4 if self.is_ranked else 10), strict=True)
+            zip(self.stops, number_labels(self.stops, 4 if self.is_ranked else 10), strict=True)
         )
         self.right_edge = len(self.curve.scores) - 0.5 if self.is_ranked else self.stops[-1]
         start = self.stops[len(self.stops) // 2]
@@ -72,7 +72,7 @@ class Threshold(Explorer):
         if self.is_ranked and threshold not in self.stops:
             self.curve.at(threshold)  # refuses what is no number
             self.stops = sorted([*self.stops, threshold])
-            self.names = dict(zip(self.stops, names_apart(self.stops, 4), strict=True))
+            self.names = dict(zip(self.stops, number_labels(self.stops, 4), strict=True))
             self.controls["threshold"].options = [(self._name(stop), stop) for stop in self.stops]
         super().set(**values)
 
@@ -83,7 +83,7 @@ class Threshold(Explorer):
             room = min(8, 70 // max(map(len, self.names.values())))
             rising = self.curve.scores[::-1]
             ticks = np.unique(np.linspace(0, len(rising) - 1, room).astype(int))
-            ax.set_xticks(ticks, names_apart(rising[ticks].tolist(), 4))
+            ax.set_xticks(ticks, number_labels(rising[ticks].tolist(), 4))
         else:
             score_histogram(self.curve, ax, bins=40)
         spacing = ", spaced by rank" if self.is_ranked else ""

@@ -9,21 +9,37 @@ import numpy as np
 import pandas as pd
 
 from mlevalkit.measures.areas import auroc
+from mlevalkit.measures.binary import Confusion, confusion
 from mlevalkit.support.inputs import Array
 from mlevalkit_course.audits.worlds import World
 from mlevalkit_course.questions.code import Names
 
 BLOCKS = 40  # for the jackknife
 
+
+def _cells(y: Array, said: Array) -> Confusion:
+    return confusion(y == 1, said == 1)
+
+
+def _accuracy(y: Array, said: Array) -> float:
+    """A row with no prediction counts as wrong."""
+    return _cells(y, np.where(np.isnan(said), 1 - y, said)).accuracy
+
+
+def _balanced(cm: Confusion) -> float:
+    """`cm.balanced_accuracy` can differ in its last bit, which would move issued keys' rounding."""
+    return (cm.tpr + 1 - cm.fpr) / 2
+
+
 # Each takes the truth, the probabilities, the predictions (nan for none) and the present rule's.
 FIGURES: dict[str, Callable[[Array, Array, Array, Array], Any]] = {
-    "accuracy": lambda y, p, said, old: np.mean(said == y),
-    "balanced": lambda y, p, said, old: (np.mean(said[y == 1]) + 1 - np.mean(said[y == 0])) / 2,
-    "precision": lambda y, p, said, old: np.mean(y[said == 1]),
-    "recall": lambda y, p, said, old: np.mean(said[y == 1]),
+    "accuracy": lambda y, p, said, old: _accuracy(y, said),
+    "balanced": lambda y, p, said, old: _balanced(_cells(y, said)),
+    "precision": lambda y, p, said, old: _cells(y, said).precision,
+    "recall": lambda y, p, said, old: _cells(y, said).recall,
     "auroc": lambda y, p, said, old: auroc(y.astype(int), p),
     "top": lambda y, p, said, old: np.mean(y[np.argsort(-p, kind="stable")[: len(y) // 10]]),
-    "gain": lambda y, p, said, old: np.mean(said == y) - np.mean(old == y),
+    "gain": lambda y, p, said, old: _accuracy(y, said) - _accuracy(y, old),
 }
 
 

@@ -20,7 +20,7 @@ from mlevalkit.support.inputs import Array
 from mlevalkit_review.files.predictions import Predictions
 from mlevalkit_review.reporting.estimates import Estimate
 from mlevalkit_review.reporting.findings import Finding
-from mlevalkit_review.reporting.layout import Entry, PageTable, Section
+from mlevalkit_review.reporting.layout import Entry, Section, Table
 from mlevalkit_review.reporting.storing import INLINE, UNSTORED
 from mlevalkit_review.reporting.wording import short
 
@@ -217,7 +217,7 @@ def comparison_section(pairs: Sequence[PairedModels], at: str = "") -> Iterator[
             f"{1 - first.level:.2g} to be significant (Bonferroni's correction). The confidence "
             "intervals are wider too."
         )
-    table = PageTable(["Against", "Difference", "Test"], [_row(pair) for pair in pairs])
+    table = Table(["Against", "Difference", "Test"], [_row(pair) for pair in pairs])
     if at:
         yield Section("decisions", f"Do the decisions{at} differ?", "10", text, [table])
     else:

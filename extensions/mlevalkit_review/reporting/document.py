@@ -174,7 +174,7 @@ class Report:
             .get_template(template)
             .render(
                 data=self._data,
-                class_names=wording.told_apart(self._data.classes or (), 24),
+                class_names=wording.short_names(self._data.classes or (), 24),
                 headline=self.headline,
                 columns_used=self.columns_used,
                 subjects=self._evaluation.subjects,

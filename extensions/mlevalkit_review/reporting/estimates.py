@@ -147,9 +147,7 @@ def confusion_estimates(cm: Confusion, cells: CellsBySubject | None = None) -> E
         return estimates_of(cm, f1=f1_interval(cm))
     shares = [measure for measure in cm.MEASURES.headlines() if measure.denominator]
     intervals = {m.attribute: cells.share(m.numerator, m.denominator) for m in shares}
-    j = cells.share("TP", "TP + FP + FN")  # as in f1_interval
-    f1 = replace(j, estimate=cm.f1, low=2 * j.low / (1 + j.low), high=2 * j.high / (1 + j.high))
-    return estimates_of(cm, **intervals, f1=f1)
+    return estimates_of(cm, **intervals, f1=f1_interval(cm, cells.share("TP", "TP + FP + FN")))
 
 
 def bootstrapped(

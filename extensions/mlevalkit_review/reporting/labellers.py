@@ -11,7 +11,7 @@ from mlevalkit.measures.regression import RegressionErrors
 from mlevalkit.measures.subjects import among
 from mlevalkit.support.inputs import Array
 from mlevalkit_review.reporting.estimates import Estimate, Estimates, mean_of, share_of
-from mlevalkit_review.reporting.layout import Entry, PageTable, Section
+from mlevalkit_review.reporting.layout import Entry, Section, Table
 from mlevalkit_review.reporting.storing import INLINE
 from mlevalkit_review.reporting.tasks.base import ModelT, Task
 from mlevalkit_review.reporting.wording import short
@@ -87,5 +87,5 @@ def labellers_section(found: Labellers | None, task: Task[ModelT]) -> Iterator[S
     )
     if task.data.task == "binary":
         text += " A model's labels come from its scores and the threshold above, if it has one."
-    table = PageTable(["Between", *names, f"{names[0]} minus the labellers'"], rows)
+    table = Table(["Between", *names, f"{names[0]} minus the labellers'"], rows)
     yield Section("labellers", "Agreement with the labellers", "14", text, [table])

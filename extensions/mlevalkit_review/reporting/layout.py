@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 from mlevalkit.measures.binary import Confusion
 from mlevalkit_review.reporting.estimates import Estimate, Estimates
-from mlevalkit_review.reporting.wording import told_apart
+from mlevalkit_review.reporting.wording import short_names
 
 # A few words under a measure's name. One that has none here shows its formula.
 GLOSSES = {
@@ -44,7 +44,7 @@ class Entry(NamedTuple):
 
 
 @dataclass(frozen=True)
-class PageTable:
+class Table:
     """Each row starts with its own heading."""
 
     header: Sequence[str]
@@ -52,7 +52,7 @@ class PageTable:
     caption: str = ""
 
 
-class PageMatrix(NamedTuple):
+class Matrix(NamedTuple):
     caption: str
     cells: Confusion
 
@@ -63,11 +63,11 @@ class Section:
     title: str
     lesson: str
     text: str
-    tables: Sequence[PageTable] = ()
-    matrices: Sequence[PageMatrix] = ()
+    tables: Sequence[Table] = ()
+    matrices: Sequence[Matrix] = ()
 
 
-def measures_table(models: Mapping[str, Estimates]) -> PageTable:
+def measures_table(models: Mapping[str, Estimates]) -> Table:
     """A row for each measure, and a column for each model."""
     rows = [
         [
@@ -76,4 +76,4 @@ def measures_table(models: Mapping[str, Estimates]) -> PageTable:
         ]
         for name, first in next(iter(models.values())).items()
     ]
-    return PageTable(["Measure", *told_apart(list(models), 60)], rows)
+    return Table(["Measure", *short_names(list(models), 60)], rows)

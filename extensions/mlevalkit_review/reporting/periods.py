@@ -14,7 +14,7 @@ from mlevalkit_review.reporting.figures import Picture
 from mlevalkit_review.reporting.layout import Section
 from mlevalkit_review.reporting.slices import Slice, measure_slice, slice_tables
 from mlevalkit_review.reporting.tasks.base import ModelT, Task
-from mlevalkit_review.reporting.wording import short, told_apart
+from mlevalkit_review.reporting.wording import short, short_names
 
 MOST_PERIODS = 24
 FEWEST_BANDS, MOST_BANDS, ROWS_PER_BAND = 6, 12, 100
@@ -76,7 +76,7 @@ def period_section(task: Task[ModelT], periods: Sequence[Slice]) -> Iterator[Sec
 def period_pictures(models: Sequence[ModelT], periods: Sequence[Slice]) -> Iterator[Picture]:
     if len(periods) < 2:
         return
-    names, first = told_apart([model.name for model in models], 20), periods[0].models[0]
+    names, first = short_names([model.name for model in models], 20), periods[0].models[0]
     measure, last = first.headline.measure, periods[-1].models[0]
     lines = {
         name: np.array(

@@ -13,7 +13,7 @@ from mlevalkit.support.inputs import Array
 from mlevalkit_review.reporting.comparisons import SIGNIFICANCE
 from mlevalkit_review.reporting.estimates import Estimate
 from mlevalkit_review.reporting.findings import FEWEST_CASES, Finding
-from mlevalkit_review.reporting.layout import Entry, PageTable
+from mlevalkit_review.reporting.layout import Entry, Table
 from mlevalkit_review.reporting.storing import UNSTORED
 from mlevalkit_review.reporting.tasks.base import ModelT, SliceResult, Task
 from mlevalkit_review.reporting.wording import short, written
@@ -63,14 +63,14 @@ def measure_slice(
     return Slice(name, kind, len(truth), task.positives(truth), tuple(measured), left_out)
 
 
-def slice_tables(heading: str, slices: Sequence[Slice]) -> Iterator[PageTable]:
+def slice_tables(heading: str, slices: Sequence[Slice]) -> Iterator[Table]:
     for at, first in enumerate(slices[0].models):
         header = [each.measure.name.replace("Average", "Avg.") for each in first.columns]
         rows = [
             [Entry(short(part.name), part.size), *map(Entry.of, part.models[at].columns)]
             for part in slices
         ]
-        yield PageTable([heading, *header], rows, short(first.name))
+        yield Table([heading, *header], rows, short(first.name))
 
 
 def weak_slices(

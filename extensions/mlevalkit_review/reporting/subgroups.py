@@ -15,11 +15,11 @@ from mlevalkit.support.inputs import Array
 from mlevalkit_review.reporting.comparisons import SIGNIFICANCE
 from mlevalkit_review.reporting.estimates import Estimate, Estimates
 from mlevalkit_review.reporting.figures import Picture
-from mlevalkit_review.reporting.layout import Entry, PageTable, Section
+from mlevalkit_review.reporting.layout import Entry, Section, Table
 from mlevalkit_review.reporting.slices import Slice, measure_slice, slice_tables
 from mlevalkit_review.reporting.storing import INLINE
 from mlevalkit_review.reporting.tasks.base import ModelT, Task
-from mlevalkit_review.reporting.wording import short, told_apart
+from mlevalkit_review.reporting.wording import short, short_names
 
 MOST_SUBGROUPS = 20
 NO_INTERVAL = ("average_precision", "macro_recall", "r2")
@@ -112,7 +112,7 @@ def subgroup_sections(
         return
     header = [by, *(each.measure.name for each in gaps[0].measures.values())]
     tables = [
-        PageTable(header, [_row(gap) for gap in gaps if gap.model == model], short(model))
+        Table(header, [_row(gap) for gap in gaps if gap.model == model], short(model))
         for model in task.data.scores
     ]
     text = (
@@ -142,7 +142,7 @@ def subgroup_pictures(
     found = [(group.name, group.models[0].headline) for group in subgroups]
     if len(found) < 2:
         return
-    names, measure = told_apart([name for name, _ in found], 16), found[0][1].measure
+    names, measure = short_names([name for name, _ in found], 16), found[0][1].measure
 
     def draw(ax: Axes) -> None:
         rows = {name: each.interval for name, (_, each) in zip(names, found, strict=True)}

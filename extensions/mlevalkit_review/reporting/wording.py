@@ -36,10 +36,10 @@ def from_to(measure: Measure, low: float, high: float) -> str:
     return "" if math.isnan(low) else f"{written(measure, low)} to {written(measure, high)}"
 
 
-def told_apart(names: Sequence[object], most: int) -> list[str]:
+def short_names(names: Sequence[object], most: int) -> list[str]:
     """Short forms of `names`, no two of them alike.
 
-    >>> told_apart(["forest_of_100_trees_tuned", "forest_of_500_trees_tuned"], 12)
+    >>> short_names(["forest_of_100_trees_tuned", "forest_of_500_trees_tuned"], 12)
     ['…of_100…', '…of_500…']
     """
     texts = [str(name) for name in names]

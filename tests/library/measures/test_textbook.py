@@ -4,27 +4,38 @@ import ast
 import inspect
 import re
 import textwrap
-from pkgutil import resolve_name
 
 import pytest
 
 import mlevalkit as mk
-from mlevalkit import plots
-from tools.checks import interface
+from mlevalkit import datasets, plots, widgets
 
-CALLABLE = {
-    name: resolve_name(name)
-    for name, arguments in interface.public_names().items()
-    if arguments is not None
-}
+
+def public_callables():
+    """By name: the library's functions and classes in an `__all__`, and those classes' methods."""
+    found = {}
+    for module in (mk, datasets, plots, widgets):
+        for name in vars(module).keys() & module.__all__:
+            value = found[f"{module.__name__}.{name}"] = getattr(module, name)
+            for member in dir(value) if inspect.isclass(value) else []:
+                if not member.startswith("_"):
+                    found[f"{module.__name__}.{name}.{member}"] = getattr(value, member)
+    return {
+        name: value
+        for name, value in found.items()
+        if callable(value)
+        and value is not mk.UndefinedMeasureWarning
+        and (getattr(value, "__module__", None) or "").startswith("mlevalkit.")
+    }
+
+
+CALLABLE = public_callables()
 
 
 def test_no_public_signature_is_over_300_characters():
     lengths = {name: len(str(inspect.signature(value))) for name, value in CALLABLE.items()}
     assert lengths["mlevalkit.roc"] > 50
-    too_long = {name.split(".")[-1] for name, length in lengths.items() if length > 300}
-    # These are no measures, and name each of the report's flags so that Shift+Tab lists them.
-    assert too_long == {"Predictions", "report"}
+    assert [name for name, length in lengths.items() if length > 300] == []
 
 
 def test_each_measures_docstring_names_every_argument():

@@ -1,8 +1,11 @@
 """What all widgets promise."""
 
 import base64
+import importlib
 import itertools
 import re
+import subprocess
+import sys
 from xml.etree import ElementTree
 
 import pytest
@@ -53,3 +56,23 @@ def test_sliders_can_be_set_from_code():
     assert "TPR 5/5" in steps._layer.value
     with pytest.raises(ValueError, match="no stop at 11"):
         steps.set(step=11)
+
+
+def test_the_moves_that_a_browser_makes_give_their_readouts(explorer):
+    module = type(explorer).__module__.rpartition(".")[2]
+    start = dict(explorer.values)
+    for name, steps, words in importlib.import_module(f"{__package__}.test_{module}").moves():
+        assert words not in explorer.readout
+        explorer.controls[name].index += steps
+        assert words in explorer.readout
+    explorer.set(**start)
+
+
+def test_touching_a_widget_loads_none_of_the_extensions():
+    code = (
+        "import sys, mlevalkit as mk; view = mk.widgets.FourCells(); "
+        "view._repr_mimebundle_(); view.set(fp=0); print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "mlevalkit.widgets.four_cells" in loaded
+    assert [name for name in loaded if name.startswith("mlevalkit_")] == []

@@ -1,5 +1,16 @@
-"""Means: what it must show as a browser moves it."""
+"""Means: what it must show as a browser moves it, and what it draws."""
+
+import pytest
+
+from mlevalkit import widgets
 
 
 def moves():
     return [("precision", -5, "arithmetic 0.500, geometric 0.300, harmonic 0.180")]
+
+
+def test_each_bar_is_as_long_as_its_mean():
+    view = widgets.Means()
+    view.frame(precision=0.1, recall=0.9, beta=2)
+    lengths = [bar.get_width() for bar in view.bars.bars]
+    assert lengths == pytest.approx([0.1, 0.9, 0.5, 0.3, 0.18, 5 * 0.09 / (4 * 0.1 + 0.9)])

@@ -21,3 +21,11 @@ def tsh_model_with_weight(weight):
 
 def moves():
     return [("remedy", 2, "Weights × 3:"), ("boost", 1, tsh_model_with_weight(5))]
+
+
+def test_the_bars_agree_with_a_model_that_scikit_learn_weights():
+    view = mk.widgets.Remedies()
+    view.controls["remedy"].index += 2
+    view.set(boost=8)
+    recall, precision = (bar.get_width() for bar in view.bars.bars[:2])
+    assert f"recall {recall:.2f}, precision {precision:.2f}" == tsh_model_with_weight(8)

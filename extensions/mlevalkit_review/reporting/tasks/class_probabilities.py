@@ -18,10 +18,10 @@ from mlevalkit.support.formats import decimals
 from mlevalkit.support.inputs import Array
 from mlevalkit_review.reporting.estimates import Estimate, Estimates, mean_of, share_of
 from mlevalkit_review.reporting.figures import Picture
-from mlevalkit_review.reporting.layout import Entry, PageTable, Section, measures_table
+from mlevalkit_review.reporting.layout import Entry, Section, Table, measures_table
 from mlevalkit_review.reporting.storing import INLINE, UNSTORED
 from mlevalkit_review.reporting.tasks.two_classes.ranking import areas_on_rows, thinned
-from mlevalkit_review.reporting.wording import short, told_apart
+from mlevalkit_review.reporting.wording import short, short_names
 
 MOST_NAMED, MOST_CURVES, MOST_LISTED = 4, 20, 50
 TOP_K = {
@@ -103,7 +103,7 @@ class ClassProbabilities:
         present = [each for each in self.classes if each.curve]
         return sorted(present, key=lambda each: each.measures["auroc"].estimate)
 
-    def table(self, model: str) -> PageTable:
+    def table(self, model: str) -> Table:
         classes, caption = list(self.classes), f"{short(model)}: each class against the rest"
         if len(classes) > MOST_LISTED:
             caption += f"; the {MOST_LISTED} weakest of {len(classes):,}, with all in the JSON"
@@ -113,7 +113,7 @@ class ClassProbabilities:
             [Entry(short(each.label), f"n = {each.n:,}"), *map(Entry.of, each.measures.values())]
             for each in classes
         ]
-        return PageTable(header, rows, caption)
+        return Table(header, rows, caption)
 
 
 def probabilities_section(models: Mapping[str, ClassProbabilities], shares: Array) -> Section:
@@ -131,7 +131,7 @@ def probabilities_section(models: Mapping[str, ClassProbabilities], shares: Arra
 
 def _draw(classes: list[AgainstTheRest], ax: Axes) -> None:
     roc_axes(ax)
-    names = told_apart([each.label for each in classes[:MOST_NAMED]], 14)
+    names = short_names([each.label for each in classes[:MOST_NAMED]], 14)
     for at, each in enumerate(classes):
         assert each.curve  # the class occurs
         if at < MOST_NAMED:

@@ -32,7 +32,7 @@ from mlevalkit_review.reporting.findings import (
     too_few,
     too_perfect,
 )
-from mlevalkit_review.reporting.layout import Entry, PageTable, Section, measures_table
+from mlevalkit_review.reporting.layout import Entry, Section, Table, measures_table
 from mlevalkit_review.reporting.settings import Settings
 from mlevalkit_review.reporting.storing import INLINE, UNSTORED
 from mlevalkit_review.reporting.tasks.base import MeasuredModel, SliceResult, Task, rule_by_rule
@@ -44,7 +44,7 @@ from mlevalkit_review.reporting.tasks.two_classes.probabilities import (
     CalibrationCheck,
     confidence_section,
 )
-from mlevalkit_review.reporting.wording import majority_sentence, short, told_apart
+from mlevalkit_review.reporting.wording import majority_sentence, short, short_names
 
 MOST_CLASSES_LISTED = 50
 MOST_CLASSES_DRAWN = 20
@@ -214,7 +214,7 @@ class ManyClassesTask(Task[ManyClassesModel]):
             )
 
 
-def _class_table(model: ManyClassesModel) -> PageTable:
+def _class_table(model: ManyClassesModel) -> Table:
     classes, caption = list(model.classes), short(model.name)
     if len(classes) > MOST_CLASSES_LISTED:
         caption += f": the {MOST_CLASSES_LISTED} largest of {len(classes):,}; all are in the JSON"
@@ -224,10 +224,10 @@ def _class_table(model: ManyClassesModel) -> PageTable:
         [Entry(short(each.label), f"n = {each.n:,}"), *map(Entry.of, each.measures.values())]
         for each in classes
     ]
-    return PageTable(header, rows, caption)
+    return Table(header, rows, caption)
 
 
 def _draw(cm: MulticlassConfusion, ax: Axes) -> None:
-    replace(cm, labels=tuple(told_apart(cm.labels, 14))).plot(ax)
+    replace(cm, labels=tuple(short_names(cm.labels, 14))).plot(ax)
     for text in ax.texts:
         text.set_fontsize(min(13, 48 / len(text.get_text())))

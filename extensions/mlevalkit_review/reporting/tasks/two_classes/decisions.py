@@ -3,20 +3,18 @@
 Predicted labels are such decisions already, and scores become them at a threshold.
 """
 
-import math
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from mlevalkit.measures.base_rates import precision_at
 from mlevalkit.measures.binary import Confusion, confusion
 from mlevalkit.measures.calibration import brier_score
 from mlevalkit.measures.decisions import expected_cost, prices
-from mlevalkit.measures.f1_interval import precision_interval_at
+from mlevalkit.measures.f1_interval import EACH_RATE, precision_interval_at
 from mlevalkit.measures.intervals import Interval, wilson_interval
 from mlevalkit.measures.subjects import Subjects
 from mlevalkit.support.formats import amount, every_digit, percent
@@ -36,7 +34,7 @@ from mlevalkit_review.reporting.findings import (
     no_better_than_majority,
     too_few,
 )
-from mlevalkit_review.reporting.layout import Entry, PageMatrix, PageTable, Section, measures_table
+from mlevalkit_review.reporting.layout import Entry, Matrix, Section, Table, measures_table
 from mlevalkit_review.reporting.storing import INLINE, UNSTORED
 from mlevalkit_review.reporting.tasks.base import ModelT, Task
 from mlevalkit_review.reporting.wording import majority_sentence, share, short
@@ -257,7 +255,7 @@ class TwoClassTask(Task[ModelT]):
             [Entry("Flag nobody", "no model"), Entry(amount(costs.cost_flag_nobody))],
             [Entry("Flag everybody", "no model"), Entry(amount(costs.cost_flag_everybody))],
         ]
-        table = PageTable(["Policy and threshold", "Cost per case"], [*no_model, *rows])
+        table = Table(["Policy and threshold", "Cost per case"], [*no_model, *rows])
         yield Section("cost", "Cost", "03", text, [table])
 
     def in_use_section(self, decided: Sequence[Decisions]) -> Iterator[Section]:
@@ -274,25 +272,19 @@ class TwoClassTask(Task[ModelT]):
             "This is the share of flagged cases that are positive, at the prevalence that you "
             "expect. It assumes that recall and specificity stay as they are above."
         )
-        yield Section("in-use", "Precision in use", "04", text, [PageTable(header, rows)])
+        yield Section("in-use", "Precision in use", "04", text, [Table(header, rows)])
 
 
 def _precision_in_use(prevalence: float, cm: Confusion, cells: CellsBySubject | None) -> Interval:
-    found = precision_interval_at(prevalence, cm)
     if not cells:
-        return found
-    tpr, fpr = cells.share("TP", "TP + FN", 0.975), cells.share("FP", "FP + TN", 0.975)
-    if math.isnan(found.estimate + tpr.low + fpr.low):
-        return replace(found, low=math.nan, high=math.nan)
-    low, high = (
-        precision_at(prevalence, *rates) for rates in [(tpr.low, fpr.high), (tpr.high, fpr.low)]
-    )
-    return replace(found, low=low, high=high, method=f"{found.method}, by subject")
+        return precision_interval_at(prevalence, cm)
+    rates = cells.share("TP", "TP + FN", EACH_RATE), cells.share("FP", "FP + TN", EACH_RATE)
+    return precision_interval_at(prevalence, cm, rates)
 
 
 def matrix_section(decided: Sequence[Decisions], title: str, text: str) -> Section:
     table = measures_table({made.model: made.measures for made in decided})
-    matrices = [PageMatrix(short(made.model), made.cells) for made in decided]
+    matrices = [Matrix(short(made.model), made.cells) for made in decided]
     return Section("matrix", title, "01", text, [table], matrices)
 
 

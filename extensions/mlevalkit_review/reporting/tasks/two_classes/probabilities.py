@@ -15,9 +15,9 @@ from mlevalkit.support.inputs import Array
 from mlevalkit_review.files.cells import counted
 from mlevalkit_review.reporting.figures import Picture
 from mlevalkit_review.reporting.findings import Finding
-from mlevalkit_review.reporting.layout import Entry, PageTable, Section
+from mlevalkit_review.reporting.layout import Entry, Section, Table
 from mlevalkit_review.reporting.storing import UNSTORED
-from mlevalkit_review.reporting.wording import share, short, told_apart
+from mlevalkit_review.reporting.wording import share, short, short_names
 
 CALIBRATION_P = 0.01
 CALIBRATION_GAP = 0.03  # or a quarter of the rarer class's share, if that is less
@@ -106,7 +106,7 @@ def confidence_section(checks: Mapping[str, CalibrationCheck]) -> Section:
         "that probability into up to ten bins."
     )
     rows = [[Entry(short(name)), Entry(decimals(check.error))] for name, check in checks.items()]
-    table = PageTable(["Model", "Mean gap from the diagonal"], rows)
+    table = Table(["Model", "Mean gap from the diagonal"], rows)
     return Section("calibration", "Calibration", "11", text, [table])
 
 
@@ -125,7 +125,7 @@ def calibration_section(checks: Mapping[str, CalibrationCheck], no_model_brier: 
         "is checked at the prevalence of these data. The cases are split by score into up to ten "
         "bins. Lower is better in each row."
     )
-    table = PageTable(
-        ["Measure", *told_apart(list(checks), 60)], list(zip(headings, *columns, strict=True))
+    table = Table(
+        ["Measure", *short_names(list(checks), 60)], list(zip(headings, *columns, strict=True))
     )
     return Section("calibration", "Calibration", "11", text, [table])

@@ -29,7 +29,7 @@ from mlevalkit_review.reporting.figures import Picture
 from mlevalkit_review.reporting.findings import Finding
 from mlevalkit_review.reporting.storing import INLINE, UNSTORED
 from mlevalkit_review.reporting.tasks.two_classes.decisions import CHANCE_BAND, IF_INVERTED
-from mlevalkit_review.reporting.wording import short, told_apart
+from mlevalkit_review.reporting.wording import short, short_names
 
 FEWEST_TO_BOOTSTRAP = 10  # cases of each class
 CURVE_STEPS = 1000  # along each axis: finer than a pixel
@@ -157,7 +157,7 @@ def curve_pictures(checks: Mapping[str, RankingCheck]) -> Iterator[Picture]:
     curves = {model: thinned(check.curve) for model, check in checks.items()}
 
     def draw(area: str, ax: Axes) -> None:
-        for name, (model, curve) in zip(told_apart(list(curves), 18), curves.items(), strict=True):
+        for name, (model, curve) in zip(short_names(list(curves), 18), curves.items(), strict=True):
             label = f"{name} ({checks[model].measures[area].text})"
             (curve if area == "auroc" else curve.precision_recall()).plot(ax, label=label)
 
