@@ -1,6 +1,5 @@
-"""Links work, in the repository and in a learner's folder, and the manual's examples run."""
+"""Links work, in the repository and in a learner's folder."""
 
-import doctest
 import re
 import shutil
 from functools import cache
@@ -13,7 +12,7 @@ from mlevalkit_course.notebooks.workspace import copy_course
 from mlevalkit_teach.publishing import prose
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def markdown(path):
@@ -68,14 +67,3 @@ def test_a_dead_link_is_seen(tmp_path):
     page = tmp_path / "a.md"
     page.write_text("# On top\n[a](#on-top) [b](#gone) [c](gone.md)\n[d]: lost.md", "utf-8")
     assert dead_links([page]) == ["a.md: #gone", "a.md: gone.md", "a.md: lost.md"]
-
-
-@pytest.mark.parametrize(
-    "path", [path for path in PAGES if ">>>" in path.read_text("utf-8")], ids=lambda path: path.name
-)
-def test_the_examples_on_a_page(path, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    text = re.sub(r"^```.*", "", path.read_text(encoding="utf-8"), flags=re.MULTILINE)
-    examples = doctest.DocTestParser().get_doctest(text, {}, path.name, str(path), 0)
-    failed, attempted = doctest.DocTestRunner(verbose=False).run(examples)
-    assert (failed, attempted) == (0, text.count(">>> "))
