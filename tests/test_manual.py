@@ -20,7 +20,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 FOLDERS = ("notebooks", "exercises", "solutions", "tests/course/frozen")
 NOTEBOOKS = [path for folder in FOLDERS for path in sorted((ROOT / folder).rglob("*.ipynb"))]
-NOT_OURS = {"--no-deps"}  # pip's
+TOOLS_FLAGS = {"--lowest", "--python", "--update-numbers"}  # of maintainers' scripts
 
 
 def text_of(path):
@@ -52,7 +52,7 @@ def broken_commands(text):
                 broken.append(found[1])
     for code in inline_code(text):
         first, *rest = code.removeprefix("mlevalkit ").split() or [""]
-        used = {word for word in (first, *rest) if re.match("--[a-z]", word)} - NOT_OURS
+        used = {word for word in (first, *rest) if re.match("--[a-z]", word)} - TOOLS_FLAGS
         if code.startswith("mlevalkit ") or first in flags:
             is_known = first in flags and used <= flags[first]
         else:
@@ -113,7 +113,16 @@ def test_a_pages_commands_and_flags_parse(path):
 
 def test_every_name_that_is_shown_resolves():
     names = {name for path in (*PAGES, *NOTEBOOKS) for name in shown_names(text_of(path))}
-    assert {"mlevalkit.widgets.Upload", "mlevalkit.course.use_variant"} <= names
+    assert {"mlevalkit.widgets.Upload", "mlevalkit.course.check"} <= names
+    assert missing(names) == []
+
+
+def test_the_functions_promised_to_issued_notebooks_resolve():
+    promise = re.search(
+        r"functions that it calls stay:[^.]*", text_of(ROOT / "docs/grading-formats.md")
+    )
+    names = {f"mlevalkit.course.{name}" for name in inline_code(promise[0])}
+    assert "mlevalkit.course.use_variant" in names
     assert missing(names) == []
 
 
