@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from mlevalkit_course.material import INSTRUCTORS_PAGES
+from mlevalkit_course.material import IN_THE_WHEEL
 from mlevalkit_course.notebooks.workspace import copy_course
 from mlevalkit_teach.publishing import prose
 
@@ -52,9 +52,12 @@ def test_links_in_a_learners_folder(tmp_path, solutions):
 
 
 def test_links_between_the_wheels_pages(tmp_path):
-    copy_course(tmp_path)
-    pages = [path for name in INSTRUCTORS_PAGES for path in ROOT.glob(name)]
-    assert dead_links([Path(shutil.copy(path, tmp_path / "docs")) for path in pages]) == []
+    for path in (path for pattern in IN_THE_WHEEL for path in ROOT.glob(pattern)):
+        copy = tmp_path / path.relative_to(ROOT)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(path, copy)
+    shutil.copytree(ROOT / "mlevalkit/datasets", tmp_path / "mlevalkit/datasets")
+    assert dead_links(tmp_path / page.relative_to(ROOT) for page in PAGES) == []
 
 
 def test_a_learners_folder_names_no_maintainers_tool(tmp_path):
