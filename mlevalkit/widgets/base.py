@@ -69,9 +69,20 @@ class Explorer:
                 artist.set(in_layout=False, visible=False)
             self.figure.draw_without_rendering()
             self.figure.set_layout_engine("none")  # both layers must agree on where the axes are
-            self.background = png(self.figure, dpi=2 * SHOWN_PIXELS_PER_INCH)
         for artist in self.moving:
             artist.set_visible(True)
+
+    @cached_property
+    def background(self) -> bytes:
+        """All that does not move, as a PNG."""
+        shown = [artist for artist in self.moving if artist.get_visible()]
+        for artist in shown:
+            artist.set_visible(False)
+        with styled():
+            image = png(self.figure, dpi=2 * SHOWN_PIXELS_PER_INCH)
+        for artist in shown:
+            artist.set_visible(True)
+        return image
 
     def draw(self, figure: Figure) -> Sequence[Artist]:
         """Draw everything, and return the artists that `move` changes."""
