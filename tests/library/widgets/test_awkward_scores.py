@@ -21,6 +21,7 @@ def test_a_users_awkward_scores(kind, scores):
     slider = view.sliders[0]
     first, last = (view.frame(**{slider.name: slider.values[end]}) for end in (0, -1))
     assert first.readout != last.readout
+    assert view.background.startswith(b"\x89PNG")
 
 
 SPREAD = np.random.default_rng(0).random(200)
@@ -46,6 +47,7 @@ def test_every_stop_is_a_different_decision_with_a_different_name(kind, scores):
     assert len(set(names)) == len(set(map(decide, stops))) == len(stops) > 40
     view.set(**{view.sliders[0].name: stops[7]})
     assert f"Threshold {names[7]}" in view.readout
+    assert view.background.startswith(b"\x89PNG")
 
 
 def test_a_round_threshold_can_be_set_where_the_stops_follow_the_ranking():

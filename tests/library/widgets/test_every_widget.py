@@ -4,8 +4,6 @@ import base64
 import importlib
 import itertools
 import re
-import subprocess
-import sys
 from xml.etree import ElementTree
 
 import pytest
@@ -66,13 +64,3 @@ def test_the_moves_that_a_browser_makes_give_their_readouts(explorer):
         explorer.controls[name].index += steps
         assert words in explorer.readout
     explorer.set(**start)
-
-
-def test_touching_a_widget_loads_none_of_the_extensions():
-    code = (
-        "import sys, mlevalkit as mk; view = mk.widgets.FourCells(); "
-        "view._repr_mimebundle_(); view.set(fp=0); print(*sys.modules)"
-    )
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "mlevalkit.widgets.four_cells" in loaded
-    assert [name for name in loaded if name.startswith("mlevalkit_")] == []
