@@ -16,9 +16,10 @@ from scipy import stats
 from scipy.special import ndtr, ndtri
 
 import mlevalkit as mk
-from mlevalkit.measures import f1_interval, intervals, significance
+from mlevalkit.measures import intervals
 from mlevalkit.measures.subjects import Subjects
 from mlevalkit.support.inputs import Array
+from mlevalkit_review.reporting import f1_interval, significance
 
 SIZES, NEGATIVES, RESAMPLES = (10, 20, 40, 100, 1000), 200, 400
 Outcome = tuple[Any, float]

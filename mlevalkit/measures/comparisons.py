@@ -13,7 +13,6 @@ from mlevalkit.measures.delong import pairs_in_order, variance_of_mean
 from mlevalkit.measures.intervals import tail, z_value
 from mlevalkit.measures.labels import distinct, listing, refuse_scores
 from mlevalkit.measures.ranking import scored_cases
-from mlevalkit.measures.significance import PairedTTest
 from mlevalkit.support.inputs import columns, finite, number
 from mlevalkit.support.result import Result
 from mlevalkit.support.undefined import no_value, warn
@@ -39,6 +38,17 @@ class McNemarTest(Result):
     difference: float
     only_a: int
     only_b: int
+    p_value: float
+
+
+@dataclass(frozen=True, repr=False)
+class PairedTTest(Result):
+    """The mean over cases of A minus B, with its confidence interval and the two-sided t-test."""
+
+    difference: float
+    low: float
+    high: float
+    t: float
     p_value: float
 
 

@@ -13,7 +13,6 @@ from mlevalkit.measures.comparisons import mcnemar
 from mlevalkit.measures.definitions import Measure
 from mlevalkit.measures.intervals import paired_interval, z_value
 from mlevalkit.measures.planning import MOST_CASES, comparison_size
-from mlevalkit.measures.significance import bonferroni
 from mlevalkit.measures.subjects import Linear, Subjects, among, linear_mean
 from mlevalkit.support.formats import p_equals
 from mlevalkit.support.inputs import Array
@@ -21,6 +20,7 @@ from mlevalkit_review.files.predictions import Predictions
 from mlevalkit_review.reporting.estimates import Estimate
 from mlevalkit_review.reporting.findings import Finding
 from mlevalkit_review.reporting.layout import Entry, Section, Table
+from mlevalkit_review.reporting.significance import bonferroni
 from mlevalkit_review.reporting.storing import INLINE, UNSTORED
 from mlevalkit_review.reporting.wording import short
 

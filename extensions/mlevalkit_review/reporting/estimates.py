@@ -10,14 +10,14 @@ import numpy as np
 from mlevalkit.measures.binary import Confusion
 from mlevalkit.measures.bootstrap import bootstrap_interval
 from mlevalkit.measures.definitions import Measure
-from mlevalkit.measures.f1_interval import f1_interval
 from mlevalkit.measures.intervals import Interval, counts_interval
 from mlevalkit.measures.multiclass import MulticlassConfusion
 from mlevalkit.measures.regression import RegressionErrors
-from mlevalkit.measures.significance import mean_interval
 from mlevalkit.measures.subjects import Subjects, linear_mean
 from mlevalkit.support.formats import percent
 from mlevalkit.support.inputs import Array
+from mlevalkit_review.reporting.f1_interval import f1_interval
+from mlevalkit_review.reporting.significance import mean_interval
 from mlevalkit_review.reporting.storing import UNSTORED
 from mlevalkit_review.reporting.wording import from_to, written
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from mlevalkit.measures.intervals import z_value
-from mlevalkit.measures.significance import bonferroni
 from mlevalkit.measures.subjects import among
 from mlevalkit.support.inputs import Array
 from mlevalkit_review.reporting.comparisons import SIGNIFICANCE
 from mlevalkit_review.reporting.estimates import Estimate
 from mlevalkit_review.reporting.findings import FEWEST_CASES, Finding
 from mlevalkit_review.reporting.layout import Entry, Table
+from mlevalkit_review.reporting.significance import bonferroni
 from mlevalkit_review.reporting.storing import UNSTORED
 from mlevalkit_review.reporting.tasks.base import ModelT, SliceResult, Task
 from mlevalkit_review.reporting.wording import short, written

@@ -8,11 +8,6 @@ import numpy as np
 
 from mlevalkit.measures.intervals import Interval
 from mlevalkit.measures.regression import RegressionErrors, regression_errors
-from mlevalkit.measures.significance import (
-    mae_interval,
-    paired_t_test,
-    rmse_interval,
-)
 from mlevalkit.measures.subjects import Subjects, linear_mean
 from mlevalkit.support.formats import amount
 from mlevalkit.support.inputs import Array
@@ -35,6 +30,11 @@ from mlevalkit_review.reporting.findings import (
     too_perfect,
 )
 from mlevalkit_review.reporting.layout import Section, measures_table
+from mlevalkit_review.reporting.significance import (
+    mae_interval,
+    paired_t_test,
+    rmse_interval,
+)
 from mlevalkit_review.reporting.storing import INLINE, UNSTORED
 from mlevalkit_review.reporting.tasks.base import MeasuredModel, SliceResult, Task, rule_by_rule
 from mlevalkit_review.reporting.wording import short

@@ -14,7 +14,6 @@ import numpy as np
 from mlevalkit.measures.binary import Confusion, confusion
 from mlevalkit.measures.calibration import brier_score
 from mlevalkit.measures.decisions import expected_cost, prices
-from mlevalkit.measures.f1_interval import EACH_RATE, precision_interval_at
 from mlevalkit.measures.intervals import Interval, wilson_interval
 from mlevalkit.measures.subjects import Subjects
 from mlevalkit.support.formats import amount, every_digit, percent
@@ -28,6 +27,7 @@ from mlevalkit_review.reporting.estimates import (
     Estimates,
     confusion_estimates,
 )
+from mlevalkit_review.reporting.f1_interval import EACH_RATE, precision_interval_at
 from mlevalkit_review.reporting.findings import (
     FEWEST_CASES,
     Finding,

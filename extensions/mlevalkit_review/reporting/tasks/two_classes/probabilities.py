@@ -8,7 +8,6 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from mlevalkit.measures.calibration import Reliability, brier_score, log_loss, reliability
-from mlevalkit.measures.significance import g_test
 from mlevalkit.measures.subjects import Subjects, linear_mean
 from mlevalkit.support.formats import amount, decimals, p_equals
 from mlevalkit.support.inputs import Array
@@ -16,6 +15,7 @@ from mlevalkit_review.files.cells import counted
 from mlevalkit_review.reporting.figures import Picture
 from mlevalkit_review.reporting.findings import Finding
 from mlevalkit_review.reporting.layout import Entry, Section, Table
+from mlevalkit_review.reporting.significance import g_test
 from mlevalkit_review.reporting.storing import UNSTORED
 from mlevalkit_review.reporting.wording import share, short, short_names
 

@@ -7,8 +7,8 @@ import pytest
 from scipy import stats
 
 import mlevalkit as mk
-from mlevalkit.measures.f1_interval import f1_interval, precision_interval_at
-from mlevalkit.measures.significance import (
+from mlevalkit_review.reporting.f1_interval import f1_interval, precision_interval_at
+from mlevalkit_review.reporting.significance import (
     g_test,
     mae_interval,
     mean_interval,

@@ -9,22 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlevalkit.measures.calibration import Reliability
+from mlevalkit.measures.comparisons import PairedTTest
 from mlevalkit.measures.intervals import Interval, t_value
 from mlevalkit.measures.regression import RegressionErrors
 from mlevalkit.support.inputs import Array, column, columns, finite
 from mlevalkit.support.result import Result
 from mlevalkit.support.undefined import no_value
-
-
-@dataclass(frozen=True, repr=False)
-class PairedTTest(Result):
-    """The mean over cases of A minus B, with its confidence interval and the two-sided t-test."""
-
-    difference: float
-    low: float
-    high: float
-    t: float
-    p_value: float
 
 
 @dataclass(frozen=True, repr=False)
