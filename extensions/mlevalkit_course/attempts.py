@@ -8,14 +8,13 @@ from functools import lru_cache
 from pathlib import Path
 
 from mlevalkit_course.kernel_state import state
-from mlevalkit_course.questions.judging import Verdict
-from mlevalkit_course.questions.kinds import Exercise
+from mlevalkit_course.questions import Question, Verdict
 
 FORMAT_VERSION = 2
 KEYS_IN_VERSION = {1: 5, 2: 9}
 FILE_NAME = "mlevalkit-record.jsonl"
 SETTING = "MLEVALKIT_RECORD"  # a folder, or "off"
-AUDIT_MARK = b'"audit":'  # in a line that auditing/history.py reads
+AUDIT_MARK = b'"audit":'  # in a line that audits/history.py reads
 COURSE_MARKER = "notebooks/00_start_here.ipynb"
 
 
@@ -76,20 +75,20 @@ def record_folder() -> Path | None:
 
 
 def note_attempt(
-    exercise: Exercise, variant: int, verdict: Verdict, kind: str = "answer", quiz: str = ""
+    question: Question, verdict: Verdict, kind: str = "answer", quiz: str = ""
 ) -> None:
     """Add an attempt, unless it repeats one, as running a cell again does.
 
     If it cannot be saved, it still counts for as long as the kernel lives.
     """
-    marked = verdict.correct, verdict.slip or "", kind, bool(exercise.rubric), verdict.cause
-    attempt = Attempt(timestamp(), exercise.id, int(variant), *marked, quiz)
-    if exercise.is_ours and not any(map(attempt.repeats, read_attempts()[0])):
+    marked = verdict.correct, verdict.slip or "", kind, bool(question.rubric), verdict.cause
+    attempt = Attempt(timestamp(), question.id, int(question.variant), *marked, quiz)
+    if question.is_in_bank and not any(map(attempt.repeats, read_attempts()[0])):
         add_line(attempt.line)
 
 
-def note_reason(exercise: Exercise, variant: int) -> None:
-    note_attempt(exercise, variant, Verdict(False, ""), "reason")
+def note_reason(question: Question) -> None:
+    note_attempt(question, Verdict("blank", ""), "reason")
 
 
 def add_line(line: str) -> None:

@@ -69,3 +69,15 @@ def as_markdown(message: str) -> str:
 
 def _entity(found: re.Match[str]) -> str:
     return f"&#{ord(found[0])};"
+
+
+def paragraphs(*parts: str) -> str:
+    return "\n\n".join(filter(None, parts))
+
+
+def fenced(code: str) -> str:
+    return code and f"```python\n{code}\n```"
+
+
+def option_list(options: dict[str, str]) -> str:
+    return "\n".join(f"- **({letter})** {text}" for letter, text in options.items())

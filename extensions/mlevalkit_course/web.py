@@ -1,6 +1,6 @@
-"""A sitting on a web page. The page's Python runs in a worker, and remembers nothing.
+"""Practice, a quiz or a question on a web page. The page's Python runs in a worker, and remembers nothing.
 
-Each request brings the sitting and the record with it, so a worker that is stopped in an endless
+Each request brings the activity and the record with it, so a worker that is stopped in an endless
 loop, or a page that is reloaded, loses neither.
 """
 
@@ -18,12 +18,12 @@ from mlevalkit_course.audits.history import note_audit
 from mlevalkit_course.audits.marking import AuditKey, read_review
 from mlevalkit_course.kernel_state import state
 from mlevalkit_course.markdown import as_html
-from mlevalkit_course.questions.question import question
-from mlevalkit_course.study.practice import Attempting, Practice
+from mlevalkit_course.questions import find
+from mlevalkit_course.study.activity import Activity
+from mlevalkit_course.study.practice import Practice, SingleQuestion
 from mlevalkit_course.study.progress import record
 from mlevalkit_course.study.quizzing import Quiz
 from mlevalkit_course.study.screens import Screen
-from mlevalkit_course.study.sitting import Sitting
 
 _NOTEBOOK_LINK = re.compile(r"\]\((\.\./\w+/\w+)\.ipynb(?:#([^)]*))?\)")
 
@@ -57,8 +57,8 @@ def screen_for_page(screen: Screen) -> dict[str, Any]:
 def handle(request_text: str) -> str:
     """Answer one request, in JSON.
 
-    It has the `record` so far, a sitting to `start` or a `saved` one, and an `action` on it.
-    The reply has the `screen`, the sitting as `saved` now, and the lines `added` to the record.
+    It has the `record` so far, an activity to `start` or a `saved` one, and an `action` on it.
+    The reply has the `screen`, the activity as `saved` now, and the lines `added` to the record.
     """
     request = json.loads(request_text)
     os.environ[SETTING] = "off"
@@ -82,16 +82,16 @@ def _reply_to(request: dict[str, Any]) -> dict[str, Any]:
         note_audit(start["call"], result)
         return {"screen": screen_for_page(Screen(result._repr_markdown_()))}
     saved = request.get("saved")
-    sitting: Sitting = pickle.loads(base64.b64decode(saved)) if saved else _started(start)
+    activity: Activity = pickle.loads(base64.b64decode(saved)) if saved else _started(start)
     if action := request.get("action"):
-        sitting.act(action, request.get("typed", ""), request.get("reason", ""))
-    screen = screen_for_page(sitting.screen())
-    return {"screen": screen, "saved": base64.b64encode(pickle.dumps(sitting)).decode()}
+        activity.act(action, request.get("typed", ""), request.get("reason", ""))
+    screen = screen_for_page(activity.screen())
+    return {"screen": screen, "saved": base64.b64encode(pickle.dumps(activity)).decode()}
 
 
-def _started(start: dict[str, Any]) -> Sitting:
+def _started(start: dict[str, Any]) -> Activity:
     if start["kind"] == "question":
-        return Attempting(question(start["id"], variant=0))
+        return SingleQuestion(find(start["id"]))
     if start["kind"] == "practice":
         return Practice(start.get("id"), start.get("lesson"))
     return Quiz(start.get("lessons"), start["size"])

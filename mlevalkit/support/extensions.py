@@ -7,12 +7,11 @@ PACKAGES = ("mlevalkit", "mlevalkit_course", "mlevalkit_review", "mlevalkit_teac
 _NAMES_IN = {
     "mlevalkit_course.audits.answers": "AuditResult",
     "mlevalkit_course.audits.cases": "AuditCase assigned_audit audit flaws",
-    "mlevalkit_course.notebooks.checking": "check given hint reason require use_variant",
+    "mlevalkit_course.notebooks.checking": "check given hint question questions reason require",
     "mlevalkit_course.notebooks.coursework": (
-        "own_rows show show_question student use_assignment use_questions"
+        "own_rows show show_question student use_assignment use_questions use_variant"
     ),
-    "mlevalkit_course.questions.question": "Question question questions",
-    "mlevalkit_course.questions.verdict": "Verdict",
+    "mlevalkit_course.questions": "Question Verdict",
     "mlevalkit_course.study.practice": "practise",
     "mlevalkit_course.study.progress": "record",
     "mlevalkit_course.study.quizzing": "quiz",

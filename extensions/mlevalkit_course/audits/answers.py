@@ -6,8 +6,7 @@ from html import escape
 
 from mlevalkit_course.audits.library import all_flaws, page
 from mlevalkit_course.audits.marking import WEIGHTS, AuditKey, Review, accused, marks_for
-from mlevalkit_course.questions.question import fenced, paragraphs
-from mlevalkit_course.showing import as_plain_text, tick_or_cross
+from mlevalkit_course.showing import as_plain_text, fenced, paragraphs, tick_or_cross
 
 WIDTH, LEFT, RIGHT, ROW = 380, 96, 364, 34  # pixels: it fits a phone
 

@@ -14,8 +14,8 @@ from mlevalkit_course.audits.answers import AuditResult
 from mlevalkit_course.audits.history import audit_history, note_audit
 from mlevalkit_course.audits.library import (
     Setting,
-    all_flaws,
     checklist,
+    flaws_taught,
     page,
     setting_called,
     shared,
@@ -24,10 +24,8 @@ from mlevalkit_course.audits.marking import read_review
 from mlevalkit_course.audits.plans import plans_for
 from mlevalkit_course.errors import CourseError
 from mlevalkit_course.kernel_state import state
-from mlevalkit_course.notebooks.coursework import require_id
-from mlevalkit_course.questions.dice import BLOCK, Dice
-from mlevalkit_course.questions.question import fenced, paragraphs
-from mlevalkit_course.showing import as_plain_text, in_notebook, say
+from mlevalkit_course.questions.dice import Dice
+from mlevalkit_course.showing import as_plain_text, fenced, in_notebook, paragraphs, say
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,7 +33,7 @@ if TYPE_CHECKING:
     from mlevalkit_course.audits.making import MadeCase
 
 FIRST_LESSON, LAST_LESSON = 4, 20
-SEEDS_DRAWN = 10**6
+SEEDS_DRAWN, FIRST_ISSUED_SEED = 10**6, 10**13
 
 
 @dataclass(frozen=True, repr=False)
@@ -46,6 +44,10 @@ class AuditCase:
     lesson: int
     setting: str | None
     _made: MadeCase = field(compare=False)
+
+    @property
+    def is_coursework(self) -> bool:
+        return self.seed >= FIRST_ISSUED_SEED
 
     @property
     def title(self) -> str:
@@ -85,7 +87,7 @@ class AuditCase:
         decision: "yes", "no" or "more data".
         """
         review = read_review(flaws, estimate, decision, self._made.key.lowest)
-        if self.seed >= BLOCK:
+        if self.is_coursework:
             raise CourseError(
                 "This case was set as coursework, so its answer comes with your marks. "
                 "Put your verdict in the assignment's answer cell."
@@ -118,7 +120,7 @@ class AuditCase:
         return f"audit({self.seed}, lesson={self.lesson}{setting})"
 
     def _repr_markdown_(self) -> str:
-        how = page("coursework.md" if self.seed >= BLOCK else "practice.md")
+        how = page("coursework.md" if self.is_coursework else "practice.md")
         task = paragraphs("**Your task.**", page("task.md").source.strip(), checklist(self.lesson))
         return paragraphs(f"### {self.title}", self.wording, task, how.fill({"call": self.call}))
 
@@ -133,7 +135,7 @@ def flaws(lesson: int | str | None = None) -> list[str]:
     ['no-baseline', 'balanced-precision']
     """
     taught = LAST_LESSON if lesson is None else lesson_number(lesson)
-    return [flaw.id for flaw in all_flaws().values() if flaw.lesson <= taught]
+    return [flaw.id for flaw in flaws_taught(taught)]
 
 
 def audit(
@@ -164,12 +166,12 @@ def audit(
 
 def assigned_audit(question_id: str, lesson: int, setting: str | None = None) -> AuditCase:
     """This student's own case, in an assignment's notebook."""
-    require_id()
+    state.require_id()
     return audit(issued_seed(question_id, state.variant), lesson=lesson, setting=setting)
 
 
 def issued_seed(question_id: str, variant: int) -> int:
-    return Dice(question_id, variant).integer(BLOCK, 2 * BLOCK)
+    return Dice(question_id, variant).integer(FIRST_ISSUED_SEED, 2 * FIRST_ISSUED_SEED)
 
 
 def lesson_number(lesson: Any) -> int:

@@ -8,7 +8,7 @@ from IPython.display import display
 
 from mlevalkit.support.live_view import live_view
 from mlevalkit_course.audits.answers import AuditResult
-from mlevalkit_course.audits.library import all_flaws
+from mlevalkit_course.audits.library import flaws_taught
 from mlevalkit_course.audits.marking import DECISIONS
 from mlevalkit_course.errors import CourseError
 from mlevalkit_course.showing import as_markdown
@@ -20,8 +20,7 @@ HEADINGS = ("Tick each flaw, if there is any.", "Give your 80% range for the tru
 def show_form(submit: Callable[..., AuditResult], lesson: int) -> None:
     boxes = {
         flaw.id: ipywidgets.Checkbox(description=flaw.title, indent=False, layout={"width": "95%"})
-        for flaw in all_flaws().values()
-        if flaw.lesson <= lesson
+        for flaw in flaws_taught(lesson)
     }
     ends = [ipywidgets.Text(description=end, layout={"width": "14em"}) for end in ("From", "to")]
     decision = ipywidgets.RadioButtons(options=DECISIONS, value=None, description="Use it?")

@@ -3,21 +3,32 @@
 import re
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import MISSING, dataclass, field, fields
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from mlevalkit_course import settings
 from mlevalkit_course.errors import CourseError
 from mlevalkit_course.material import material
 from mlevalkit_course.questions.code import Code, FileLine, QuestionError
-from mlevalkit_course.questions.lesson_links import LessonSection
-from mlevalkit_course.questions.loading import source_of
-from mlevalkit_course.questions.question_file import TEXT, Sections, split_file
+from mlevalkit_course.questions.lessons import LessonSection
+from mlevalkit_course.questions.question_file import TEXT, Sections, source_of, split_file
 from mlevalkit_course.questions.templates import Template
 
 FLAWED, TWIN, REPAIRED = "Flawed", "Twin", "Repaired"  # the ways in which a flaw can be in a case
 FORMAT_VERSION = 1
+SETTINGS = {
+    "title": settings.Setting(str, '"Weak welds"'),
+    "cases": settings.Setting(str, '"welds"'),
+    "positive": settings.Setting(str, '"crack"'),
+    "prevalences": settings.Setting(list, '["rare", "common"]'),
+    "point_worth": settings.Setting(float, "8000"),
+    "study_cost": settings.Setting(float, "10000"),
+    "columns": settings.Setting(dict, '{ gap = { about = "The gap, in mm" } }'),
+    "roles": settings.Setting(dict, '{ label = { name = "cracked", about = "1 if so" } }'),
+    "credit": settings.Setting(str, '"Who collected the rows"', ""),
+}
 Spelling = Mapping[str, str]  # code, by the stage of the script that it goes into
 
 
@@ -91,18 +102,22 @@ def all_flaws() -> dict[str, Flaw]:
     """In the order in which the course teaches them."""
     found = []
     for path in sorted((material() / "audits" / "flaws").glob("*.md")):
-        settings, (sections,) = split_file(source_of(path), f"audits/flaws/{path.name}")
-        found.append(Flaw(path.stem, sections, **settings))
+        written, (sections,) = split_file(source_of(path), f"audits/flaws/{path.name}")
+        found.append(Flaw(path.stem, sections, **written))
     return {flaw.id: flaw for flaw in sorted(found, key=lambda flaw: flaw.lesson)}
 
 
+def flaws_taught(lesson: int) -> list[Flaw]:
+    return [flaw for flaw in all_flaws().values() if flaw.lesson <= lesson]
+
+
 def checklist(lesson: int) -> str:
-    taught = (flaw for flaw in all_flaws().values() if flaw.lesson <= lesson)
+    taught = flaws_taught(lesson)
     return "\n".join(["| Id | Flaw |\n|:--|:--|", *(f"| `{f.id}` | {f.title} |" for f in taught)])
 
 
 def paper_form(lesson: int) -> str:
-    taught = (flaw for flaw in all_flaws().values() if flaw.lesson <= lesson)
+    taught = flaws_taught(lesson)
     boxes = "  \n".join(f"☐ {flaw.title}" for flaw in taught)
     return page("paper.md").fill({"task": page("task.md").source.strip(), "boxes": boxes})
 
@@ -119,22 +134,17 @@ def setting_called(name: str) -> Setting:
 
 @lru_cache(maxsize=64)
 def _setting(source: str, file: str) -> Setting:
-    found, (sections, *_) = split_file(source, file)
-    if found.pop("format_version", FORMAT_VERSION) != FORMAT_VERSION:
-        raise QuestionError(FileLine(file), "it has a later format version. Upgrade mlevalkit.")
-    known = fields(Setting)[2:]
-    needed = [each.name for each in known if each.default is MISSING]
+    written, (sections, *_) = split_file(source, file)
+    try:
+        found = settings.read_settings(written, SETTINGS, FORMAT_VERSION)
+    except CourseError as error:
+        raise QuestionError(FileLine(file), str(error)) from None
     numbers = () if "Rows" in sections else ("mean", "spread", "effect")
-    missing = [name for name in needed if name not in found]
-    missing += [
-        f"roles.{name}" for name in ("label", "record") if name not in found.get("roles", ())
-    ]
+    missing = [f"roles.{name}" for name in ("label", "record") if name not in found["roles"]]
     for table, keys in (("columns", ("about", *numbers)), ("roles", ("name", "about"))):
-        for name, entry in found.get(table, {}).items():
+        for name, entry in found[table].items():
             missing += [f"{table}.{name}.{key}" for key in keys if key not in entry]
     missing += [f"## {name}" for name in (TEXT, "Use") if name not in sections]
     if missing:
         raise QuestionError(FileLine(file), f"the setting lacks `{missing[0]}`.")
-    if unknown := found.keys() - {each.name for each in known}:
-        raise QuestionError(FileLine(file), f"`{min(unknown)}` is not a part of a setting.")
     return Setting(Path(file).stem, sections, **found)

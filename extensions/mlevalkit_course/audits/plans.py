@@ -13,7 +13,7 @@ from mlevalkit_course.audits.library import (
     Flaw,
     Setting,
     Spelling,
-    all_flaws,
+    flaws_taught,
     shared,
 )
 from mlevalkit_course.questions.dice import Dice
@@ -72,7 +72,7 @@ def plans_for(seed: int, lesson: int, settings: tuple[Setting, ...]) -> Iterator
     dice = Dice(f"audit/{lesson}", seed)
     planted = dice.pick(FLAWS_PLANTED)
     for _ in range(MOST_FLAWS):
-        first = dice.pick([flaw for flaw in all_flaws().values() if flaw.lesson <= lesson])
+        first = dice.pick(flaws_taught(lesson))
         for _ in range(PLANS_A_FLAW):
             if not (plan := _draw_plan(dice, settings, lesson, planted, first)):
                 break
@@ -83,7 +83,7 @@ def _draw_plan(
     dice: Dice, settings: Sequence[Setting], lesson: int, planted: int, first: Flaw
 ) -> Plan | None:
     """One that has the flaw `first`, or a look-alike of it. None if no setting suits that."""
-    others = [each for each in all_flaws().values() if each.lesson <= lesson and each is not first]
+    others = [each for each in flaws_taught(lesson) if each is not first]
     # Real data suit fewer flaws, so they count twice where they do.
     weighted = [*settings, *(each for each in settings if each.real_rows)]
     for _ in range(MOST_TRIES):

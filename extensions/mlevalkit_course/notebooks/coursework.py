@@ -8,19 +8,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mlevalkit_course.errors import CourseError
-from mlevalkit_course.kernel_state import state
-from mlevalkit_course.questions.dice import BLOCK, FIRST_ISSUED, Dice
-from mlevalkit_course.questions.loading import fixed_question
-from mlevalkit_course.questions.question import pose, question
-from mlevalkit_course.questions.student_copy import unpack_questions
+from mlevalkit_course.kernel_state import NO_ID, state
+from mlevalkit_course.notebooks.checking import question
+from mlevalkit_course.questions import Dice, Variant, unpack_questions
+from mlevalkit_course.questions.loading import spelt_out
 from mlevalkit_course.showing import say, show_markdown
 
 if TYPE_CHECKING:
     import pandas as pd
 
-BLOCK_LETTERS = ["", "v", "s", "t"]  # an assignment's code starts with that of its variants' block
 ID_PLACEHOLDER = "your id"
-NO_ID = "Type your id between the quotes of student(...) at the top, and run that cell."
 
 
 def name_key(name: str) -> str:
@@ -31,15 +28,6 @@ def name_key(name: str) -> str:
 def digest_of(code: str, student_id: str) -> str:
     """What stands for an id in the class's notebook. Issued notebooks rely on it: keep it fixed."""
     return hashlib.sha256(f"{code}/{name_key(student_id)}".encode()).hexdigest()[:8]
-
-
-def variant_for(code: str, digest: str) -> int:
-    block = BLOCK_LETTERS.index(code[:1]) if code[:1] in BLOCK_LETTERS else 0
-    return FIRST_ISSUED + block * BLOCK + int(digest, 16)
-
-
-def block_letter(*, feedback: bool, situations_vary: bool) -> str:
-    return BLOCK_LETTERS[(0 if feedback else 2) + (1 if situations_vary else 0)]
 
 
 def student(student_id: str | int) -> None:
@@ -70,7 +58,7 @@ def _take_own_numbers(code: str, class_list: str) -> None:
     typed = digest_of(code, state.student)
     for digests in (word.split("-") for word in class_list.split()):
         if typed in digests:
-            state.variant = variant_for(code, digests[0])
+            state.variant = Variant.for_student(code, digests[0])
             state.shuffled, state.awaiting_id = True, False
             say(f"The questions below now have the numbers for {state.student}.")
             return
@@ -80,21 +68,22 @@ def _take_own_numbers(code: str, class_list: str) -> None:
     )
 
 
+def use_variant(variant: int, *, feedback: bool = True, shuffled: bool = False) -> None:
+    """Switch to one student's numbers. The grader ignores this call and follows its key."""
+    if state.hand_in is None:
+        state.variant, state.feedback, state.shuffled = Variant(variant), feedback, shuffled
+        state.awaiting_id = False
+
+
 def use_questions(packed: str) -> None:
     """Take in the instructor's own questions. They come without their answers."""
     if not state.hand_in:  # the grader has its own copy
         state.own = unpack_questions(packed)
 
 
-def require_id() -> None:
-    """Without it, a student would work on numbers that are not theirs."""
-    if state.awaiting_id:
-        raise CourseError(f"Your numbers are not set yet. {NO_ID} Then run the cell below it.")
-
-
 def own_rows(table: "pd.DataFrame") -> "pd.DataFrame":
     """In coursework, this student's own nine tenths of a table. Otherwise all of it."""
-    require_id()
+    state.require_id()
     return table.take(Dice("project", state.variant).rows(np.arange(len(table))))
 
 
@@ -102,9 +91,9 @@ def show_question(question_id: str, options: Sequence[str] = ()) -> None:
     """Show a question with this notebook's numbers, or an instructor's options in their order."""
     if state.hand_in:
         return
-    require_id()
+    state.require_id()
     if options:
-        posed = pose(fixed_question(question_id, options=options), state.variant, shuffled=True)
+        posed = spelt_out(question_id, options=options).in_variant(state.variant, shuffled=True)
     else:
         posed = question(question_id)
     show_markdown(posed.wording)

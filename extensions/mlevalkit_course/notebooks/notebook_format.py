@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from mlevalkit_course.errors import CourseError, refuse_newer
-from mlevalkit_course.questions.catalogue import lesson_numbers, lesson_of
+from mlevalkit_course.questions import lesson_numbers, lesson_of
 
 FORMAT_VERSION = 2
 # A version 1 notebook does not list its questions. It has seven, but for these two lessons.
@@ -29,16 +29,16 @@ _SECTION = re.compile(r"## (?:(\d\d|own)\.\d+\b|(Next|Hand in)$)", re.MULTILINE)
 _CHECKED_ID = re.compile(r"""check\(\s*["'](\d\d?|own)\.(\d+)["']""")
 
 
-def reason_cell_id(exercise_id: str) -> str:
-    return "reason-" + exercise_id.replace(".", "-")
+def reason_cell_id(question_id: str) -> str:
+    return "reason-" + question_id.replace(".", "-")
 
 
-def reason_cell(exercise_id: str) -> "Cell":
+def reason_cell(question_id: str) -> "Cell":
     """A code cell, because one click lets you type in it. In a Markdown cell that is not open for
     editing, the same keys are JupyterLab's shortcuts, and can delete the cells around it."""
-    name = f"reason_{exercise_id.partition('.')[2]}"
-    source = f'{name} = """\n{REASON_PLACEHOLDER}\n"""\nreason("{exercise_id}", {name})'
-    return Cell("code", source, reason_cell_id(exercise_id))
+    name = f"reason_{question_id.partition('.')[2]}"
+    source = f'{name} = """\n{REASON_PLACEHOLDER}\n"""\nreason("{question_id}", {name})'
+    return Cell("code", source, reason_cell_id(question_id))
 
 
 def ids_checked_in(source: str) -> list[str]:
@@ -80,16 +80,16 @@ class Document:
         first = VERSION_1_SIZES.get(lesson, 7) if lesson <= "12" else len(ids)
         return ids[:first] if max(posed, default=0) <= first else ids
 
-    def reason(self, exercise_id: str) -> str:
+    def reason(self, question_id: str) -> str:
         """The reason's own cell, and any prose that was added under its question."""
-        heading = re.compile(rf"## {re.escape(exercise_id)}\b")
+        heading = re.compile(rf"## {re.escape(question_id)}\b")
         parts, is_inside = [], False
         for cell in self.cells:
-            is_its_cell = cell.id == reason_cell_id(exercise_id)
-            if cell.kind == "code" and (is_its_cell or f'reason("{exercise_id}"' in cell.source):
+            is_its_cell = cell.id == reason_cell_id(question_id)
+            if cell.kind == "code" and (is_its_cell or f'reason("{question_id}"' in cell.source):
                 parts.append(_REASON_CODE.sub("", cell.source))
                 is_inside = True
-            elif is_its_cell or exercise_id in REASON_LABEL.findall(cell.source):
+            elif is_its_cell or question_id in REASON_LABEL.findall(cell.source):
                 parts.append(REASON_LABEL.sub("", cell.source))
                 is_inside = True
             elif cell.kind == "markdown" and _SECTION.match(cell.source):

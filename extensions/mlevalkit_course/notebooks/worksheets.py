@@ -4,16 +4,8 @@ import re
 from collections.abc import Iterator
 
 from mlevalkit_course.notebooks.notebook_format import Cell, reason_cell
-from mlevalkit_course.questions.catalogue import Lesson, all_lessons
-from mlevalkit_course.questions.dice import PUBLIC
-from mlevalkit_course.questions.kinds import Choice, CodeTask, Exercise, Function, function_name
-from mlevalkit_course.questions.question import option_list, paragraphs, pose, rubric_of, words_of
-from mlevalkit_course.questions.solutions import (
-    data_name_of,
-    explanation_of,
-    loading_code,
-    solving_code,
-)
+from mlevalkit_course.questions import Lesson, Question, all_lessons, exercises_of
+from mlevalkit_course.showing import option_list, paragraphs
 
 OPENING = """\
 # {name} {lesson.number}: {lesson.title}
@@ -39,59 +31,53 @@ def lesson_cells(lesson: Lesson, *, worked: bool) -> list[Cell]:
     """The notebook of a lesson's exercises, or with `worked` that of their solutions."""
     opening = OPENING.format(name="Solutions" if worked else "Exercises", lesson=lesson)
     cells = [Cell("markdown", opening), Cell("code", IMPORTS)]
-    cells += [cell for exercise in lesson.exercises for cell in _cells_of(exercise, worked)]
+    cells += [
+        cell for question in exercises_of(lesson.number) for cell in _cells_of(question, worked)
+    ]
     return [*cells, Cell("markdown", _closing(lesson))]
 
 
-def posing_text(exercise: Exercise, variant: int = PUBLIC) -> str:
+def posing_text(question: Question) -> str:
     def tie(name: str) -> str:
         """Lets `issue` change the number, even if an instructor edits the words around it."""
-        return f'<!--= given("{exercise.id}").{name} -->' if variant == PUBLIC else ""
+        return f'<!--= given("{question.id}").{name} -->' if question.variant.is_public else ""
 
-    words = words_of(exercise.situation_in(variant), variant, tie)
-    options = option_list(pose(exercise, variant, shuffled=variant != PUBLIC).options)
-    return paragraphs(f"## {exercise.id} {exercise.title}", words, options)
+    heading = f"## {question.id} {question.title}"
+    return paragraphs(heading, question.prose(tie), option_list(question.options))
 
 
-def _cells_of(exercise: Exercise, worked: bool) -> Iterator[Cell]:
-    yield Cell("markdown", posing_text(exercise))
-    opening = exercise.imports
-    if loading := loading_code(exercise):
-        shown = data_name_of(exercise) + ("" if loading.endswith(")") else ".head()")
+def _cells_of(question: Question, worked: bool) -> Iterator[Cell]:
+    yield Cell("markdown", posing_text(question))
+    opening = question.imports
+    if loading := question.loading_code():
+        shown = question.data_name + ("" if loading.endswith(")") else ".head()")
         yield Cell("code", paragraphs(opening, f"{loading}\n{shown}"))
         opening = ""
-    yield answer_cell(exercise, f"answer_{exercise.id.partition('.')[2]}", opening, worked=worked)
-    if worked and exercise.rubric:
-        model = f"*A model answer:* {explanation_of(exercise, PUBLIC)}"
-        yield Cell("markdown", f"**Your reason ({exercise.id}).** {model}")
-        yield Cell("markdown", rubric_of(exercise))
+    yield answer_cell(question, f"answer_{question.id.partition('.')[2]}", opening, worked=worked)
+    if worked and question.rubric:
+        model = f"*A model answer:* {question.explanation}"
+        yield Cell("markdown", f"**Your reason ({question.id}).** {model}")
+        yield Cell("markdown", question.rubric_in_words)
     elif worked:
-        yield Cell("markdown", explanation_of(exercise, PUBLIC))
-    elif exercise.rubric:
-        yield reason_cell(exercise.id)
+        yield Cell("markdown", question.explanation)
+    elif question.rubric:
+        yield reason_cell(question.id)
 
 
-def answer_cell(exercise: Exercise, name: str, opening: str, *, worked: bool = False) -> Cell:
+def answer_cell(question: Question, name: str, opening: str, *, worked: bool = False) -> Cell:
     """The cell that sets `name`, or defines the question's function, and checks it."""
-    function = function_name(exercise)
-    code = _worked_answer(exercise, name) if worked else blank_answer(exercise, name)
+    function = question.function_name
+    code = _worked_answer(question, name) if worked else question.blank_answer(name)
     gap = "\n\n\n" if function else "\n"
-    checked = f'{code}{gap}check("{exercise.id}", {function or name})'
+    checked = f'{code}{gap}check("{question.id}", {function or name})'
     return Cell("code", (gap if function else "\n\n").join(filter(None, [opening, checked])))
 
 
-def blank_answer(exercise: Exercise, name: str) -> str:
-    if isinstance(exercise, Function | CodeTask):
-        return exercise.outline
-    return f"{name} = ..." + ("  # a letter, in quotes" if isinstance(exercise, Choice) else "")
-
-
-def _worked_answer(exercise: Exercise, name: str) -> str:
-    code = solving_code(exercise, PUBLIC)
-    if function_name(exercise):
+def _worked_answer(question: Question, name: str) -> str:
+    code = question.solving_code
+    if question.function_name:
         signature, _, body = code.partition("\n")
         return f"{signature}\n    # BEGIN SOLUTION\n{body}\n    # END SOLUTION"
-    code = f'answer = "{exercise.answer}"' if isinstance(exercise, Choice) else code
     return "\n".join(["# BEGIN SOLUTION", re.sub(r"\banswer\b", name, code), "# END SOLUTION"])
 
 
@@ -107,12 +93,12 @@ def _closing(lesson: Lesson) -> str:
     )
 
 
-def turn_cells(turn: Exercise) -> list[Cell]:
+def turn_cells(turn: Question) -> list[Cell]:
     """A your-turn question as it stands in its lesson: the words, and a cell to answer in."""
     how = "  # replace the dots, then press Shift + Enter" if turn.lesson <= "01" else ""
     code = f'your_answer = ...{how}\nmk.check("{turn.id}", your_answer)'
     name = turn.id.replace(".", "-")
     return [
-        Cell("markdown", f"**Your turn.** {pose(turn, PUBLIC).wording}", f"turn-{name}"),
+        Cell("markdown", f"**Your turn.** {turn.wording}", f"turn-{name}"),
         Cell("code", code, f"turn-{name}-answer"),
     ]

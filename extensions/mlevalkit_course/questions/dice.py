@@ -4,19 +4,11 @@ import random
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
+from mlevalkit_course.questions.variant import PUBLIC
+
 T = TypeVar("T")
 
-PUBLIC = 0  # the variant in exercises/ and solutions/
-FIRST_ISSUED = 10**6  # lower variants are for practice, and their solutions are open
-# Each block of issued variants has its own rules. In the even ones, a choice keeps its first
-# situation. From the third on, only the grader says whether an answer is right.
-BLOCK = 10**13
-FIRST_SEALED = 2 * BLOCK
 SHARE_OF_ROWS = 0.9
-
-
-def has_first_situation(variant: int) -> bool:
-    return variant == PUBLIC or (variant >= FIRST_ISSUED and variant // BLOCK % 2 == 0)
 
 
 class Dice:

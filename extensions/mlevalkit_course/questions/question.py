@@ -1,127 +1,197 @@
-"""A question that stands alone: its words, its check and its solution, for one variant."""
+"""`Question`: all that anything outside the bank may ask of a question, whatever its kind.
+
+Each kind, in kinds/, overrides what differs for it. The answers here suit a written one.
+"""
 
 from __future__ import annotations
 
-import numbers
-import os
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import partial
-from textwrap import fill
-from typing import Any
+import re
+import tomllib
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+from typing import Any, ClassVar, Self
 
-from mlevalkit.support.formats import as_typed
-from mlevalkit_course.errors import CourseError
-from mlevalkit_course.kernel_state import state
-from mlevalkit_course.questions.catalogue import find, lesson_numbers, lesson_of
-from mlevalkit_course.questions.code import Names
-from mlevalkit_course.questions.dice import FIRST_ISSUED, FIRST_SEALED
+import numpy as np
+
+import mlevalkit
+from mlevalkit_course.material import questions_folder
+from mlevalkit_course.questions import kit
+from mlevalkit_course.questions.code import Code, FileLine, Names, QuestionError, redraw_unless
+from mlevalkit_course.questions.forms import Blank, Box, WrongAnswer, written
 from mlevalkit_course.questions.given_data import Given, exhibits_of, for_learner, tables_in
-from mlevalkit_course.questions.judging import Verdict, judge
-from mlevalkit_course.questions.kinds import (
-    BUILT_IN,
-    Calculation,
-    Choice,
-    CodeTask,
-    Exercise,
-    Function,
-    function_name,
-)
-from mlevalkit_course.questions.lesson_links import section_for
-from mlevalkit_course.questions.observing import observe
-from mlevalkit_course.questions.solutions import data_of, explanation_of, loading_code, solving_code
-from mlevalkit_course.questions.variants import inputs_of, option_order, variant_of
+from mlevalkit_course.questions.lessons import BANK_ID, LessonSection
+from mlevalkit_course.questions.observing import Observation, observe_typed
+from mlevalkit_course.questions.question_file import SITUATION, Sections, Slip, shared_parts
+from mlevalkit_course.questions.templates import NO_WORDS, Template
+from mlevalkit_course.questions.values import is_blank
+from mlevalkit_course.questions.variant import PUBLIC, Variant
+from mlevalkit_course.questions.verdict import BLANK, SEALED, Verdict
+from mlevalkit_course.showing import fenced, option_list, paragraphs, without_course_links
 
-SEALED = Verdict(
-    False, "answered. In this assignment, feedback comes with your marks.", None, False
-)
-WITHHELD = (
-    "These numbers were set as coursework, so their solution is not shown. "
-    'For the same question worked on other numbers, run `practise("{}")`.'
-)
+OWN_ID = re.compile(r"own\.[1-9]\d*")  # an instructor's question, whose answer only the key holds
+# What a file's code can use. Under this __name__, a learner who calls it has called mlevalkit.
+BUILT_IN = {"np": np, "mk": mlevalkit, "kit": kit, "redraw_unless": redraw_unless} | {
+    "__name__": "mlevalkit.question"
+}
+WITHHELD = "These numbers were set as coursework, so their solution is not shown."
 RUBRIC_OPENING = (
     "**Rubric.** One mark for each. Judge the reason against the student's own numbers."
 )
+# An opening tag such as "*On paper, after the lesson's ...*", and other words for a notebook.
+_FOR_NOTEBOOKS = re.compile(
+    r"\A\*(On paper|Decide)[^*]*\*\s*| as the lesson did| ?You may use `mk`[^.]*\."
+)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Question:
-    """One question with one variant's numbers. Its texts are Markdown."""
+    """One question, with one variant's numbers. Its texts are Markdown."""
 
-    id: str
-    variant: int
-    shuffled: bool
-    _exercise: Exercise = field(repr=False, compare=False)
+    kind: ClassVar[str] = "written"  # as its file has it
+    required_sections: ClassVar[tuple[str, ...]] = ("Rubric",)
+    optional_sections: ClassVar[tuple[str, ...]] = ("Solution",)
+    has_judge: ClassVar[bool] = False  # or only a person can mark it
+    is_by_hand: ClassVar[bool] = False  # it takes no code and no reason, so it suits a quiz
+    is_typed: ClassVar[bool] = False  # its answer is one line, which can be typed in from paper
+    guess_rate: ClassVar[float] = 0.0
+
+    id: str  # a stored format: it never changes its meaning
+    seed: str  # for its dice: the name of its file
+    place: FileLine
+    title: str
+    words: Template
+    lesson: str = ""
+    section: str = ""  # the heading, in that lesson, that teaches it
+    hint_words: Sequence[Template] = ()
+    slips: Sequence[Slip] = ()
+    solution_code: Code | None = None  # it does without the answer's code, so each tests the other
+    solution_words: Template = NO_WORDS
+    rubric: Sequence[str] = ()  # for a written answer: one mark for each
+    imports: str = ""  # beyond np and mk
+    needs: Sequence[str] = ()  # libraries beyond numpy, without which it cannot be done
+    origin: Mapping[str, Any] = field(default_factory=dict)  # what makes an instructor's own again
+
+    variant: Variant = PUBLIC
+    shuffled: bool = False  # whether its options come in this variant's own order
+    sealed: bool = False  # whether `check` withholds its verdict, whatever the variant
+
+    points: float = 1  # in an assignment, for the automatic mark
+    written_points: float = 0
+    reason_only: bool = False  # a decision on an exam paper, where its number is printed
+
+    @classmethod
+    def read(cls, settings: dict[str, Any], found: list[Sections], whole: bool) -> dict[str, Any]:
+        """The fields that its file's sections give. Unless `whole`, it is a student's copy."""
+        if found[1:]:
+            problem = f"only a choice can have `# {SITUATION}`."
+            raise QuestionError(shared_parts(found[1])["place"], problem)
+        return shared_parts(found[0])
+
+    def in_variant(self, variant: int, shuffled: bool = False) -> Self:
+        return replace(self, variant=Variant(variant), shuffled=shuffled)
+
+    def issued_for(self, variants: Iterable[int]) -> Self:
+        """With whatever the key must keep of these variants."""
+        return self
+
+    def in_first_situation(self) -> Self:
+        return self
+
+    # What sort of question it is
 
     @property
-    def lesson(self) -> int | None:
-        return int(self._exercise.lesson) if self._exercise.lesson else None
+    def is_in_bank(self) -> bool:
+        return bool(BANK_ID.fullmatch(self.id))
 
     @property
-    def kind(self) -> str:
-        """One of "paper", "data", "decision", "function", "trial", "choice" and "written"."""
-        return self._exercise.kind
+    def is_turn(self) -> bool:
+        """Whether it is a your-turn cell in the lesson, whose id ends in a letter."""
+        return self.is_in_bank and self.id[-1].isalpha()
 
     @property
-    def title(self) -> str:
-        return self._exercise.title
+    def is_automatic(self) -> bool:
+        return self.has_judge and not self.reason_only
 
     @property
-    def needs(self) -> tuple[str, ...]:
-        """The libraries beyond numpy that it takes to do it."""
-        return tuple(self._exercise.needs)
+    def varies(self) -> bool:
+        """Whether its words differ between variants."""
+        return False
 
     @property
-    def hints(self) -> tuple[str, ...]:
-        hints = hints_of(self._exercise, self.variant)
-        if hints and (section := section_for(self._exercise)):
-            hints[-1] += f" The idea is in {section.link}."
-        return tuple(hints)
+    def needs_code(self) -> bool:
+        return bool(self.outline or self.tables)
+
+    @property
+    def fits_on_paper(self) -> bool:
+        return not self.tables
+
+    @property
+    def files(self) -> list[Path]:
+        """What its notebook needs beside it."""
+        return []
+
+    # Its words and data
+
+    @property
+    def inputs(self) -> Names:
+        """The names that its words can use."""
+        return dict(BUILT_IN)
+
+    @property
+    def data(self) -> Given:
+        return Given()
 
     @property
     def given(self) -> Given:
         """A fresh copy of its numbers and data."""
-        return for_learner(data_of(self._exercise, self.variant))
+        return for_learner(self.data)
 
     @property
-    def options(self) -> dict[str, str]:
-        """A choice's options by letter. Other kinds have none."""
-        if not isinstance(choice := self._exercise, Choice):
-            return {}
-        order = option_order(choice, self.variant, self.shuffled)
-        return {letter: choice.options[own].text for letter, own in order.items()}
+    def tables(self) -> dict[str, Any]:
+        return tables_in(self.data)
+
+    def prose(self, after: Callable[[str], str] = lambda expression: "") -> str:
+        """Its words alone, with `after(its expression)` following each number that varies."""
+        return self.words.fill(self.inputs, after)
 
     @property
     def stem(self) -> str:
         """The question and its data, without the options or the code to start from."""
-        data = data_of(self._exercise, self.variant)
-        return paragraphs(words_of(self._exercise, self.variant), *exhibits_of(data))
+        return paragraphs(self.prose(), *exhibits_of(self.data))
+
+    @property
+    def stem_alone(self) -> str:
+        """For where there is no notebook and no course."""
+        return _FOR_NOTEBOOKS.sub("", without_course_links(self.stem))
+
+    @property
+    def stem_on_page(self) -> str:
+        return self.stem
+
+    @property
+    def stem_on_paper(self) -> str:
+        return paragraphs(self.stem_alone, self.printout if self.reason_only else "")
+
+    @property
+    def printout(self) -> str:
+        """The computer's part of the work, done, for someone who gives only the reason."""
+        return ""
+
+    @property
+    def option_order(self) -> dict[str, str]:
+        """For each letter that is shown, the file's own letter for that option."""
+        return {}
+
+    @property
+    def options(self) -> dict[str, str]:
+        return {}
 
     @property
     def wording(self) -> str:
-        """The stem and the options."""
         return paragraphs(self.stem, option_list(self.options))
-
-    @property
-    def answer_name(self) -> str:
-        """The name that code must define to answer it."""
-        return function_name(self._exercise) or "answer"
-
-    @property
-    def starter(self) -> str:
-        """The code to start from, if it is answered in code: the data, or a function's outline."""
-        exercise = self._exercise
-        if isinstance(exercise, Function | CodeTask):
-            return paragraphs(exercise.imports, exercise.outline)
-        if not (loading := self._loading):
-            return ""
-        whole, names = loading.partition(" ")[0], vars(data_of(exercise, self.variant))
-        parts = ", ".join(f"{whole}.{name}" for name in names if whole not in names)
-        note = (
-            parts
-            and fill(f"It holds {parts}", 78, initial_indent="# ", subsequent_indent="# ") + "\n"
-        )
-        return paragraphs(exercise.imports, f"{loading}\n{note}answer = ...")
 
     @property
     def text(self) -> str:
@@ -129,120 +199,260 @@ class Question:
         return paragraphs(self.wording, fenced(self.starter))
 
     @property
-    def solution(self) -> str:
-        """The answer and how to reach it, unless these numbers were issued as coursework."""
-        if self.variant >= FIRST_ISSUED or self.id in state.own:
-            return WITHHELD.format(self.id)
-        exercise = self._exercise
-        explanation = explanation_of(exercise, self.variant, self.shuffled)
-        answer = (written := written_answer(self)) and f"**Answer: {written}**"
-        lines = [exercise.imports, self._loading, solving_code(exercise, self.variant)]
-        code = exercise.working and fenced("\n".join(filter(None, lines)))
-        if exercise.rubric:
-            model = explanation and f"*A model answer:* {explanation}"
-            return paragraphs(answer, code, model, rubric_of(exercise))
-        return paragraphs(answer, explanation, code) if answer else paragraphs(code, explanation)
+    def bare_hints(self) -> list[str]:
+        return [hint.fill(self.inputs) for hint in self.hint_words]
+
+    @property
+    def hints(self) -> tuple[str, ...]:
+        """The last of them links to the lesson."""
+        hints = self.bare_hints
+        if hints and (section := self.taught_in()):
+            hints[-1] += f" The idea is in {section.link}."
+        return tuple(hints)
+
+    def taught_in(self, slip: str | None = None) -> LessonSection | None:
+        """The part of a lesson that teaches it, or mends that slip, if it names a lesson."""
+        if not self.lesson:
+            return None
+        lesson, heading = _about_slips()["mended_in"].get(slip, ("99", ""))
+        if lesson <= self.lesson:
+            return LessonSection(lesson, heading)
+        return LessonSection(self.lesson, self.section)
+
+    # How it is answered
+
+    @property
+    def outline(self) -> str:
+        """The function that the learner fills in, if that is how it is answered."""
+        return ""
+
+    @property
+    def function_name(self) -> str:
+        return self.outline.removeprefix("def ").partition("(")[0]
+
+    @property
+    def answer_name(self) -> str:
+        """The name that code must define to answer it."""
+        return self.function_name or "answer"
+
+    @property
+    def starter(self) -> str:
+        """The code to start from, if it is answered in code: the data, or a function's outline."""
+        return self.outline and paragraphs(self.imports, self.outline)
+
+    @property
+    def data_name(self) -> str:
+        """What a notebook calls the data. It has no name if the words state all of it."""
+        return ""
+
+    def loading_code(self, *, pinned: bool = False) -> str:
+        """The line that gives the data its name: this variant's if `pinned`, or the notebook's."""
+        name, chosen = self.data_name, f", variant={self.variant}" if pinned else ""
+        part = f".{name}" if name in vars(self.data) else ""
+        return name and f'{name} = given("{self.id}"{chosen}){part}'
+
+    @property
+    def showing_code(self) -> str:
+        """The code that shows it in a notebook, if words cannot."""
+        return ""
+
+    def blank_answer(self, name: str) -> str:
+        """The code that a notebook's answer cell starts with."""
+        return self.outline or f"{name} = ..."
+
+    @property
+    def prompt(self) -> str:
+        """What to type, in a few words."""
+        return "Your answer, such as 0.75 or 3/4"
+
+    @property
+    def boxes(self) -> list[Box]:
+        """Where a page takes its answer, apart from a written reason."""
+        return []
+
+    @property
+    def blanks(self) -> list[Blank]:
+        """How another system's quiz can take its answer and mark it. Empty if it cannot."""
+        return []
+
+    @property
+    def advice_for_blanks(self) -> str:
+        return ""
+
+    # From an answer to a verdict
 
     def check(self, answer: Any) -> Verdict:
         """Judge an answer, unless its assignment gives no feedback. Nothing is stored."""
-        if self.id in state.own:
-            return SEALED
-        seen = observe(self._exercise, answer)
-        if seen and is_sealed(self.variant):
-            return SEALED
-        return judge(self._exercise, self.variant, seen, self.shuffled)
+        seen = self.observe(answer)
+        if seen and (self.sealed or self.variant.is_sealed):
+            return self._objection(seen) or SEALED
+        return self.judge(seen)
+
+    def observe(self, answer: Any) -> Observation:
+        """The answer as plain data. In grading, only this half runs in the student's process."""
+        return {} if is_blank(answer) else self._observe(answer)
+
+    def judge(self, seen: Observation) -> Verdict:
+        return (self._objection(seen) or self._judge(seen)) if seen else BLANK
+
+    def _observe(self, answer: Any) -> Observation:
+        return observe_typed(answer)
+
+    def _objection(self, seen: Observation) -> Verdict | None:
+        """If it is no answer of this kind. A student's copy can tell that without the key."""
+        return None
+
+    def _judge(self, seen: Observation) -> Verdict:
+        return Verdict("sealed", "A person marks this answer, by its rubric.")
+
+    # Its answer, for an instructor or once it may be shown
 
     @property
-    def _loading(self) -> str:
-        has_tables = tables_in(data_of(self._exercise, self.variant))
-        return loading_code(self._exercise, self.variant) if has_tables else ""
+    def answer(self) -> Any:
+        """Numbers or a letter. A function and a written answer have none."""
+        return None
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Compiled code cannot be pickled, and need not be."""
-        return partial(question, shuffled=self.shuffled), (self.id, self.variant)
+    @property
+    def written_answer(self) -> str:
+        return written(self.answer)
+
+    @property
+    def answer_for_marker(self) -> str:
+        """What a written reason must argue for."""
+        return self.written_answer
+
+    @property
+    def margin_in_words(self) -> str:
+        return ""
+
+    def is_same_answer(self, stored: Any) -> bool:
+        return bool(stored == self.answer)
+
+    def differs_from(self, other: Self) -> bool:
+        """Whether knowing the answer to that variant is of no use for this one."""
+        return True
+
+    @property
+    def wrong_answers(self) -> list[WrongAnswer]:
+        """The usual ones, for a marker or for a vote."""
+        return []
+
+    def slip_in_words(self, slip: str, said: str = "") -> str:
+        """A sentence or two on a slip, with no learner's number in it.
+
+        A verdict's `cause` is exact. This is for a stored one that has none. Where several of the
+        question's slips share the id, `said`, the verdict's message, may tell which it was.
+        """
+        own = [each.message.without_numbers for each in self.slips if each.id == slip]
+        fitting = dict.fromkeys([words for words in own if words in said] or own)
+        opening = "The answer " if self.is_typed else ""
+        as_stored = slip if " " in slip else slip.replace("-", " ").capitalize() + "."
+        return " Or: ".join(opening + words for words in fitting) or str(
+            _about_slips()["general"].get(slip, as_stored)
+        )
+
+    @property
+    def working(self) -> str:
+        return self.solution_code.source if self.solution_code else ""
+
+    @property
+    def solving_code(self) -> str:
+        """Code that sets `answer`, or defines the function."""
+        return self.working
+
+    def run_working(self) -> Names:
+        """Every name that the data and the solution's code define."""
+        with warnings.catch_warnings(action="ignore"):
+            names = self._names_for_working()
+            Code(self.imports, self.place)(names)
+            if self.solution_code:
+                self.solution_code(names)
+        return names
+
+    def _names_for_working(self) -> Names:
+        return {"np": np, "mk": mlevalkit}
+
+    @property
+    def explanation(self) -> str:
+        return self.solution_words.fill(self.run_working())
+
+    @property
+    def model_answer(self) -> str:
+        """The answer and its explanation, for an answer sheet."""
+        answer = self.written_answer if self.is_automatic else ""
+        opening = answer and f"**Answer: {answer}**{self.margin_in_words}"
+        return paragraphs(opening, without_course_links(self.explanation))
+
+    @property
+    def rubric_in_words(self) -> str:
+        return "\n".join([RUBRIC_OPENING, "", *(f"- {line}" for line in self.rubric)])
+
+    @property
+    def shows_solution(self) -> bool:
+        return not (self.sealed or self.variant.is_issued)
+
+    @property
+    def solution(self) -> str:
+        """The answer and how to reach it, unless these numbers were set as coursework."""
+        if not self.shows_solution:
+            again = f'For the same question worked on other numbers, run `practise("{self.id}")`.'
+            return f"{WITHHELD} {again}" if self.is_in_bank else WITHHELD
+        explanation = self.explanation
+        answer = self.written_answer and f"**Answer: {self.written_answer}**"
+        loading = self.loading_code(pinned=True) if self.tables else ""
+        lines = filter(None, [self.imports, loading, self.solving_code])
+        code = self.working and fenced("\n".join(lines))
+        if self.rubric:
+            model = explanation and f"*A model answer:* {explanation}"
+            return paragraphs(answer, code, model, self.rubric_in_words)
+        return paragraphs(answer, explanation, code) if answer else paragraphs(code, explanation)
+
+    # An instructor's file
+
+    def faults(self, variants: int) -> Iterator[QuestionError]:
+        """What is wrong with its file, going by that many variants."""
+        for part in ("text", "hints", "solution"):
+            try:
+                getattr(self, part)
+            except QuestionError as fault:
+                yield fault.in_variant(self.variant)
+
+    def for_student(self, *, for_grader: bool) -> tuple[dict[str, Any], dict[str, str]]:
+        """The settings and the code that it takes to pose it, or to try a student's function."""
+        settings: dict[str, Any] = {"title": self.title, "kind": self.kind, "section": self.section}
+        settings |= {"lesson": int(self.lesson)} if self.lesson else {}
+        return settings, {"Starter": paragraphs(self.imports, self.outline)}
+
+    @property
+    def source_for_student(self) -> str:
+        """Its words and hints, as a file has them."""
+        hints = "\n".join(f"- {hint.source}" for hint in self.hint_words)
+        return paragraphs(self.words.source.strip(), hints and f"## Hints\n{hints}")
+
+    def redraws_in(self, variants: Iterable[int]) -> dict[int, int]:
+        """How often each variant's numbers were drawn again, where they were."""
+        return {}
+
+    def as_students_copy(self, redraws: Mapping[int, int]) -> Self:
+        return replace(self, sealed=True)
+
+    def _identity(self) -> tuple[object, ...]:
+        """Two assignments may each have an own.1, but never with the same `words`."""
+        return self.id, self.variant, self.shuffled, self.words
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Question) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def __repr__(self) -> str:
+        return f"Question(id={self.id!r}, variant={self.variant}, shuffled={self.shuffled})"
 
     def _repr_markdown_(self) -> str:
         return f"### {self.id} {self.title}\n\n{self.text}"
 
 
-def pose(exercise: Exercise, variant: int, shuffled: bool = False) -> Question:
-    return Question(exercise.id, variant, shuffled, exercise.situation_in(variant))
-
-
-def question(
-    question_id: str | os.PathLike[str], variant: int | None = None, *, shuffled: bool | None = None
-) -> Question:
-    """A question, by its id or by the path of its file.
-
-    Variant 0 has the public numbers; the default is this notebook's.
-    With `shuffled`, a choice's options come in an order that depends on the variant.
-
-    >>> question("01.1", variant=0).check(0.73).slip
-    'recall-for-precision'
-    """
-    exercise = find(question_id)
-    if variant is None:
-        variant, shuffled = state.variant, state.shuffled if shuffled is None else shuffled
-    elif isinstance(variant, bool) or not isinstance(variant, numbers.Integral) or variant < 0:
-        raise CourseError(f"variant is {variant!r}. Give a whole number, from 0 up.")
-    return pose(exercise, int(variant), bool(shuffled))
-
-
-def questions(lesson: int | str | None = None) -> list[str]:
-    """The ids of one lesson's exercises, or of every lesson's.
-
-    >>> questions(lesson=4)[:2]
-    ['04.1', '04.2']
-    """
-    lessons = lesson_numbers() if lesson is None else [lesson]
-    return [name for number in lessons for name in lesson_of(number).exercise_ids]
-
-
-def is_sealed(variant: int) -> bool:
-    return variant >= FIRST_SEALED or (variant >= FIRST_ISSUED and not state.feedback)
-
-
-def right_answer(posed: Question) -> Any:
-    """Numbers or a letter. A function and a written answer have none."""
-    exercise = posed._exercise
-    if isinstance(exercise, Choice):
-        order = option_order(exercise, posed.variant, posed.shuffled)
-        return next(shown for shown, own in order.items() if own == exercise.answer)
-    if isinstance(exercise, Calculation):
-        return variant_of(exercise, posed.variant).right.tolist()
-    return None
-
-
-def written_answer(posed: Question) -> str:
-    answer = right_answer(posed)
-    if answer is None:
-        return ""
-    return f"({answer})" if isinstance(answer, str) else as_typed(answer)
-
-
-def _names_in(exercise: Exercise, variant: int) -> Names:
-    return dict(inputs_of(exercise, variant) if isinstance(exercise, Calculation) else BUILT_IN)
-
-
-def words_of(exercise: Exercise, variant: int, after: Callable[[str], str] = lambda _: "") -> str:
-    return exercise.text.fill(_names_in(exercise, variant), after)
-
-
-def hints_of(exercise: Exercise, variant: int) -> list[str]:
-    return [hint.fill(_names_in(exercise, variant)) for hint in exercise.hints]
-
-
-def option_list(options: dict[str, str]) -> str:
-    return "\n".join(f"- **({letter})** {text}" for letter, text in options.items())
-
-
-def rubric_of(exercise: Exercise) -> str:
-    return "\n".join([RUBRIC_OPENING, "", *(f"- {line}" for line in exercise.rubric)])
-
-
-def paragraphs(*parts: str) -> str:
-    return "\n\n".join(filter(None, parts))
-
-
-def fenced(code: str) -> str:
-    return code and f"```python\n{code}\n```"
+@cache
+def _about_slips() -> dict[str, Any]:
+    return tomllib.loads((questions_folder() / "slips.toml").read_text(encoding="utf-8"))

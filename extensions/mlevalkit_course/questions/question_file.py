@@ -3,10 +3,12 @@
 import re
 import tomllib
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+from mlevalkit_course.errors import CourseError
 from mlevalkit_course.questions.code import Code, FileLine, QuestionError
-from mlevalkit_course.questions.templates import Template
+from mlevalkit_course.questions.templates import NO_WORDS, Template
 
 TEXT = ""  # the name of what stands before the first heading
 SITUATION = "Another situation"
@@ -14,6 +16,7 @@ _SETTINGS = re.compile(r"\A\s*\+\+\+ *\n(.*?)^\+\+\+ *$\n?", re.DOTALL | re.MULT
 _FENCE_OR_HEADING = re.compile(r"(?ms)^```.*?^```|^#{1,2} +([^\n]*)\n?")
 _OPENING_CODE = re.compile(r"(?ms)\A(\s*)```(?:python|py)? *\n(.*?)^``` *$")
 _ITEM = re.compile(r"(?ms)^[-*] +(.*?)(?=^[-*] |\Z)")
+_SLIP = re.compile(r"(?s)([a-z][a-z\d-]*) +(when +)?`([^`]+)`\s+(\S.*)")
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,10 @@ class FileSection:
             problem = f"each entry under `## {self.name}` must start a line with a dash."
             raise QuestionError(self._from(stray.start()).place, problem)
         return [self._from(each.start(1), each.end(1)) for each in found]
+
+    @property
+    def line(self) -> str:
+        return one_line(self.source)
 
     def _from(self, start: int, end: int | None = None) -> "FileSection":
         place = self.place.below(self.source.count("\n", 0, start))
@@ -82,3 +89,86 @@ def split_file(source: str, file: str) -> tuple[dict[str, Any], list[Sections]]:
         else:
             situations[-1][name] = FileSection(name, part.source, part.place)
     return settings, situations
+
+
+def source_of(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except FileNotFoundError:
+        raise CourseError(f"There is no file {path}. Check its name and folder.") from None
+    except UnicodeDecodeError:
+        raise CourseError(f"{path} is not saved as UTF-8. Save it again as UTF-8.") from None
+
+
+def code_in(sections: Sections, name: str) -> Code | None:
+    if name not in sections:
+        return None
+    if not (code := sections[name].code):
+        problem = f"`## {name}` must open with code, between a line of ```python and one of ```."
+        raise QuestionError(sections[name].place, problem)
+    if (rest := sections[name].after_code).source.count("```"):
+        raise QuestionError(rest.place, f"`## {name}` holds one block of code. Join the two.")
+    return code
+
+
+def items_in(sections: Sections, name: str) -> list[FileSection]:
+    if name not in sections:
+        return []
+    return (sections[name].after_code if name == "Slips" else sections[name]).items
+
+
+def one_line(text: str) -> str:
+    return re.sub(r"\s*\n\s*", " ", text.strip())
+
+
+def around_def(code: Code | None) -> tuple[str, str]:
+    before, *function = re.split(r"(?m)^(?=def )", code.source if code else "", maxsplit=1)
+    return before.strip(), "".join(function)
+
+
+def outline_in(sections: Sections, name: str) -> str:
+    code = sections[name].code
+    before, function = around_def(code)
+    if not re.match(r"def \w+\(.*\).*:\n", function) or (before and name == "Solution"):
+        problem = f"`## {name}` must open with the function, whose `def` takes one line."
+        raise QuestionError(sections[name].place, problem)
+    return function
+
+
+@dataclass(frozen=True)
+class Slip:
+    """A usual mistake. The id is stored in learners' records, and is the same in every question.
+
+    Its code gives the wrong answer. A symptom's code is a test, for a mistake with no one value.
+    """
+
+    id: str
+    code: Code
+    message: Template
+    is_symptom: bool = False
+    steers: bool = False  # whether the numbers are drawn again until it differs from the others
+
+
+def shared_parts(sections: Sections) -> dict[str, Any]:
+    """What the sections that any kind may have give to a `Question`."""
+    solution = sections.get("Solution")
+    return {
+        "place": sections[TEXT].place,
+        "words": sections[TEXT].prose,
+        "hint_words": [Template(each.line, each.place) for each in items_in(sections, "Hints")],
+        "slips": [
+            _slip(e) for name in ("Slips", "Further slips") for e in items_in(sections, name)
+        ],
+        "solution_code": solution and solution.code,
+        "solution_words": solution.after_code.prose if solution else NO_WORDS,
+        "rubric": [each.line for each in items_in(sections, "Rubric")],
+        "imports": around_def(code_in(sections, "Starter"))[0],
+    }
+
+
+def _slip(item: FileSection) -> Slip:
+    if not (found := _SLIP.fullmatch(item.source.strip())):
+        problem = "write a slip as: - its-id `what it gives` is what to tell the learner."
+        raise QuestionError(item.place, problem)
+    code, message = Code(one_line(found[3]), item.place), Template(one_line(found[4]), item.place)
+    return Slip(found[1], code, message, bool(found[2]), item.name == "Slips" and not found[2])

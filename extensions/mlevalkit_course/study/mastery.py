@@ -16,16 +16,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlevalkit_course.attempts import Attempt
-from mlevalkit_course.questions.catalogue import all_lessons, find
-from mlevalkit_course.questions.dice import PUBLIC
-from mlevalkit_course.questions.kinds import Exercise
-from mlevalkit_course.questions.lesson_links import LessonSection
+from mlevalkit_course.questions import PUBLIC, Question, all_lessons, find
+from mlevalkit_course.questions.lessons import LessonSection
 
 # Every kind of learner that the model allows. The record decides how likely each one is.
 LEVELS, RIGHT_IF_KNOWN, RIGHT_IF_NOT = np.array(
     list(product(np.linspace(0.05, 0.85, 9), [0.85, 0.97], [0.05, 0.2, 0.35]))
 ).T
-GUESSED_CHOICE = 0.25
 LEARNT_PER_ATTEMPT = 0.05
 CARRIED_OVER = 0.8  # from one attempt to the next, since a skill's questions differ
 FIRST_HALF_LIFE = 7  # days; it doubles with each further day of right answers
@@ -35,8 +32,8 @@ RIGHT_WITH_THE_LESSON_OPEN = 0.7  # in an exercise notebook, without knowing the
 SIMULATED_EXAMS = 4000
 
 
-def skill_of(exercise: Exercise) -> LessonSection:
-    return LessonSection(exercise.lesson, exercise.section)
+def skill_of(question: Question) -> LessonSection:
+    return LessonSection(question.lesson, question.section)
 
 
 @cache
@@ -80,11 +77,11 @@ class Mastery:
         state = "weak" if not was_known else "due" if trace.is_due else "strong"
         return Skill(section, trace.attempts, float(self._level @ trace.now), state)
 
-    def known(self, exercise: Exercise) -> float:
+    def known(self, question: Question) -> float:
         """The probability that its skill is known."""
-        return float(self._level @ self._known.get(skill_of(exercise), LEVELS))
+        return float(self._level @ self._known.get(skill_of(question), LEVELS))
 
-    def exam_scores(self, decks: Sequence[Sequence[Exercise]], size: int) -> NDArray[np.int_]:
+    def exam_scores(self, decks: Sequence[Sequence[Question]], size: int) -> NDArray[np.int_]:
         """The scores of simulated exams that draw evenly on the decks."""
         rng = np.random.default_rng(0)  # the same record gives the same range
         pool = [each for deck in decks for each in deck]
@@ -101,8 +98,8 @@ class Mastery:
 
 
 @cache
-def _right_if_not(exercise: Exercise) -> NDArray[np.float64]:
-    return np.asarray(np.maximum(RIGHT_IF_NOT, GUESSED_CHOICE * (exercise.kind == "choice")))
+def _right_if_not(question: Question) -> NDArray[np.float64]:
+    return np.asarray(np.maximum(RIGHT_IF_NOT, question.guess_rate))
 
 
 class _Trace:

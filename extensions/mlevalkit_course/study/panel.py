@@ -1,4 +1,4 @@
-"""A sitting in a notebook: the question, a box, buttons and the reply, as widgets."""
+"""Practice or a quiz in a notebook: the question, a box, buttons and the reply, as widgets."""
 
 import asyncio
 from typing import Any
@@ -25,8 +25,8 @@ STYLE = """<style>
 class Panel:
     """The keyboard never has to leave the line box, where no key is a notebook shortcut."""
 
-    def __init__(self, sitting: Drawable) -> None:
-        self.sitting, self.drawn = sitting, Screen("")
+    def __init__(self, activity: Drawable) -> None:
+        self.activity, self.drawn = activity, Screen("")
         self.question, self.reply = _text_area(), _text_area()
         self.code = ipywidgets.Textarea(
             rows=10, continuous_update=False, layout={"width": "98%"}
@@ -45,7 +45,7 @@ class Panel:
         self.buttons: dict[tuple[str, str], Any] = {}
         parts = [self.question, self.code, self.reason, self.controls, self.keys, self.reply]
         self.view = ipywidgets.VBox(parts).add_class("mk-sitting")
-        sitting.redraw = self.draw
+        activity.redraw = self.draw
         self.draw()
 
     def _button(self, action: str, label: str) -> Any:
@@ -72,13 +72,13 @@ class Panel:
             self.line.value = ""  # so that old text is never taken for the next answer
         if self.drawn.box == "code" and typed.lower() in ("", action):
             typed = self.code.value
-        self.sitting.act(action, typed, self.reason.value)
+        self.activity.act(action, typed, self.reason.value)
         self.draw(renew=action == "another")
         if hasattr(self.line, "focus"):  # on a button, the next keys would be notebook shortcuts
             self.line.focus()
 
     def draw(self, renew: bool = False) -> None:
-        screen, before = self.sitting.screen(), self.drawn
+        screen, before = self.activity.screen(), self.drawn
         if renew or screen.question != before.question or screen.starter != before.starter:
             _write(self.question, screen.question)
             self.code.value, self.reason.value = screen.starter, ""
@@ -119,8 +119,8 @@ def _markdown(text: str) -> tuple[dict[str, Any], ...]:
     return ({"output_type": "display_data", "data": data, "metadata": {}},) if text else ()
 
 
-def show_panel(sitting: Drawable) -> None:
-    live = live_view(Panel(sitting).view)
-    words = f"{sitting.still}\n\n{NO_BOX.format(calls=sitting.plain_calls)}"
+def show_panel(activity: Drawable) -> None:
+    live = live_view(Panel(activity).view)
+    words = f"{activity.still}\n\n{NO_BOX.format(calls=activity.plain_calls)}"
     bundle = {**live, **_markdown(words)[0]["data"]}
     display(bundle, raw=True)  # type: ignore[no-untyped-call]

@@ -5,25 +5,22 @@ from typing import Any
 
 from mlevalkit_course.attempts import note_attempt, note_reason
 from mlevalkit_course.errors import CourseError
-from mlevalkit_course.questions.catalogue import exercises_of, find
-from mlevalkit_course.questions.judging import Verdict
-from mlevalkit_course.questions.kinds import Exercise
-from mlevalkit_course.questions.question import Question
+from mlevalkit_course.questions import Question, Verdict, exercises_of, find
+from mlevalkit_course.study.activity import Activity, check_typed, reply_to
 from mlevalkit_course.study.next_question import (
     Turn,
     fresh_question,
-    next_exercise,
+    next_question,
     practice_pool,
     seeded,
 )
 from mlevalkit_course.study.progress import Record, can_be_done_here, record
 from mlevalkit_course.study.screens import Screen
-from mlevalkit_course.study.sitting import Sitting, check_typed, reply_to
 
 NOT_COUNTED = "You had seen the solution, so this does not count as solved. New numbers will count."
 
 
-class Attempting(Sitting):
+class SingleQuestion(Activity):
     """One question, with its hints and, after an attempt, its solution."""
 
     def __init__(self, posed: Question) -> None:
@@ -38,6 +35,7 @@ class Attempting(Sitting):
 
     def act(self, action: str, typed: Any = "", reason: str = "") -> None:
         self._remark = ""
+        self._keep_reason(action, reason)
         if action == "answer":
             self._answer(typed, reason.strip())
         elif action == "hint":
@@ -47,10 +45,14 @@ class Attempting(Sitting):
         elif action == "solution":
             self._remark = "Make one attempt first. Even a wrong one helps you to remember."
 
+    def _keep_reason(self, action: str, reason: str) -> None:
+        if self.question.rubric and reason.strip() and action in ("answer", "another"):
+            note_reason(self.question)
+
     def _answer(self, typed: Any, reason: str) -> None:
-        posed, exercise = self.question, find(self.question.id)
+        posed = self.question
         verdict = check_typed(posed, typed)
-        if verdict.message != "not answered yet.":
+        if verdict.status != "blank":
             self.verdict, self._attempted = verdict, True
         elif self.verdict and self.verdict.correct and reason:
             verdict = self.verdict
@@ -60,14 +62,12 @@ class Attempting(Sitting):
         if verdict.understood:
             is_copied = self._solution and not self._was_right
             kind = "copied" if is_copied else "hinted" if self._hints else "answer"
-            note_attempt(exercise, posed.variant, verdict, kind)
+            note_attempt(posed, verdict, kind)
             self._was_right |= verdict.correct and not is_copied
             self._remark = NOT_COUNTED if verdict.correct and is_copied else ""
             if self._first_was_right is None:
                 self._first_was_right = verdict.correct and kind == "answer"
-        if exercise.rubric and reason:
-            note_reason(exercise, posed.variant)
-        if verdict.correct and exercise.rubric and not reason:
+        if verdict.correct and posed.rubric and not reason:
             self._remark = self._remark or "To finish, write your reason and check again."
         elif verdict.correct:
             self._solution = posed.solution
@@ -85,14 +85,14 @@ class Attempting(Sitting):
             reply="\n\n".join(filter(None, reply)),
             box="code" if posed.starter else "line",
             starter=self._starter,
-            prompt="A letter" if posed.options else "Your answer, such as 0.75 or 3/4",
+            prompt=posed.prompt,
             buttons={"answer": "Check", "hint": "Hint", "solution": "Solution"},
-            asks_reason=bool(find(posed.id).rubric),
+            asks_reason=bool(posed.rubric),
         )
 
 
-class Practice(Attempting):
-    """A sitting of practice. `question` is the present one, and `verdict` the latest reply."""
+class Practice(SingleQuestion):
+    """A round of practice. `question` is the present one, and `verdict` the latest reply."""
 
     def __init__(
         self, question_id: str | None, lesson: int | str | None, seed: int | None = None
@@ -104,7 +104,7 @@ class Practice(Attempting):
 
     @property
     def plain_calls(self) -> str:  # type: ignore[override]
-        answer = '..., reason="..."' if find(self.question.id).rubric else "..."
+        answer = '..., reason="..."' if self.question.rubric else "..."
         return (
             f"With `p = practise(...)`, go on by `p.answer({answer})`, `p.hint()`, "
             "`p.solution()` and `p.another()`."
@@ -112,14 +112,13 @@ class Practice(Attempting):
 
     def act(self, action: str, typed: Any = "", reason: str = "") -> None:
         is_blank = isinstance(typed, str) and not typed.strip()
-        if reason.strip() and find(self.question.id).rubric and action in ("answer", "another"):
-            note_reason(find(self.question.id), self.question.variant)  # before the box is cleared
         if not (action == "another" or (action == "answer" and is_blank and self._solution)):
             super().act(action, typed, reason)
             return
+        self._keep_reason(action, reason)  # before the box is cleared
         last = self.question
         self._turns.append(Turn(last.id, self._first_was_right))
-        if self._asked_for[0] and last.kind in ("function", "trial") and last.lesson:
+        if self._asked_for[0] and not last.varies and last.lesson:
             self._asked_for = (None, last.lesson)  # it has no other numbers
         self._move_on()
         if self.question.id == last.id and last.starter and isinstance(typed, str) and not is_blank:
@@ -127,11 +126,11 @@ class Practice(Attempting):
 
     def _move_on(self) -> None:
         so_far = record()
-        exercise = next_exercise(pool_for(*self._asked_for, so_far), so_far, self._turns)
-        latest = so_far.latest.get(exercise.id)
-        last = self._last_variants.get(exercise.id, latest.variant if latest else None)
-        self._pose(fresh_question(exercise, self._rng, last))
-        self._last_variants[exercise.id] = self.question.variant
+        question = next_question(pool_for(*self._asked_for, so_far), so_far, self._turns)
+        latest = so_far.latest.get(question.id)
+        last = self._last_variants.get(question.id, latest.variant if latest else None)
+        self._pose(fresh_question(question, self._rng, last))
+        self._last_variants[question.id] = self.question.variant
 
     def screen(self) -> Screen:
         screen = super().screen()
@@ -156,7 +155,7 @@ class Practice(Attempting):
         self.show(plain=True)
 
 
-def pool_for(question_id: str | None, lesson: int | str | None, so_far: Record) -> list[Exercise]:
+def pool_for(question_id: str | None, lesson: int | str | None, so_far: Record) -> list[Question]:
     if question_id is not None and lesson is not None:
         raise CourseError('Name a question or a lesson: practise("04.1") or practise(lesson=4).')
     if isinstance(lesson, range | list | tuple):

@@ -20,16 +20,16 @@ from mlevalkit_course.attempts import (
 from mlevalkit_course.audits.history import audit_history
 from mlevalkit_course.errors import CourseError
 from mlevalkit_course.kernel_state import state
-from mlevalkit_course.questions.catalogue import (
+from mlevalkit_course.questions import (
     Lesson,
+    Question,
     all_lessons,
     exercises_of,
     find,
     lesson_numbers,
     lesson_of,
+    turns_of,
 )
-from mlevalkit_course.questions.kinds import Exercise
-from mlevalkit_course.questions.lesson_links import link_for, slip_in_words
 from mlevalkit_course.showing import as_markdown, as_plain_text
 from mlevalkit_course.study.mastery import Mastery, Skill, skill_of, traced_questions
 
@@ -39,12 +39,20 @@ MOST_LISTED = 5
 Lessons = Iterable[int | str] | int | None
 
 
-def can_be_done_here(exercise: Exercise) -> bool:
-    return not (exercise.needs and IN_BROWSER)
+def can_be_done_here(question: Question) -> bool:
+    return not (question.needs and IN_BROWSER)
 
 
-def is_on_paper(exercise: Exercise) -> bool:
-    return exercise.kind in ("paper", "choice")
+def decks_of(lessons: Iterable[int | str] | int) -> list[list[Question]]:
+    """Each lesson's questions that take no code."""
+    named = lessons if isinstance(lessons, Iterable) and not isinstance(lessons, str) else [lessons]
+    decks = [
+        [each for each in exercises_of(number) if each.is_by_hand]
+        for number in dict.fromkeys(lesson_of(each).number for each in named)
+    ]
+    if not any(decks):
+        raise CourseError("Name a lesson or more, as in lessons=range(1, 8).")
+    return list(filter(None, decks))
 
 
 @dataclass(frozen=True)
@@ -154,24 +162,15 @@ class Record:
     def lessons_met(self) -> list[str]:
         return [lesson.number for lesson in self.lessons_begun if lesson.exercise_ids]
 
-    def quiz_decks(self, lessons: Lessons) -> list[list[Exercise]]:
-        """Each lesson's questions that take no code. By default, of the lessons begun."""
+    def quiz_decks(self, lessons: Lessons) -> list[list[Question]]:
+        """By default, of the lessons begun."""
         if lessons is None:
             lessons = (
                 self.lessons_met
                 or [n for n in lesson_numbers() if int(n) in CORE]
                 or lesson_numbers()
             )
-        named = (
-            lessons if isinstance(lessons, Iterable) and not isinstance(lessons, str) else [lessons]
-        )
-        decks = [
-            [each for each in exercises_of(number) if is_on_paper(each)]
-            for number in dict.fromkeys(lesson_of(each).number for each in named)
-        ]
-        if not any(decks):
-            raise CourseError("Name a lesson or more, as in lessons=range(1, 8).")
-        return list(filter(None, decks))
+        return decks_of(lessons)
 
     def expected_score(self, lessons: Lessons = None, size: int = 10) -> ExpectedScore:
         """The score to expect today on a quiz or an exam of `size` questions from these lessons."""
@@ -187,13 +186,13 @@ class Record:
         """One thing to do, in Markdown. It can be done where the learner is."""
         for habit in self.habits:
             for each in filter(can_be_done_here, map(find, habit.questions)):
-                return f'Reread {link_for(each.id, habit.slip)}, then run `practise("{each.id}")`.'
+                return f'Reread {_link_for(each.id, habit.slip)}, then run `practise("{each.id}")`.'
         for skill in self.skills("weak"):
             if question_id := _to_practise(skill):
                 return f'Reread {skill.section.link}, then run `practise("{question_id}")`.'
         copied = {each.question for each in self.attempts if each.correct and each.kind == "copied"}
         for lesson in self.lessons_begun:
-            for each in filter(can_be_done_here, lesson.exercises):
+            for each in filter(can_be_done_here, exercises_of(lesson.number)):
                 if each.id not in self.solved | copied:
                     task = "Write your reason for" if each.id in self.ever_right else "Do"
                     return f"{task} [exercise {each.id}](../exercises/{lesson.notebook}.ipynb)."
@@ -203,7 +202,7 @@ class Record:
         reached = max((lesson.number for lesson in self.lessons_begun), default="")
         fresh = [lesson for lesson in all_lessons() if lesson not in self.lessons_begun]
         for lesson in [each for each in fresh if each.number > reached] + fresh:
-            if lesson.exercises or not reached:
+            if lesson.exercise_ids or not reached:
                 link = f"../notebooks/{lesson.notebook}.ipynb"
                 return f"Start [lesson {lesson.number}: {lesson.title}]({link})."
         return "You have reached the end. Run `quiz()` to see how much you remember."
@@ -217,7 +216,7 @@ class Record:
         return as_plain_text(self._repr_markdown_())
 
     def _exam(self) -> str:
-        if not any(is_on_paper(each) for n in self.lessons_met for each in exercises_of(n)):
+        if not any(each.is_by_hand for n in self.lessons_met for each in exercises_of(n)):
             return ""
         numbers = sorted(deck[0].lesson for deck in self.quiz_decks(self.lessons))
         expected = self.expected_score(numbers)
@@ -279,8 +278,8 @@ class Record:
     def _slips(self) -> list[str]:
         lines = [
             f"- {habit.times} times, in {', '.join(habit.questions)}. "
-            f"{as_markdown(habit.cause or slip_in_words(find(habit.questions[0]), habit.slip))} "
-            f"Reread {link_for(habit.questions[0], habit.slip)}."
+            f"{as_markdown(habit.cause or find(habit.questions[0]).slip_in_words(habit.slip))} "
+            f"Reread {_link_for(habit.questions[0], habit.slip)}."
             for habit in self.habits[:MOST_LISTED]
         ]
         heading = (
@@ -303,11 +302,18 @@ class Record:
         return remarks
 
 
+def _link_for(question_id: str, slip: str) -> str:
+    section = find(question_id).taught_in(slip)
+    return section.link if section else "the lesson"
+
+
 def _to_practise(skill: Skill) -> str | None:
     """The skill's latest miss, or else another of its questions."""
     missed = [find(each.question) for each in skill.attempts[::-1] if not each.is_unaided]
-    lesson = lesson_of(skill.section.lesson)
-    kin = [each for each in lesson.exercises + lesson.turns if skill_of(each) == skill.section]
+    lesson = skill.section.lesson
+    kin = [
+        each for each in exercises_of(lesson) + turns_of(lesson) if skill_of(each) == skill.section
+    ]
     return next((each.id for each in missed + kin if can_be_done_here(each)), None)
 
 
@@ -325,5 +331,5 @@ def record(lessons: Lessons = None) -> Record:
     It gives the score to expect in an exam on `lessons`: by default, those that you have begun.
     """
     if lessons is not None:
-        lessons = [deck[0].lesson for deck in Record([]).quiz_decks(lessons)]
+        lessons = [deck[0].lesson for deck in decks_of(lessons)]
     return Record(*read_attempts(), lessons)

@@ -6,25 +6,24 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
+from mlevalkit.support.writing import write_whole
 from mlevalkit_course.attempts import note_attempt, record_folder, timestamp
 from mlevalkit_course.errors import CourseError
-from mlevalkit_course.questions.catalogue import find
-from mlevalkit_course.questions.judging import Verdict
-from mlevalkit_course.questions.lesson_links import LessonSection, section_for
-from mlevalkit_course.questions.question import Question, question
+from mlevalkit_course.questions import Question, Verdict, find
+from mlevalkit_course.questions.lessons import LessonSection
 from mlevalkit_course.showing import as_markdown, in_notebook
-from mlevalkit_course.study.next_question import fresh_question, quiz_exercises, seeded
-from mlevalkit_course.study.progress import Lessons, record
+from mlevalkit_course.study.activity import Activity, reply_to
+from mlevalkit_course.study.next_question import fresh_question, quiz_questions, seeded
+from mlevalkit_course.study.progress import Lessons, decks_of, record
 from mlevalkit_course.study.screens import Screen
-from mlevalkit_course.study.sitting import Sitting, reply_to
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # version 1 differs only in its verdicts
 FILE_NAME = "mlevalkit-quiz.jsonl"
 LARGEST = 100
-SKIPPED = Verdict(False, "Skipped.")
+SKIPPED = Verdict("blank", "Skipped.")
 
 
-class Quiz(Sitting):
+class Quiz(Activity):
     """A quiz under way. `question` is the present one, and `score` is None until the end."""
 
     plain_calls = "With `q = quiz(...)`, go on by `q.answer(...)`, `q.skip()` or `q.back()`."
@@ -34,14 +33,14 @@ class Quiz(Sitting):
         if isinstance(size, bool) or not isinstance(size, int) or not 1 <= size <= LARGEST:
             raise CourseError(f"size is {size!r}. Give a whole number from 1 to {LARGEST}.")
         if lessons is not None:
-            lessons = [deck[0].lesson for deck in record().quiz_decks(lessons)]
+            lessons = [deck[0].lesson for deck in decks_of(lessons)]
         self._lessons, self._size, self._rng = lessons, size, seeded(seed)
         self._asked = f"lessons={lessons}, size={size}, seed={seed}"
         self._asks_before_the_end = True
         self._start()
 
     def _start(self) -> None:
-        chosen = quiz_exercises(record().quiz_decks(self._lessons), self._size, self._rng)
+        chosen = quiz_questions(record().quiz_decks(self._lessons), self._size, self._rng)
         self.questions = [fresh_question(each, self._rng) for each in chosen]
         self._verdicts, self._typed = [SKIPPED] * len(chosen), [""] * len(chosen)
         self._started, self._place, self._finished, self._remark = timestamp(), 0, False, ""
@@ -76,16 +75,17 @@ class Quiz(Sitting):
         verdict = posed.check(typed)
         if verdict.understood:
             self._verdicts[self._place], self._typed[self._place] = verdict, str(typed)[:200]
+        elif verdict.status == "blank":
+            self._remark = "Answer it, or skip it."
         else:  # a typing error costs nothing, and gives nothing away
-            words = verdict.message.removeprefix("Not yet. ")
-            self._remark = as_markdown(words.replace("not answered yet.", "Answer it, or skip it."))
+            self._remark = as_markdown(verdict.detail)
         return verdict.understood
 
     def _finish(self) -> None:
         """Until now, the record would have given the marks away."""
         self._finished = True
         for each, marked in zip(self.questions, self._verdicts, strict=True):
-            note_attempt(find(each.id), each.variant, marked, quiz=self._started)
+            note_attempt(each, marked, quiz=self._started)
 
     def _save(self) -> None:
         """One line for each way of calling `quiz`. Lines that are not this quiz's are kept."""
@@ -95,36 +95,37 @@ class Quiz(Sitting):
             {"question": each.id, "variant": each.variant, "typed": typed, "verdict": asdict(mark)}
             for each, typed, mark in zip(self.questions, self._typed, self._verdicts, strict=True)
         ]
-        progress = {"started": self._started, "place": self._place, "finished": self._finished}
-        line = self._opening() + json.dumps(progress | {"answers": answers})[1:].encode()
-        others = [each for each in _stored_lines() if not each.startswith(self._opening())]
+        saved: dict[str, Any] = {
+            "format_version": FORMAT_VERSION,
+            "call": self._asked,
+            "started": self._started,
+        }
+        saved |= {"place": self._place, "finished": self._finished, "answers": answers}
+        others = [line for line in _stored_lines() if not self._read_own(line)]
         with suppress(OSError):  # it goes on in memory, and record() reports such a folder
-            draft = folder / f"{FILE_NAME}.draft"
-            draft.write_bytes(b"\n".join([*others, line, b""]))
-            draft.replace(folder / FILE_NAME)
+            write_whole(folder / FILE_NAME, b"\n".join([*others, json.dumps(saved).encode(), b""]))
 
-    def _opening(self) -> bytes:
-        return (
-            json.dumps({"format_version": FORMAT_VERSION, "call": self._asked})[:-1].encode()
-            + b", "
-        )
+    def _read_own(self, line: bytes) -> dict[str, Any] | None:
+        """What the line holds, if it is a quiz that was started by the same call."""
+        with suppress(ValueError, TypeError, KeyError):
+            saved: dict[str, Any] = json.loads(line)
+            if saved["call"] == self._asked and saved["format_version"] <= FORMAT_VERSION:
+                return saved
+        return None
 
     def resume(self, even_if_finished: bool) -> None:
-        for line in (each for each in _stored_lines() if each.startswith(self._opening())):
+        for saved in filter(None, map(self._read_own, _stored_lines())):
             with suppress(ValueError, TypeError, KeyError):  # damaged: the new quiz stands
-                stored = json.loads(line)
-                answers = stored["answers"]
-                if even_if_finished or not stored["finished"]:
-                    vars(self).update(
-                        questions=[
-                            question(e["question"], e["variant"], shuffled=True) for e in answers
-                        ],
-                        _verdicts=[Verdict(**each["verdict"]) for each in answers],
-                        _typed=[each["typed"] for each in answers],
-                        _started=stored["started"],
-                        _place=int(stored["place"]),
-                        _finished=stored["finished"],
-                    )
+                if even_if_finished or not saved["finished"]:
+                    self._restore(saved["answers"], saved["started"], int(saved["place"]))
+                    self._finished = saved["finished"]
+
+    def _restore(self, answers: list[dict[str, Any]], started: str, place: int) -> None:
+        questions = [find(e["question"]).in_variant(e["variant"], shuffled=True) for e in answers]
+        verdicts = [Verdict.from_stored(each["verdict"]) for each in answers]
+        self._typed = [each["typed"] for each in answers]
+        self.questions, self._verdicts = questions, verdicts
+        self._started, self._place = started, place
 
     def screen(self) -> Screen:
         if self._finished:
@@ -144,7 +145,7 @@ class Quiz(Sitting):
             question="\n\n".join(filter(None, [heading, posed.wording])),
             reply=self._remark or kept,
             box="line",
-            prompt="A letter" if posed.options else "Your answer, such as 0.75 or 3/4",
+            prompt=posed.prompt,
             buttons={"answer": "Answer", "skip": "Skip", **back},
         )
 
@@ -154,7 +155,7 @@ class Quiz(Sitting):
         for number, (posed, verdict) in enumerate(
             zip(self.questions, self._verdicts, strict=True), 1
         ):
-            if not verdict.correct and (section := section_for(find(posed.id), verdict.slip)):
+            if not verdict.correct and (section := posed.taught_in(verdict.slip)):
                 to_reread[section].append(posed.id)
             worked = f"{posed.wording}\n\n{posed.solution}"
             details += [
@@ -170,7 +171,7 @@ class Quiz(Sitting):
         return "\n\n".join([f"### {self.score} of {len(self.questions)} right", summary, *details])
 
     def _call(self, action: str, typed: Any = "", reason: str = "") -> None:
-        self._asks_before_the_end = False  # a call is no double click
+        self._asks_before_the_end = False  # only a button can be pressed by accident
         super()._call(action, typed)
 
     def answer(self, answer: Any) -> None:
@@ -201,11 +202,11 @@ def quiz(
 ) -> Quiz:
     """A quiz on these lessons: by default those that you have begun, or else 01 to 07.
 
-    In a notebook the same call goes on with an unfinished quiz, even after a restart, unless `new`.
+    The same call goes on with an unfinished quiz, even after a restart, unless `new`.
     With `plain`, or outside a notebook, there is no answer box: call the result's methods.
     """
-    sitting, has_box = Quiz(lessons, size, seed), in_notebook() and not plain
-    if not new and in_notebook() and (has_box or seed is None):  # a program expects question 1
-        sitting.resume(even_if_finished=has_box)
-    sitting.show(plain)
-    return sitting
+    activity, has_box = Quiz(lessons, size, seed), in_notebook() and not plain
+    if not new:
+        activity.resume(even_if_finished=has_box)
+    activity.show(plain)
+    return activity

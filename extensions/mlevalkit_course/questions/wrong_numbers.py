@@ -11,51 +11,41 @@ import numpy as np
 from mlevalkit.support.formats import as_typed
 from mlevalkit.support.inputs import Array
 from mlevalkit_course.questions import general_slips as general
+from mlevalkit_course.questions import verdict
 from mlevalkit_course.questions.code import Names, QuestionError
-from mlevalkit_course.questions.dice import PUBLIC
+from mlevalkit_course.questions.computed import evaluate, wrong_answer
+from mlevalkit_course.questions.draws import Draw, Varied
+from mlevalkit_course.questions.forms import WrongAnswer
 from mlevalkit_course.questions.general_slips import GeneralSlip
 from mlevalkit_course.questions.given_data import lists_in, tables_in
-from mlevalkit_course.questions.kinds import Calculation
 from mlevalkit_course.questions.observing import Observation
 from mlevalkit_course.questions.values import far_apart, matches, read_numbers, within
-from mlevalkit_course.questions.variants import (
-    Variant,
-    WrongAnswer,
-    evaluate,
-    variant_of,
-    wrong_answer,
-)
-from mlevalkit_course.questions.verdict import Verdict, not_understood, not_yet
+from mlevalkit_course.questions.verdict import Verdict, not_yet, unreadable
 
 NEAR_MISS = 10  # in margins: about one significant figure too few
 
 
-def judge_calculation(exercise: Calculation, variant: int, seen: Observation) -> Verdict:
-    drawn = variant_of(exercise, variant)
-    if "value" not in seen:
-        return not_understood(
-            f"{seen.get('unreadable', 'That')} cannot be read as {_shape_in_words(drawn.right)}. "
-            'Write a number like 0.75, 3 / 4 or "75%".'
-        )
+def judge_numbers(question: Varied, seen: Observation) -> Verdict:
+    drawn = question.draw
     answer = _as_meant(seen, drawn.right)
-    if matches(answer, drawn.right, exercise.tolerance):
-        return Verdict(True, f"Correct: {as_typed(answer)}.")
-    if answer.shape != drawn.right.shape and not _fitting(answer, drawn.wrong, exercise):
-        asked, got = _shape_in_words(drawn.right), _shape_in_words(answer)
-        return not_understood(f"The answer is {asked}, and you gave {got}.")
+    if matches(answer, drawn.right, question.tolerance):
+        return verdict.right(f"{as_typed(answer)}.", "Correct:")
+    if answer.shape != drawn.right.shape and not _fitting(answer, drawn.wrong, question):
+        asked, got = shape_in_words(drawn.right), shape_in_words(answer)
+        return unreadable(f"The answer is {asked}, and you gave {got}.")
     if not np.isfinite(answer).all():
         return not_yet(
             f"You gave {as_typed(answer)}. Look for a division by zero or an empty selection."
         )
-    if not answer.any() and not any(_symptoms(exercise, drawn, answer)):
+    if not answer.any() and not any(_symptoms(question, drawn, answer)):
         look = "Print" if tables_in(drawn.data) else "Write down"
         return not_yet(
             f"0 is not right, and too many mistakes lead to it to say which. {look} each step's "
             "result, and find the first that is empty or 0."
         )
-    if found := next(_explanations(exercise, variant, answer), None):
+    if found := next(_explanations(question, answer), None):
         return not_yet(f"{as_typed(answer)} {found.message}", found.slip, found.cause)
-    return not_yet(_describe_miss(exercise, answer, drawn))
+    return not_yet(_describe_miss(question, answer, drawn))
 
 
 def _as_meant(seen: Observation, right: Array) -> Array:
@@ -68,48 +58,48 @@ def _as_meant(seen: Observation, right: Array) -> Array:
     return answer.reshape(right.shape) if answer.size == right.size and is_flat else answer
 
 
-def _explanations(exercise: Calculation, variant: int, answer: Array) -> Iterator[WrongAnswer]:
+def _explanations(question: Varied, answer: Array) -> Iterator[WrongAnswer]:
     """Each slip that gives this answer, the best attested first."""
-    drawn = variant_of(exercise, variant)
-    yield from _fitting(answer, drawn.wrong, exercise)
-    known, single, double = _candidates(exercise, variant)
+    drawn = question.draw
+    yield from _fitting(answer, drawn.wrong, question)
+    known, single, double = _candidates(question)
     digits = sum(map(_significant_digits, answer.flat))
-    yield from _only(_fitting(answer, known, exercise))
+    yield from _only(_fitting(answer, known, question))
     if digits >= 2:
-        rounding = WrongAnswer("rounded", drawn.right, _advice_on_rounding(exercise))
+        rounding = WrongAnswer("rounded", drawn.right, _advice_on_rounding(question))
         yield from _only([each for each in [rounding, *known] if _rounds_to(each.value, answer)])
-    if digits >= 2 or exercise.tolerance is None:
-        yield from _only(_fitting(answer, single, exercise))
-    yield from _symptoms(exercise, drawn, answer)
-    if digits >= 3 and not _is_near(answer, drawn.right, exercise):
-        yield from _only(_fitting(answer, double, exercise))
-        yield from _only(_partly(answer, drawn, known, exercise))
-        yield from _only(_fitting(answer, _misuses(exercise, drawn), exercise))
+    if digits >= 2 or question.tolerance is None:
+        yield from _only(_fitting(answer, single, question))
+    yield from _symptoms(question, drawn, answer)
+    if digits >= 3 and not _is_near(answer, drawn.right, question):
+        yield from _only(_fitting(answer, double, question))
+        yield from _only(_partly(answer, drawn, known, question))
+        yield from _only(_fitting(answer, _misuses(question, drawn), question))
 
 
-def _symptoms(exercise: Calculation, drawn: Variant, answer: Array) -> Iterator[WrongAnswer]:
-    for slip in exercise.slips:
+def _symptoms(question: Varied, drawn: Draw, answer: Array) -> Iterator[WrongAnswer]:
+    for slip in question.slips:
         if slip.is_symptom and slip.code(drawn.names | {"reply": answer}):
             yield wrong_answer(slip, drawn.names, answer)
 
 
-def _misuses(exercise: Calculation, drawn: Variant) -> list[WrongAnswer]:
+def _misuses(question: Varied, drawn: Draw) -> list[WrongAnswer]:
     changed = general.misused_numbers(drawn.data) if not tables_in(drawn.data) else ()
-    misread = [(slip, _misread(exercise, drawn, changes)) for slip, changes in changed]
+    misread = [(slip, _misread(question, drawn, changes)) for slip, changes in changed]
     return [_made(slip, names["answer"]) for slip, names in misread if names]
 
 
-def _misread(exercise: Calculation, drawn: Variant, changes: Names) -> Names | None:
+def _misread(question: Varied, drawn: Draw, changes: Names) -> Names | None:
     """The question worked out on changed numbers, unless they make no sense to its code."""
     with warnings.catch_warnings(action="ignore"):
         try:
-            return exercise.work_out(drawn.inputs | changes)
+            return question.work_out(drawn.inputs | changes)
         except QuestionError:
             return None
 
 
-def _fitting(answer: Array, wrong: list[WrongAnswer], exercise: Calculation) -> list[WrongAnswer]:
-    return [each for each in wrong if matches(answer, each.value, exercise.tolerance)]
+def _fitting(answer: Array, wrong: list[WrongAnswer], question: Varied) -> list[WrongAnswer]:
+    return [each for each in wrong if matches(answer, each.value, question.tolerance)]
 
 
 def _only(fitting: list[WrongAnswer]) -> list[WrongAnswer]:
@@ -118,29 +108,29 @@ def _only(fitting: list[WrongAnswer]) -> list[WrongAnswer]:
 
 
 def _partly(
-    answer: Array, drawn: Variant, known: list[WrongAnswer], exercise: Calculation
+    answer: Array, drawn: Draw, known: list[WrongAnswer], question: Varied
 ) -> list[WrongAnswer]:
     """Slips that were made in some of an answer's numbers, with the others right."""
-    is_right = within(answer, drawn.right, exercise.tolerance)
+    is_right = within(answer, drawn.right, question.tolerance)
     return [
         replace(each, value=answer, message=f"is partly right. The other part {each.message}")
         for each in known
         if each.value.shape == answer.shape
-        and (is_right | within(answer, each.value, exercise.tolerance)).all()
+        and (is_right | within(answer, each.value, question.tolerance)).all()
     ]
 
 
 @lru_cache(maxsize=64)
-def _candidates(exercise: Calculation, variant: int) -> tuple[list[WrongAnswer], ...]:
+def _candidates(question: Varied) -> tuple[list[WrongAnswer], ...]:
     """What this question's own slips give, then a general slip, then two slips together."""
-    drawn = variant_of(exercise, variant)
-    own = [slip for slip in exercise.slips if not slip.is_symptom]
-    known = _steering(exercise, drawn)
+    drawn = question.draw
+    own = [slip for slip in question.slips if not slip.is_symptom]
+    known = _steering(question, drawn)
     known += [wrong_answer(slip, drawn.names) for slip in own if not slip.steers]
-    changes = _changes(exercise, drawn)
+    changes = _changes(question, drawn)
     single = [_made(change, drawn.right) for change in changes]
     again = [general.COMPLEMENT, general.RECIPROCAL, general.HUNDREDFOLD, general.ORDER]
-    again += _constant_factors(exercise, variant)
+    again += _constant_factors(question)
     double = [
         _both(first, _made(change, first.value))
         for first in known
@@ -148,7 +138,7 @@ def _candidates(exercise: Calculation, variant: int) -> tuple[list[WrongAnswer],
         if change.id != first.slip and (drawn.is_share or change is not general.COMPLEMENT)
     ]
     for misreading, mixed_up in general.misreadings(drawn.data):
-        if names := _misread(exercise, drawn, mixed_up):
+        if names := _misread(question, drawn, mixed_up):
             single.append(_made(misreading, names["answer"]))
             firsts = [
                 wrong_answer(slip, drawn.names, evaluate(slip.code, names))
@@ -157,16 +147,16 @@ def _candidates(exercise: Calculation, variant: int) -> tuple[list[WrongAnswer],
             ]
             double += [_both(first, _made(misreading, first.value)) for first in firsts]
     return tuple(
-        [each for each in wrong if far_apart(each.value, drawn.right, exercise.tolerance)]
+        [each for each in wrong if far_apart(each.value, drawn.right, question.tolerance)]
         for wrong in (known, single, double)
     )
 
 
-def _steering(exercise: Calculation, drawn: Variant) -> list[WrongAnswer]:
-    return drawn.wrong[: sum(slip.steers for slip in exercise.slips)]
+def _steering(question: Varied, drawn: Draw) -> list[WrongAnswer]:
+    return drawn.wrong[: sum(slip.steers for slip in question.slips)]
 
 
-def _changes(exercise: Calculation, drawn: Variant) -> list[GeneralSlip]:
+def _changes(question: Varied, drawn: Draw) -> list[GeneralSlip]:
     sizes = {len(rows) for rows in (lists_in(drawn.data) | tables_in(drawn.data)).values()}
     changes = [general.RECIPROCAL, general.SIGN, general.SQUARE, general.ROOT, general.ORDER]
     changes += [general.COMPLEMENT] if (abs(drawn.right) <= 1).all() else []
@@ -176,15 +166,15 @@ def _changes(exercise: Calculation, drawn: Variant) -> list[GeneralSlip]:
     return changes + general.totals(sizes) + places
 
 
-def _constant_factors(exercise: Calculation, variant: int) -> list[GeneralSlip]:
+def _constant_factors(question: Varied) -> list[GeneralSlip]:
     """The question's own slips that only scale the answer, and so combine with any other."""
-    here, there = (variant_of(exercise, each) for each in (variant, int(variant == PUBLIC)))
-    if not exercise.numbers:  # one variant cannot show that a factor is constant
+    here, there = question.draw, question.in_variant(int(question.variant.is_public)).draw
+    if not question.numbers:  # one variant cannot show that a factor is constant
         return []
     if here.right.size > 1 or tables_in(here.data) or not (here.right.all() and there.right.all()):
         return []
     factors = []
-    for mine, other in zip(_steering(exercise, here), there.wrong, strict=False):
+    for mine, other in zip(_steering(question, here), there.wrong, strict=False):
         factor = mine.value / here.right
         if mine.value.shape == other.value.shape and np.allclose(factor, other.value / there.right):
             factors.append(GeneralSlip(mine.slip, factor.__mul__, mine.message))
@@ -220,22 +210,22 @@ def _rounds_to(exact: Array, answer: Array) -> bool:
     return exact.shape == answer.shape and all(map(is_rounded, exact.flat, answer.flat))
 
 
-def _advice_on_rounding(exercise: Calculation) -> str:
-    if exercise.tolerance is None:
+def _advice_on_rounding(question: Varied) -> str:
+    if question.tolerance is None:
         return "is close, but rounded too far. Keep three significant figures, or give a fraction."
     return "is close, but rounded too far. Give the number in full."
 
 
-def _is_near(answer: Array, right: Array, exercise: Calculation) -> bool:
-    return exercise.tolerance is None and matches(answer, right, None, slack=NEAR_MISS)
+def _is_near(answer: Array, right: Array, question: Varied) -> bool:
+    return question.tolerance is None and matches(answer, right, None, slack=NEAR_MISS)
 
 
-def _describe_miss(exercise: Calculation, answer: Array, drawn: Variant) -> str:
+def _describe_miss(question: Varied, answer: Array, drawn: Draw) -> str:
     """The most that can be said about an answer that no slip explains."""
     shown, right = as_typed(answer), drawn.right
     if drawn.is_share and ((answer < 0) | (answer > 1)).any():
         return f"{shown} cannot be right, because a share lies between 0 and 1."
-    if _is_near(answer, right, exercise):
+    if _is_near(answer, right, question):
         return (
             f"{shown} is close, but a wrong method can land close too. Check the method first, "
             "then that every step kept all its digits."
@@ -243,11 +233,11 @@ def _describe_miss(exercise: Calculation, answer: Array, drawn: Variant) -> str:
     if answer.size == 1:
         direction = "high" if answer > right else "low"
         return f"{shown} is too {direction}, and none of the usual mistakes gives it."
-    agreeing = within(answer, right, exercise.tolerance).sum()
+    agreeing = within(answer, right, question.tolerance).sum()
     return f"In {shown}, the right number stands in {agreeing} of the {right.size} places."
 
 
-def _shape_in_words(values: Array) -> str:
+def shape_in_words(values: Array) -> str:
     if values.ndim == 0:
         return "one number"
     if values.ndim == 1:

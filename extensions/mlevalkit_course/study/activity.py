@@ -5,6 +5,7 @@ from __future__ import annotations
 import linecache
 import re
 from contextlib import redirect_stdout
+from dataclasses import replace
 from io import StringIO
 from textwrap import indent
 from typing import Any
@@ -12,10 +13,9 @@ from typing import Any
 import numpy as np
 
 import mlevalkit
-from mlevalkit_course.notebooks.checking import given
-from mlevalkit_course.questions.judging import Verdict
-from mlevalkit_course.questions.observing import LONGEST_OUTPUT, describe_error
-from mlevalkit_course.questions.question import Question
+from mlevalkit_course.questions import Question, Verdict, describe_error, find
+from mlevalkit_course.questions.given_data import Given
+from mlevalkit_course.questions.observing import LONGEST_OUTPUT
 from mlevalkit_course.showing import (
     as_markdown,
     in_notebook,
@@ -27,7 +27,7 @@ from mlevalkit_course.study.screens import Drawable
 CODE_FILE = "<your code>"
 
 
-class Sitting(Drawable):
+class Activity(Drawable):
     """It shows itself with an answer box, or answers plain calls."""
 
     def show(self, plain: bool = False) -> None:
@@ -60,27 +60,32 @@ class Sitting(Drawable):
 
 
 def reply_to(verdict: Verdict) -> str:
-    words = re.sub(r"^(Correct|Not yet)", r"**\1**", as_markdown(verdict.message))
-    return f"{tick_or_cross(verdict.correct)} {words}"
+    bold = verdict.headline and f"**{verdict.headline}**"
+    rest = as_markdown(verdict.message)[len(verdict.headline) :]
+    return f"{tick_or_cross(verdict.correct)} {bold}{rest}"
+
+
+def _given(question_id: str, variant: int = 0) -> Given:
+    return find(question_id).in_variant(variant).given
 
 
 def check_typed(posed: Question, typed: Any) -> Verdict:
     """Judge what was typed into a box: an answer, or the code that gives one."""
     if not (posed.starter and isinstance(typed, str) and re.search(r"=|\bdef |\(.*\n", typed)):
         return posed.check(typed)
-    names: dict[str, Any] = {"np": np, "mk": mlevalkit, "given": given, "__name__": "__main__"}
+    names: dict[str, Any] = {"np": np, "mk": mlevalkit, "given": _given, "__name__": "__main__"}
     linecache.cache[CODE_FILE] = (len(typed), None, typed.splitlines(keepends=True), CODE_FILE)
     try:
         with redirect_stdout(StringIO()) as printed:
             exec(compile(typed, CODE_FILE, "exec"), names)
     except (Exception, SystemExit) as error:
-        verdict = Verdict(False, f"Your code stopped with {describe_error(error)}", None, False)
+        verdict = Verdict("unreadable", f"Your code stopped with {describe_error(error)}")
     else:
         if posed.answer_name in names:
             verdict = posed.check(names[posed.answer_name])
         else:
-            verdict = Verdict(False, f"Your code must define `{posed.answer_name}`.", None, False)
+            verdict = Verdict("unreadable", f"Your code must define `{posed.answer_name}`.")
     if output := printed.getvalue()[: 4 * LONGEST_OUTPUT].rstrip():
-        message = f"{verdict.message}\nYour code printed:\n{indent(output, '    ')}"
-        return Verdict(verdict.correct, message, verdict.slip, verdict.understood)
+        detail = f"{verdict.detail}\nYour code printed:\n{indent(output, '    ')}"
+        return replace(verdict, detail=detail)
     return verdict

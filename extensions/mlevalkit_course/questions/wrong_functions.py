@@ -1,7 +1,8 @@
-"""Judging a learner's function: on its cases, or by what it did in a trial."""
+"""Judging a function by its results on the cases, and finding what its failures share."""
 
 import textwrap
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -11,12 +12,11 @@ from mlevalkit.support.formats import as_typed
 from mlevalkit.support.inputs import Array
 from mlevalkit_course.questions import general_slips as general
 from mlevalkit_course.questions.code import Names
+from mlevalkit_course.questions.computed import Computed, evaluate
 from mlevalkit_course.questions.general_slips import GeneralSlip
-from mlevalkit_course.questions.kinds import BUILT_IN, CodeTask, Function
 from mlevalkit_course.questions.observing import Observation
 from mlevalkit_course.questions.values import matches, read_numbers
-from mlevalkit_course.questions.variants import arguments_of, cases_of, evaluate, worked_cases_of
-from mlevalkit_course.questions.verdict import Verdict, not_understood, not_yet
+from mlevalkit_course.questions.verdict import Verdict, not_yet, right
 
 NO_FUNCTION = "Give check the function itself: its name, with no brackets after it."
 FEWEST_CASES = 3  # that it takes to call something a pattern
@@ -29,24 +29,36 @@ TRAIT_SLIPS: dict[str | None, str] = {  # traits that are a misunderstanding in 
 }
 
 
-def judge_function(exercise: Function, seen: Observation) -> Verdict:
-    if "library" in seen:
-        return not_yet(
-            f"Your function calls {seen['library']}. That is the right habit at work, but this "
-            "exercise is about what happens inside: use plain Python or numpy."
-        )
-    if "results" not in seen:
-        return not_understood(NO_FUNCTION)
-    results, cases, targets = seen["results"], cases_of(exercise), _targets(exercise)
-    passes = [_agrees(exercise, *pair) for pair in zip(results, targets, strict=True)]
+@dataclass(frozen=True)
+class Cases:
+    question: Computed
+    arguments: list[Mapping[str, Any]]  # the smallest case first
+    worked: list[tuple[Names, Array]]  # for each: all that was worked out, and the right result
+
+    @property
+    def targets(self) -> list[Array]:
+        return [target for _, target in self.worked]
+
+
+def fresh_arguments(case: Mapping[str, Any]) -> Names:
+    """A copy of a case, with each list as an array."""
+    return {
+        name: np.array(value) if isinstance(value, list | np.ndarray) else value
+        for name, value in case.items()
+    }
+
+
+def judge_results(cases: Cases, results: list[Observation]) -> Verdict:
+    targets = cases.targets
+    passes = [_agrees(cases, *pair) for pair in zip(results, targets, strict=True)]
     if all(passes):
-        return Verdict(True, f"Correct on all {len(cases)} cases.")
+        return right(f"on all {len(targets)} cases.", "Correct")
 
     failure = passes.index(False)
-    case, result = cases[failure], results[failure]
-    slip = _slip_behind(exercise, results)
-    trait = _shared_by_failures(exercise, passes)
-    if not slip and _is_only_out_of_order(exercise, results):
+    case, result = cases.arguments[failure], results[failure]
+    slip = _slip_behind(cases, results)
+    trait = _shared_by_failures(cases, passes)
+    if not slip and _is_only_out_of_order(cases, results):
         words = "Your function gives the right numbers, in the wrong order."
         slip = GeneralSlip("order", np.sort, words)
         trait = None
@@ -56,97 +68,79 @@ def judge_function(exercise: Function, seen: Observation) -> Verdict:
     lines.append("The smallest case that fails:")
     lines += [f"    {name} = {value}" for name, value in case.items()]
     lines.append(f"It should give {as_typed(targets[failure])}.")
-    message = "\n".join([*lines, *_outcome(result)])
+    message = "\n".join([*lines, *outcome_of(result)])
     if slip:
         return not_yet(message, slip.id, slip.message)
     return not_yet(message, TRAIT_SLIPS.get(trait), lines[0] if trait in TRAIT_SLIPS else "")
 
 
-def judge_trial(exercise: CodeTask, seen: Observation) -> Verdict:
-    if seen.get("unreadable") == "no function":
-        return not_understood(NO_FUNCTION)
-    if "error" in seen:
-        return not_yet("\n".join(["Your function raised an error.", *_outcome(seen)]))
-    if "value" not in seen:
-        return not_yet("Your function did not return numbers. Is a `return` missing?")
-    numbers = read_numbers(seen["value"])
-    if not np.isfinite(numbers).all():
-        return not_yet("Your function gave nan. Look for a division by zero or an empty selection.")
-    names = BUILT_IN | dict(zip(exercise.measured, numbers.flat, strict=True))
-    for slip in exercise.slips:
-        if slip.code(names):
-            message = "\n".join([slip.message.fill(names), *_printed(seen)])
-            return not_yet(message, slip.id, slip.message.without_numbers)
-    return Verdict(True, f"Correct. {exercise.praise.fill(names)}".strip())
-
-
-def _outcome(result: Observation) -> list[str]:
+def outcome_of(result: Observation) -> list[str]:
     if "error" in result:
-        return [f"Yours stopped with {result['error']}", *_printed(result)]
+        return [f"Yours stopped with {result['error']}", *printed_by(result)]
     yours = as_typed(read_numbers(result["value"])) if "value" in result else result["unreadable"]
-    return [f"Yours gave {yours}.", *_printed(result)]
+    return [f"Yours gave {yours}.", *printed_by(result)]
 
 
-def _printed(result: Observation) -> list[str]:
+def printed_by(result: Observation) -> list[str]:
     text = str(result.get("printed", "")).rstrip()
     return ["It printed:", textwrap.indent(text, "    ")] if text else []
 
 
-def _targets(exercise: Function) -> list[Array]:
-    return [target for _, target in worked_cases_of(exercise)]
+def _agrees(cases: Cases, result: Observation, target: Array) -> bool:
+    return "value" in result and matches(
+        read_numbers(result["value"]), target, cases.question.tolerance
+    )
 
 
-def _agrees(exercise: Function, result: Observation, target: Array) -> bool:
-    return "value" in result and matches(read_numbers(result["value"]), target, exercise.tolerance)
-
-
-def _slip_behind(exercise: Function, results: list[Observation]) -> GeneralSlip | None:
+def _slip_behind(cases: Cases, results: list[Observation]) -> GeneralSlip | None:
     """The first slip that gives the learner's result in every case."""
-    own = [GeneralSlip(s.id, s.code, s.message.without_numbers) for s in exercise.slips]
-    for slip in (*own, *_general_slips(exercise)):
+    own = [GeneralSlip(s.id, s.code, s.message.without_numbers) for s in cases.question.slips]
+    for slip in (*own, *_general_slips(cases)):
         explained = 0
-        for (names, _), result in zip(worked_cases_of(exercise), results, strict=True):
+        for (names, _), result in zip(cases.worked, results, strict=True):
             expected = evaluate(slip.compute, names)
             # Where the slip itself divides by zero, the learner's version of it may do anything.
             if np.isfinite(expected).all():
-                if not _agrees(exercise, result, expected):
+                if not _agrees(cases, result, expected):
                     break
                 explained += 1
         else:
-            if explained >= FEWEST_CASES and not _is_beside_the_point(exercise, slip, results):
+            if explained >= FEWEST_CASES and not _is_beside_the_point(cases, slip, results):
                 return slip
     return None
 
 
-def _is_only_out_of_order(exercise: Function, results: list[Observation]) -> bool:
+def _is_only_out_of_order(cases: Cases, results: list[Observation]) -> bool:
     return all(
         target.ndim
         and "value" in result
-        and matches(np.sort(result["value"], None), np.sort(target, None), exercise.tolerance)
-        for result, target in zip(results, _targets(exercise), strict=True)
+        and matches(np.sort(result["value"], None), np.sort(target, None), cases.question.tolerance)
+        for result, target in zip(results, cases.targets, strict=True)
     )
 
 
-def _is_beside_the_point(exercise: Function, slip: GeneralSlip, results: list[Observation]) -> bool:
+def _is_beside_the_point(cases: Cases, slip: GeneralSlip, results: list[Observation]) -> bool:
     """Whether the slip would give the right result in every case that the learner got wrong."""
     return all(
-        matches(evaluate(slip.compute, names), target, exercise.tolerance)
-        for (names, target), result in zip(worked_cases_of(exercise), results, strict=True)
-        if not _agrees(exercise, result, target)
+        matches(evaluate(slip.compute, names), target, cases.question.tolerance)
+        for (names, target), result in zip(cases.worked, results, strict=True)
+        if not _agrees(cases, result, target)
     )
 
 
-def _general_slips(exercise: Function) -> Iterator[GeneralSlip]:
+def _general_slips(cases: Cases) -> Iterator[GeneralSlip]:
     """Each is given all that was worked out from one case."""
-    parameters = list(cases_of(exercise)[0])
+    parameters = list(cases.arguments[0])
 
     def after(change: Callable[..., Any]) -> Callable[[Names], Any]:
         return lambda names: change(read_numbers(names["answer"]))
 
     def swapped(names: Names) -> Any:
-        case = arguments_of({name: names[name] for name in parameters})
+        case = fresh_arguments({name: names[name] for name in parameters})
         truth, predicted = PAIRED
-        return exercise.work_out(case | {truth: case[predicted], predicted: case[truth]})["answer"]
+        return cases.question.work_out(case | {truth: case[predicted], predicted: case[truth]})[
+            "answer"
+        ]
 
     changes = [general.COMPLEMENT, general.RECIPROCAL, general.SIGN, general.HUNDREDFOLD]
     for change in (*changes, general.SQUARE, general.ROOT, general.ORDER):
@@ -193,9 +187,9 @@ def _traits(case: Mapping[str, Any], target: Array) -> dict[str, Any]:
     return traits
 
 
-def _shared_by_failures(exercise: Function, passes: list[bool]) -> str | None:
+def _shared_by_failures(cases: Cases, passes: list[bool]) -> str | None:
     """A trait that every failing case has, and too few others have for that to be chance."""
-    pairs = zip(cases_of(exercise), _targets(exercise), strict=True)
+    pairs = zip(cases.arguments, cases.targets, strict=True)
     traits = [_traits(case, target) for case, target in pairs]
     failing = ~np.array(passes)
     chances: dict[str, float] = {}
