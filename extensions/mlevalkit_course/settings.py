@@ -63,7 +63,7 @@ def _checked(name: str, value: Any, setting: Setting) -> Any:
     if setting.kind is float and type(value) is int:
         value = float(value)
     is_in_range = setting.kind not in (int, float) or (
-        type(value) is setting.kind and 0 <= value < math.inf  # type: ignore[operator]
+        type(value) is setting.kind and 0 <= value < math.inf
     )
     if not (isinstance(value, setting.kind) and is_in_range):
         how = f"Give {_IN_WORDS[setting.kind]}, as in {name} = {setting.example}."

@@ -1,4 +1,4 @@
-"""Practice, a quiz or a question on a web page. The page's Python runs in a worker, and remembers nothing.
+"""An activity on a web page. The page's Python runs in a worker, and remembers nothing.
 
 Each request brings the activity and the record with it, so a worker that is stopped in an endless
 loop, or a page that is reloaded, loses neither.

@@ -2,18 +2,17 @@
 
 import json
 import re
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from mlevalkit import __version__
+from mlevalkit_course.assigned import as_stored, from_stored
 from mlevalkit_course.errors import CourseError, refuse_newer
 from mlevalkit_course.notebooks.coursework import name_key
-from mlevalkit_course.questions.kinds import Choice
-from mlevalkit_course.questions.question import right_answer
-from mlevalkit_course.questions.values import ROUNDING_ERROR, matches, read_numbers
-from mlevalkit_teach.assignment import Item, bank_item
+from mlevalkit_course.questions import Question
+from mlevalkit_teach.assignment import bank_question
 from mlevalkit_teach.roster import Export, Student
 
 FORMAT_VERSION = 3
@@ -23,7 +22,7 @@ FILES_FOLDER = "files"  # beside the key: the data that the assignment's noteboo
 @dataclass(frozen=True)
 class AnswerKey:
     title: str
-    items: list[Item]
+    questions: list[Question]
     students: dict[str, Student]  # by id
     variants: dict[str, int]
     lesson: str | None = None  # if a whole lesson was set
@@ -58,12 +57,15 @@ class AnswerKey:
         return self.answers_to(self.variants[student])
 
     def answers_to(self, variant: int) -> dict[str, Any]:
-        own = self.versions[variant] if self.versions else {}
-        posed = {
-            item.id: item.posed(own.get(item.id, variant), self.shuffled) for item in self.items
-        }
-        answers = {name: right_answer(question) for name, question in posed.items()}
+        answers = {question.id: question.answer for question in self.posed_in(variant)}
         return {name: answer for name, answer in answers.items() if answer is not None}
+
+    def posed_in(self, variant: int) -> list[Question]:
+        """For an exam, `variant` is a version's place."""
+        own = self.versions[variant] if self.versions else {}
+        return [
+            each.in_variant(own.get(each.id, variant), self.shuffled) for each in self.questions
+        ]
 
     def text(self) -> str:
         students = {
@@ -77,8 +79,8 @@ class AnswerKey:
             "title": self.title,
             "code": self.code,
             "lesson": self.lesson,
-            "exercises": [item.id for item in self.items],
-            "questions": list(map(asdict, self.items)),
+            "exercises": [question.id for question in self.questions],
+            "questions": list(map(as_stored, self.questions)),
             "files": self.files,
             "students": students,
             "export": self.export and asdict(self.export),
@@ -102,15 +104,14 @@ def read_key(path: Path) -> AnswerKey:
         content = json.loads(path.read_bytes())
         refuse_newer(str(path), content["format_version"], FORMAT_VERSION)
         key = _key_from(content)
-        spelt_out = {item.id for item in key.items if item.is_own and not item.source}
         versions = enumerate(content.get("versions", []))
         entries = {f"version {at + 1}": entry | {"variant": at} for at, entry in versions}
         for student, entry in (entries or content["students"]).items():
-            current = key.answers_to(int(entry["variant"]))
-            for exercise_id, answer in entry["answers"].items():
-                if exercise_id not in spelt_out and not _same(answer, current[exercise_id]):
+            for question in key.posed_in(int(entry["variant"])):
+                stored, is_spelt_out = entry["answers"].get(question.id), "text" in question.origin
+                if not (stored is None or is_spelt_out or question.is_same_answer(stored)):
                     raise CourseError(
-                        f"The key's answer to {exercise_id} for {student} is not the one that "
+                        f"The key's answer to {question.id} for {student} is not the one that "
                         "this mlevalkit works out. Use the unedited key, and the version that "
                         f"issued it, {content['mlevalkit_version']}."
                     )
@@ -128,14 +129,14 @@ def _key_from(content: dict[str, Any]) -> AnswerKey:
     students = {s: Student(s, e.get("name", ""), e.get("aliases", [])) for s, e in entries}
     variants = {student: int(entry["variant"]) for student, entry in entries}
     if content["format_version"] == 1:
-        items = list(map(bank_item, content["exercises"]))
-        for item in items:  # any number could be issued then, and a choice had one situation
-            if isinstance(choice := item.exercise, Choice):
-                vars(item)["exercise"] = replace(choice, others=())
-        return AnswerKey(f"Exercises {lesson}", items, students, variants, lesson, shuffled=False)
+        # A choice had one situation then, whatever number was issued.
+        questions = [bank_question(name).in_first_situation() for name in content["exercises"]]
+        return AnswerKey(
+            f"Exercises {lesson}", questions, students, variants, lesson, shuffled=False
+        )
     return AnswerKey(
         content["title"],
-        [Item(**each) for each in content["questions"]],
+        list(map(from_stored, content["questions"])),
         students,
         variants,
         lesson,
@@ -151,9 +152,3 @@ def data_files(key: AnswerKey, key_path: Path) -> list[Path]:
     if missing := [file for file in files if not file.is_file()]:
         raise CourseError(f"The assignment needs {missing[0]}. Keep that folder beside the key.")
     return files
-
-
-def _same(stored: Any, current: Any) -> bool:
-    if isinstance(current, str):
-        return bool(stored == current)
-    return matches(read_numbers(stored), read_numbers(current), ROUNDING_ERROR)

@@ -2,105 +2,71 @@
 
 import math
 import tomllib
-from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import count
 from pathlib import Path
 from string import ascii_lowercase
 from typing import Any
 
-from tqdm import tqdm
-
-from mlevalkit_course.audits.assigned import AssignedAudit
-from mlevalkit_course.audits.cases import LAST_LESSON, lesson_number
-from mlevalkit_course.audits.library import setting_called, shared
-from mlevalkit_course.errors import CourseError, refuse_newer
+from mlevalkit_course.assigned import from_stored
+from mlevalkit_course.audits.question import Audit
+from mlevalkit_course.errors import CourseError
 from mlevalkit_course.notebooks.notebook_format import Cell
-from mlevalkit_course.questions.catalogue import find, lesson_of
-from mlevalkit_course.questions.code import FileLine
-from mlevalkit_course.questions.kinds import OWN_ID, Exercise
-from mlevalkit_course.questions.loading import fixed_question, parse_question, source_of
-from mlevalkit_course.questions.question import Question, pose
-from mlevalkit_course.questions.review import ENOUGH_TO_TELL, faults_in_file
-from mlevalkit_course.questions.templates import NO_WORDS
-from mlevalkit_course.questions.values import read_numbers
+from mlevalkit_course.questions import (
+    OWN_ID,
+    Question,
+    faults_in_file,
+    find,
+    lesson_of,
+    read_numbers,
+    source_of,
+)
+from mlevalkit_course.settings import Setting, read_settings
 from mlevalkit_review.files.text import read_text
 
 FORMAT_VERSION = 1
-TOP_FIELDS = ("title", "instructions", "install", "files", "question", "format_version")
-FILE_FIELDS = ("file", "id", "points")
-OWN_FIELDS = ("id", "points", "title", "text", "answer", "tolerance", "options", "rubric")
-
-
-@dataclass(frozen=True)
-class Item:
-    """One question as it was set. The fields from `text` on are for the instructor's own."""
-
-    id: str
-    title: str
-    points: float = 1  # for the automatic mark
-    written_points: float = 0
-    rubric: list[str] = field(default_factory=list)
-    text: str = ""
-    answer: Any = None  # numbers, or the right option's text
-    tolerance: float | None = None
-    options: list[str] = field(default_factory=list)
-    file: str = ""  # the name of its file, if it has one
-    source: str = ""  # and all that the file held, so that a later edit changes no mark
-    reason_only: bool = False  # a decision on an exam paper, where its number is printed
-    audit: dict[str, Any] = field(default_factory=dict, repr=False)  # an AssignedAudit's fields
-
-    @property
-    def is_own(self) -> bool:
-        return bool(OWN_ID.fullmatch(self.id))
-
-    @property
-    def is_automatic(self) -> bool:
-        return self.exercise.kind != "written" and not self.reason_only
-
-    @cached_property
-    def exercise(self) -> Exercise:
-        if self.audit:
-            names: dict[str, Any] = dict.fromkeys(("id", "seed"), self.id) | self.audit
-            return AssignedAudit(**names, place=FileLine(self.id), title=self.title, text=NO_WORDS)
-        if self.source:
-            return parse_question(self.source, self.file, self.id)
-        if not self.is_own:
-            return find(self.id)
-        words = self.id, self.title, self.text
-        return fixed_question(*words, self.answer, self.tolerance, self.options, self.rubric)
-
-    def posed(self, variant: int, shuffled: bool = True) -> Question:
-        return pose(self.exercise, variant, shuffled)
-
-    def issued_for(self, variants: Iterable[int]) -> "Item":
-        """An audit's cases go into the key, since each takes a moment to work out."""
-        if not isinstance(audit := self.exercise, AssignedAudit):
-            return self
-        making = tqdm(list(variants), "Making audits", disable=None)
-        stored = {str(variant): audit.case_for(variant) for variant in making}
-        return replace(self, audit=self.audit | {"stored": stored})
+SETTINGS = {
+    "title": Setting(str, '"Homework 1"', ""),
+    "instructions": Setting(str, '"Work alone."', ""),
+    "install": Setting(str, '"git+https://..."', ""),
+    "files": Setting(list, '["loans.csv"]', []),
+    "question": Setting(object, '[{ id = "01.1" }]', None),
+}
+QUESTION_SETTINGS = {
+    "id": Setting(str, '"01.1"', ""),
+    "points": Setting(float, "2", None),
+    "reason_points": Setting(float, "3", None),
+    "file": Setting(str, '"mine/triage.md"', ""),
+    "lesson": Setting(object, "8", None),
+    "setting": Setting(str, '"loans"', ""),
+    "title": Setting(str, '"Alarms"', ""),
+    "text": Setting(str, '"What is the recall?"'),
+    "answer": Setting(object, "0.75", None),
+    "tolerance": Setting(float, "0.01", None),
+    "options": Setting(list, '["Recall", "Precision"]', None),
+    "rubric": Setting(list, '["Names the base rate."]', []),
+}
+Entry = dict[str, Any]  # one [[question]]
 
 
 @dataclass(frozen=True)
 class Assignment:
     title: str
-    items: list[Item]
+    questions: list[Question]
     instructions: str = ""
     install: str = ""  # where pip finds mlevalkit
     files: list[Path] = field(default_factory=list)
     opening_cells: list[Cell] = field(default_factory=list)  # before its questions
 
 
-def bank_item(exercise_id: str, points: float = 1, written_points: float | None = None) -> Item:
-    exercise = find(exercise_id)
-    if not (lesson := lesson_of(exercise.id[:2])).is_installed:
-        file = f"questions/{lesson.notebook}/{exercise.id}.md"
-        raise CourseError(f'{exercise.id} is your own. Set it in a .toml file, as file = "{file}".')
-    rubric = list(exercise.rubric)
-    written = len(rubric) if written_points is None else written_points
-    return Item(exercise.id, exercise.title, points, written, rubric)
+def bank_question(question_id: str) -> Question:
+    """With the usual points: one for the answer, and one for each line of a rubric."""
+    question = from_stored({"id": question_id})
+    if not (lesson := lesson_of(question.id[:2])).is_installed:
+        file = f"questions/{lesson.notebook}/{question.id}.md"
+        raise CourseError(f'{question.id} is your own. Set it in a .toml file, as file = "{file}".')
+    return question
 
 
 def read_assignment(path: Path) -> Assignment:
@@ -120,147 +86,118 @@ def read_assignment(path: Path) -> Assignment:
 
 
 def _assignment(content: dict[str, Any], path: Path) -> Assignment:
-    refuse_newer("it", int(_number(content, "format_version", FORMAT_VERSION)), FORMAT_VERSION)
-    _refuse_unknown(content, TOP_FIELDS)
-    entries = content.get("question")
+    settings = read_settings(content, SETTINGS, FORMAT_VERSION)
+    entries = settings["question"]
     if not (entries and isinstance(entries, list) and all(isinstance(e, dict) for e in entries)):
         raise CourseError('it has no questions. Start each with [[question]], then id = "01.1".')
-    items: dict[str, Item] = {}
+    questions: dict[str, Question] = {}
     taken = [entry.get("id") for entry in entries]
     free_ids = (name for number in count(1) if (name := f"own.{number}") not in taken)
     for number, entry in enumerate(entries, start=1):
         try:
             if "file" in entry:
-                item = _file_item(entry, entry.get("id") or next(free_ids), path.parent)
+                question = _from_file(entry, entry.get("id") or next(free_ids), path.parent)
             elif entry.get("id") == "audit":
-                item = _audit_item(entry, next(free_ids), path.parent)
+                question = _audit(entry, next(free_ids), path.parent)
+            elif OWN_ID.fullmatch(str(entry.get("id"))):
+                question = _spelt_out(entry)
             else:
-                item = _item(entry)
-            if item.id in items:
+                question = _from_bank(entry)
+            if question.id in questions:
                 raise CourseError("`id` is used twice. Remove one.")
         except CourseError as error:
             name = entry.get("id") or entry.get("file") or "no id"
             raise CourseError(f"question {number} ({name}): {error}") from None
-        items[item.id] = item
-    files = [path.parent / name for name in _texts(content, "files")]
-    settings = (Path(item.audit.get("setting") or "") for item in items.values())
-    files += dict.fromkeys(each for each in settings if each.suffix and each not in files)
+        questions[question.id] = question
+    files = [path.parent / name for name in settings["files"]]
+    files += dict.fromkeys(e for each in questions.values() for e in each.files if e not in files)
     if missing := [str(file) for file in files if not file.is_file()]:
         raise CourseError(f"`files` names {missing[0]}, which is not a file.")
     if len({file.name for file in files}) < len(files):
         raise CourseError("two of `files` have the same name. Rename one.")
-    title = _text(content, "title") or path.stem
-    words = _text(content, "instructions"), _text(content, "install")
-    return Assignment(title, list(items.values()), *words, files)
+    words = settings["instructions"], settings["install"]
+    return Assignment(settings["title"] or path.stem, list(questions.values()), *words, files)
 
 
-def _item(entry: dict[str, Any]) -> Item:
+def _read(entry: Entry, *allowed: str) -> Entry:
+    return read_settings(entry, {e: QUESTION_SETTINGS[e] for e in ("id", "points", *allowed)})
+
+
+def _with_points(question: Question, entry: Entry, *allowed: str) -> Question:
+    has_reason = question.has_judge and question.rubric
+    given = _read(entry, *allowed, *(["reason_points"] if has_reason else []))
+    points, written = given["points"], given.get("reason_points")
+    if not question.has_judge:
+        return replace(question, points=0, written_points=points or len(question.rubric))
+    written = len(question.rubric) if written is None else written
+    return replace(question, points=1 if points is None else points, written_points=written)
+
+
+def _from_bank(entry: Entry) -> Question:
     name = entry.get("id")
     if not isinstance(name, str):
         raise CourseError('`id` must be in quotes, such as "01.1", or "own.1" for your own.')
-    points = _number(entry, "points", 1)
-    if OWN_ID.fullmatch(name):
-        return _own_item(entry, points)
     try:
-        exercise = find(name)
+        question = find(name)
     except CourseError as error:
         known = str(error) if name[:1].isdigit() else 'Yours are "own.1", "own.2" and so on.'
         raise CourseError(f"`id` is not in the bank. {known}") from None
-    if exercise.is_turn:
+    if question.is_turn:
         raise CourseError("`id` is a your-turn cell, which has no variants. Pick an exercise.")
-    return bank_item(exercise.id, points, _reason_points(entry, exercise, ("id", "points")))
+    return _with_points(bank_question(question.id), entry)
 
 
-def _reason_points(entry: dict[str, Any], exercise: Exercise, others: tuple[str, ...]) -> float:
-    _refuse_unknown(entry, (*others, "reason_points") if exercise.kind == "decision" else others)
-    return _number(entry, "reason_points", len(exercise.rubric))
-
-
-def _file_item(entry: dict[str, Any], name: Any, folder: Path) -> Item:
+def _from_file(entry: Entry, name: Any, folder: Path) -> Question:
     if not OWN_ID.fullmatch(str(name)):
         raise CourseError('beside `file`, leave `id` out, or give one such as "own.1".')
-    path = folder / _text(entry, "file").replace("\\", "/")
-    if faults := faults_in_file(path, ENOUGH_TO_TELL):
+    path = folder / _read(entry, "file", "reason_points")["file"].replace("\\", "/")
+    if faults := faults_in_file(path):
         raise faults[0]
-    source = source_of(path)
-    exercise = parse_question(source, path.name, name)
-    points, written = _number(entry, "points", 1), _reason_points(entry, exercise, FILE_FIELDS)
-    if exercise.kind == "written":
-        points, written = 0, _number(entry, "points", 0) or written
-    rubric = list(exercise.rubric)
-    return Item(name, exercise.title, points, written, rubric, file=path.name, source=source)
+    question = from_stored({"id": name, "file": path.name, "source": source_of(path)})
+    return _with_points(question, entry, "file")
 
 
-def _audit_item(entry: dict[str, Any], name: str, folder: Path) -> Item:
-    _refuse_unknown(entry, ("id", "points", "reason_points", "lesson", "setting"))
-    setting, rubric = _text(entry, "setting"), shared()["coursework"]["rubric"]
+def _audit(entry: Entry, name: str, folder: Path) -> Question:
+    given = _read(entry, "reason_points", "lesson", "setting")
+    setting = given["setting"]
     setting = str(folder / setting) if setting.endswith(".md") else setting
-    if setting:
-        setting_called(setting)
-    taught = lesson_number(entry.get("lesson", LAST_LESSON))
-    points = _number(entry, "points", 1), _number(entry, "reason_points", len(rubric))
-    audit: dict[str, Any] = {"taught": taught, "setting": setting or None, "stored": {}}
-    return Item(name, "Audit", *points, rubric, audit=audit)
+    question = Audit.asked_for(name, given["lesson"], setting or None)
+    return _with_points(question, entry, "lesson", "setting")
 
 
-def _own_item(entry: dict[str, Any], points: float) -> Item:
-    _refuse_unknown(entry, OWN_FIELDS)
-    name, title, text = entry["id"], _text(entry, "title"), _text(entry, "text")
-    answer, options, rubric = entry.get("answer"), _texts(entry, "options"), _texts(entry, "rubric")
-    if not text:
+def _spelt_out(entry: Entry) -> Question:
+    marked_by = ("rubric",) if entry.get("rubric") else ("answer", "tolerance", "options", "rubric")
+    given = _read(entry, "title", "text", *marked_by)
+    points = 1 if given["points"] is None else given["points"]
+    stored = {name: given[name] for name in ("id", "title", "text", "rubric")}
+    if not given["text"]:
         raise CourseError("`text` is missing. Write the question there.")
-    if rubric:
-        _refuse_unknown(entry, ("id", "points", "title", "text", "rubric"))
+    if given["rubric"]:
         if not points:
             raise CourseError("`points` must be above 0 for a written answer.")
-        return Item(name, title, 0, points, rubric, text)
-    if answer is None:
+        return from_stored(stored | {"points": 0, "written_points": points})
+    if given["answer"] is None:
         raise CourseError("`answer` is missing. Give one, or a `rubric` for a written answer.")
-    if "options" in entry:
-        if not 2 <= len(set(options)) == len(options) <= len(ascii_lowercase):
-            raise CourseError("`options` must be a list of 2 to 26 different texts.")
-        by_letter = dict(zip(ascii_lowercase, options, strict=False))
-        readings = {by_letter.get(str(answer).lower()), answer if answer in options else None}
-        if not isinstance(answer, str) or len(right := readings - {None}) != 1:
-            raise CourseError('`answer` must name one option, by its letter ("a") or its text.')
-        return Item(name, title, points, text=text, answer=right.pop(), options=options)
-    try:
+    if (options := given["options"]) is None:
+        stored |= {"answer": _numbers(given["answer"]), "tolerance": given["tolerance"]}
+    else:
+        stored |= {"answer": _right_option(given["answer"], options), "options": options}
+    return from_stored(stored | {"points": points})
+
+
+def _right_option(answer: Any, options: list[str]) -> str | None:
+    if not 2 <= len(set(options)) == len(options) <= len(ascii_lowercase):
+        raise CourseError("`options` must be a list of 2 to 26 different texts.")
+    by_letter = dict(zip(ascii_lowercase, options, strict=False))
+    readings = {by_letter.get(str(answer).lower()), answer if answer in options else None}
+    if not isinstance(answer, str) or len(right := readings - {None}) != 1:
+        raise CourseError('`answer` must name one option, by its letter ("a") or its text.')
+    return right.pop()
+
+
+def _numbers(answer: Any) -> Any:
+    with suppress(ValueError):
         numbers = read_numbers(answer)
-        if (
-            isinstance(answer, bool)
-            or not numbers.size
-            or not all(map(math.isfinite, numbers.flat))
-        ):
-            raise ValueError
-    except ValueError:
-        raise CourseError(
-            "`answer` must be a number or a list. A choice needs `options`."
-        ) from None
-    tolerance = _number(entry, "tolerance", 0) if "tolerance" in entry else None
-    return Item(name, title, points, text=text, answer=numbers.tolist(), tolerance=tolerance)
-
-
-def _refuse_unknown(entry: dict[str, Any], known: tuple[str, ...]) -> None:
-    if unknown := [name for name in entry if name not in known]:
-        raise CourseError(f"`{unknown[0]}` is not a field here. These are: {', '.join(known)}.")
-
-
-def _number(entry: dict[str, Any], name: str, default: float) -> float:
-    value = entry.get(name, default)
-    if type(value) not in (int, float) or not 0 <= value < math.inf:
-        raise CourseError(f"`{name}` is {value!r}. Give a number from 0 up, with no quotes.")
-    return float(value)
-
-
-def _text(entry: dict[str, Any], name: str) -> str:
-    value = entry.get(name, "")
-    if not isinstance(value, str):
-        raise CourseError(f"`{name}` must be text, in quotes.")
-    if set(value) & set("\b\f"):  # TOML has read \beta or \frac as a control character
-        raise CourseError(f"`{name}` has a backslash in double quotes. Use 'single quotes'.")
-    return value.strip()
-
-
-def _texts(entry: dict[str, Any], name: str) -> list[str]:
-    value = entry.get(name, [])
-    return [_text({name: each}, name) for each in (value if isinstance(value, list) else [value])]
+        if numbers.size and not isinstance(answer, bool) and all(map(math.isfinite, numbers.flat)):
+            return numbers.tolist()
+    raise CourseError("`answer` must be a number or a list. A choice needs `options`.")

@@ -13,13 +13,8 @@ from mlevalkit_course.notebooks.notebook_format import (
     Document,
     reason_cell,
 )
-from mlevalkit_course.notebooks.worksheets import blank_answer, posing_text
-from mlevalkit_course.questions.catalogue import find
-from mlevalkit_course.questions.dice import PUBLIC
-from mlevalkit_course.questions.kinds import Choice, CodeTask
-from mlevalkit_course.questions.solutions import data_of
-from mlevalkit_course.questions.templates import in_prose
-from mlevalkit_course.questions.variants import option_order
+from mlevalkit_course.notebooks.worksheets import posing_text
+from mlevalkit_course.questions import Question, find, in_prose
 from mlevalkit_course.showing import without_course_links
 
 SOLUTION = re.compile(r"^( *)# BEGIN SOLUTION\n.*?# END SOLUTION$", re.MULTILINE | re.DOTALL)
@@ -68,13 +63,13 @@ def _blank_cell(cell: Cell) -> Cell:
     checked = CHECK_LINE.search(cell.source)
 
     def stub(block: re.Match[str]) -> str:
-        if checked and isinstance(trial := find(checked[1]), CodeTask):
-            return trial.outline.partition("\n")[2]
+        if checked and (outline := find(checked[1]).outline):
+            return outline.partition("\n")[2]
         if indent := block[1]:
             return f"{indent}return ..."
         if not checked:
             raise CourseError("A solution block must be in a function, or in the check's cell.")
-        return blank_answer(find(checked[1]), checked[2])
+        return find(checked[1]).blank_answer(checked[2])
 
     source = SOLUTION.sub(stub, cell.source)
     if "SOLUTION" in source:
@@ -90,33 +85,32 @@ def headings(document: Document) -> list[str]:
 def has_edited_choices(cells: list[Cell]) -> bool:
     """If so, every student gets each choice's first situation, which the instructor has seen."""
     posed = [(find(found[1]), cell) for cell in cells if (found := HEADING.match(cell.source))]
-    return any(
-        isinstance(each, Choice) and cell.source != posing_text(each) for each, cell in posed
-    )
+    return any(each.options and cell.source != posing_text(each) for each, cell in posed)
 
 
 def personalise(cells: list[Cell], variant: int) -> Iterator[Cell]:
     """With one student's numbers. Only a question that was reworded is taken from its cell."""
-    exercise = None
+    question = None
     for cell in cells:
         if cell.kind != "markdown":
             yield cell
             continue
-        exercise = find(found[1]) if (found := HEADING.match(cell.source)) else exercise
-        if exercise and cell.source == posing_text(exercise):
-            text = posing_text(exercise, variant)
+        question = find(found[1]) if (found := HEADING.match(cell.source)) else question
+        if question and cell.source == posing_text(question):
+            text = posing_text(question.in_variant(variant, shuffled=True))
         else:
             text = with_numbers_of(cell.source, variant)
-            if isinstance(exercise, Choice) and (found or _OPTION.search(text)):
-                text = _shuffle_options(text, exercise, variant)
+            if question and question.options and (found or _OPTION.search(text)):
+                text = _shuffle_options(text, question, variant)
         yield replace(cell, source=without_course_links(text))
 
 
-def _shuffle_options(text: str, exercise: Choice, variant: int) -> str:
-    written, order = dict(_OPTION.findall(text)), option_order(exercise, variant, shuffled=True)
+def _shuffle_options(text: str, question: Question, variant: int) -> str:
+    written = dict(_OPTION.findall(text))
+    order = question.in_variant(variant, shuffled=True).option_order
     if list(written) != list(order):
         raise CourseError(
-            f"The options of {exercise.id} cannot be shuffled. Keep all {len(order)} in the "
+            f"The options of {question.id} cannot be shuffled. Keep all {len(order)} in the "
             "question's cell, each on a line that starts like `- **(a)** `."
         )
     return _OPTION.sub(lambda found: f"- **({found[1]})** {written[order[found[1]]]}", text)
@@ -126,8 +120,9 @@ def with_numbers_of(text: str, variant: int) -> str:
     """The text with one variant's numbers, each in the style of the number that it replaces."""
 
     def number(found: re.Match[str]) -> str:
-        minus, written, exercise_id, name = found.groups()
-        public, value = (getattr(data_of(find(exercise_id), v), name) for v in (PUBLIC, variant))
+        minus, written, question_id, name = found.groups()
+        question = find(question_id)
+        public, value = (getattr(e.data, name) for e in (question, question.in_variant(variant)))
         decimals = len(written.rstrip("%").partition(".")[2])
         form = f".{decimals}{'%' if written.endswith('%') else 'f'}"
         # Before a number that is not negative, a minus belongs to the sentence, as in 1−0.2.

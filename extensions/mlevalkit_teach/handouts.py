@@ -3,17 +3,12 @@
 import json
 from collections.abc import Iterable
 
-from mlevalkit_course.audits.assigned import AssignedAudit
 from mlevalkit_course.notebooks.coursework import ID_PLACEHOLDER
 from mlevalkit_course.notebooks.notebook_format import Cell, reason_cell
 from mlevalkit_course.notebooks.worksheets import answer_cell
-from mlevalkit_course.questions.dice import PUBLIC
-from mlevalkit_course.questions.kinds import Calculation, Choice
-from mlevalkit_course.questions.question import paragraphs
-from mlevalkit_course.questions.solutions import loading_code
-from mlevalkit_course.questions.student_copy import pack_questions
-from mlevalkit_course.showing import without_course_links
-from mlevalkit_teach.assignment import Assignment, Item
+from mlevalkit_course.questions import Question, pack_questions
+from mlevalkit_course.showing import paragraphs, without_course_links
+from mlevalkit_teach.assignment import Assignment
 from mlevalkit_teach.edited_lessons import personalise
 
 ADVICE = """\
@@ -66,12 +61,12 @@ def personal_cells(assignment: Assignment, variant: int, feedback: bool) -> list
 
 
 def _own_questions(assignment: Assignment, variants: Iterable[int]) -> list[str]:
-    if not (own := [item.exercise for item in assignment.items if item.source]):
+    if not (packed := pack_questions(assignment.questions, variants)):
         return []
     return [
         "# Run this cell as it is. It holds your instructor's questions.\n"
         "from mlevalkit.course import use_questions\n\n"
-        f'use_questions("{pack_questions(own, variants)}")'
+        f'use_questions("{packed}")'
     ]
 
 
@@ -79,12 +74,12 @@ def _notebook(assignment: Assignment, set_up: list[str], variant: int | None) ->
     beside = ", ".join(f"`{file.name}`" for file in assignment.files)
     needs = beside and f"Keep these in the notebook's folder: {beside}."
     opening = [f"# {assignment.title}", assignment.instructions, needs]
-    opening += [ADVICE] if any(item.is_automatic for item in assignment.items) else []
+    opening += [ADVICE] if any(question.is_automatic for question in assignment.questions) else []
     cells = [Cell("markdown", paragraphs(*opening))]
     cells += [Cell("code", code) for code in (*_installing(assignment.install), *set_up)]
     cells += assignment.opening_cells
-    for item in assignment.items:
-        cells += _posing(item, variant) + _answering(item)
+    for question in assignment.questions:
+        cells += _posing(question, variant) + _answering(question)
     return [*cells, Cell("markdown", CLOSING)]
 
 
@@ -109,41 +104,37 @@ def variant_code(variant: int, feedback: bool) -> str:
     )
 
 
-def heading_of(item: Item) -> str:
-    worth = in_points(item.points or item.written_points)
-    if item.is_automatic and item.written_points:
-        worth = f"{in_points(item.points)}, and {item.written_points:g} for the reason"
-    return f"{item.id} {item.title}".rstrip() + f" ({worth})"
+def heading_of(question: Question) -> str:
+    worth = in_points(question.points or question.written_points)
+    if question.is_automatic and question.written_points:
+        worth = f"{in_points(question.points)}, and {question.written_points:g} for the reason"
+    return f"{question.id} {question.title}".rstrip() + f" ({worth})"
 
 
-def _posing(item: Item, variant: int | None) -> list[Cell]:
-    heading = f"## {heading_of(item)}"
-    exercise = item.exercise
-    if isinstance(exercise, AssignedAudit):
-        return [Cell("markdown", heading), Cell("code", exercise.cells()[0])]
-    varies = isinstance(exercise, Choice) or (
-        isinstance(exercise, Calculation) and exercise.numbers
-    )
-    if variant is not None or not varies:
-        words = without_course_links(item.posed(variant or PUBLIC).wording)
+def _posing(question: Question, variant: int | None) -> list[Cell]:
+    heading = f"## {heading_of(question)}"
+    if question.showing_code:
+        return [Cell("markdown", heading), Cell("code", question.showing_code)]
+    if variant is not None or not question.varies:
+        words = without_course_links(question.in_variant(variant or 0, shuffled=True).wording)
         return [Cell("markdown", paragraphs(heading, words))]
+    # Of a question that the assignment's file spells out, the notebook has only these.
+    text, options = question.origin.get("text", ""), question.origin.get("options")
     # In alphabetical order, since the file's own order often has the right one first.
-    options = f", {json.dumps(sorted(item.options), ensure_ascii=False)}" if item.options else ""
+    listed = f", {json.dumps(sorted(options), ensure_ascii=False)}" if options else ""
     return [
-        Cell("markdown", paragraphs(heading, item.text)),
-        Cell("code", f'show_question("{item.id}"{options})'),
+        Cell("markdown", paragraphs(heading, text)),
+        Cell("code", f'show_question("{question.id}"{listed})'),
     ]
 
 
-def _answering(item: Item) -> list[Cell]:
-    exercise, name = item.exercise, "answer_" + item.id.replace(".", "_")
-    opening = paragraphs(exercise.imports, loading_code(exercise))
-    cells = [answer_cell(exercise, name, opening)] if item.is_automatic else []
-    if isinstance(exercise, AssignedAudit):
-        cells = [Cell("code", exercise.cells()[1])]
-    if item.written_points:
-        cells.append(reason_cell(item.id))
-    elif item.rubric:
+def _answering(question: Question) -> list[Cell]:
+    name = "answer_" + question.id.replace(".", "_")
+    opening = paragraphs(question.imports, question.loading_code())
+    cells = [answer_cell(question, name, opening)] if question.is_automatic else []
+    if question.written_points:
+        cells.append(reason_cell(question.id))
+    elif question.rubric:
         cells.append(Cell("markdown", "*No written reason is needed this time.*"))
     return cells
 

@@ -9,15 +9,16 @@ from typing import Any
 from tqdm import tqdm
 
 from mlevalkit_course.errors import CourseError
-from mlevalkit_course.notebooks.coursework import block_letter, digest_of, variant_for
+from mlevalkit_course.notebooks.coursework import digest_of
 from mlevalkit_course.notebooks.notebook_format import (
     Cell,
     as_notebook,
     notebook_text,
     read_document,
 )
+from mlevalkit_course.questions import Variant
 from mlevalkit_teach.answer_key import FILES_FOLDER, AnswerKey
-from mlevalkit_teach.assignment import Assignment, bank_item, read_assignment
+from mlevalkit_teach.assignment import Assignment, bank_question, read_assignment
 from mlevalkit_teach.browser_homework import FOLDER, write_page
 from mlevalkit_teach.edited_lessons import blank, has_edited_choices, headings
 from mlevalkit_teach.folders import new_folder
@@ -39,14 +40,16 @@ def issue_assignment(
     assignment = replace(assignment, install=install or assignment.install)
     is_fixed = lesson_cells and has_edited_choices(lesson_cells)
     code, digests = _draw_code(
-        roster, block_letter(feedback=feedback, situations_vary=not is_fixed)
+        roster, Variant.code_letter(feedback=feedback, situations_vary=not is_fixed)
     )
-    variants = {student: variant_for(code, own[0]) for student, own in digests.items()}
-    items = [item.issued_for(variants.values()) for item in assignment.items]
-    assignment = replace(assignment, items=items)
+    variants: dict[str, int] = {
+        student: Variant.for_student(code, own[0]) for student, own in digests.items()
+    }
+    questions = [question.issued_for(variants.values()) for question in assignment.questions]
+    assignment = replace(assignment, questions=questions)
     key = AnswerKey(
         assignment.title,
-        assignment.items,
+        assignment.questions,
         {student.id: student for student in roster.students},
         variants,
         lesson,
@@ -55,7 +58,7 @@ def issue_assignment(
         files=[file.name for file in assignment.files],
     )
     stamp: dict[str, Any] = {"assignment": code}
-    stamp |= {"lesson": lesson, "questions": len(key.items)} if lesson else {}
+    stamp |= {"lesson": lesson, "questions": len(key.questions)} if lesson else {}
 
     def write(path: Path, cells: list[Cell], **more: str) -> None:
         path.write_text(notebook_text(as_notebook(cells, **stamp, **more)), encoding="utf-8")
@@ -94,7 +97,7 @@ def _read_lesson(notebook: Path) -> tuple[Assignment, str, list[Cell]]:
         )
     if "# BEGIN SOLUTION" not in document.code and "= ..." not in document.code:
         raise CourseError(f"{notebook} has been filled in. Pick an untouched one in exercises/.")
-    return Assignment(f"Exercises {lesson}", list(map(bank_item, ids))), lesson, blank(document)
+    return Assignment(f"Exercises {lesson}", list(map(bank_question, ids))), lesson, blank(document)
 
 
 def _draw_code(roster: Roster, letter: str) -> tuple[str, dict[str, list[str]]]:

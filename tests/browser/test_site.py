@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 import mlevalkit as mk
 from mlevalkit.course import question, questions
-from mlevalkit_course.questions.catalogue import all_lessons
+from mlevalkit_course.questions.lessons import all_lessons
 from mlevalkit_course.web import anchor_of
 from mlevalkit_teach.publishing import frames, prose, publishing
 from mlevalkit_teach.site import audits, building, runtime

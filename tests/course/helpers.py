@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from mlevalkit_course.notebooks.notebook_format import Cell, as_notebook, notebook_text
-from mlevalkit_course.questions.catalogue import all_lessons, lesson_numbers
+from mlevalkit_course.questions.lessons import all_lessons, lesson_numbers
 
 ROOT = Path(__file__).parents[2]
 FROZEN = Path(__file__).parent / "frozen"

@@ -12,8 +12,9 @@ import pytest
 import mlevalkit as mk
 from mlevalkit.course import question
 from mlevalkit_course.notebooks.notebook_format import read_document
-from mlevalkit_course.questions.catalogue import exercises_of, lesson_numbers
-from mlevalkit_course.questions.dice import PUBLIC
+from mlevalkit_course.questions.catalogue import exercises_of
+from mlevalkit_course.questions.lessons import lesson_numbers
+from mlevalkit_course.questions.variant import PUBLIC
 from mlevalkit_course.questions.judging import judge
 from mlevalkit_course.questions.kinds import (
     Calculation,
@@ -26,7 +27,7 @@ from mlevalkit_course.questions.kinds import (
 from mlevalkit_course.questions.kit import Chart
 from mlevalkit_course.questions.lesson_links import section_for, slip_in_words
 from mlevalkit_course.questions.question import hints_of
-from mlevalkit_course.questions.review import faults_in_file
+from mlevalkit_course.questions.catalogue import faults_in_file
 from mlevalkit_course.questions.solutions import run_working
 from mlevalkit_course.questions.values import margin, read_numbers
 from mlevalkit_course.questions.variants import evaluate, variant_of, worked_cases_of

@@ -8,7 +8,7 @@ import numpy as np
 
 import mlevalkit as mk
 from mlevalkit.course import given
-from mlevalkit_course.questions.dice import PUBLIC
+from mlevalkit_course.questions.variant import PUBLIC
 from mlevalkit_course.questions.kinds import CodeTask, Exercise, Function
 from mlevalkit_course.questions.question import hints_of
 from mlevalkit_course.questions.solutions import loading_code, run_working

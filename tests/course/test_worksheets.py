@@ -6,7 +6,7 @@ import pytest
 
 from mlevalkit.course import question, use_variant
 from mlevalkit_course.notebooks.notebook_format import read_document
-from mlevalkit_course.questions.catalogue import all_lessons, lesson_numbers, lesson_of
+from mlevalkit_course.questions.lessons import all_lessons, lesson_numbers, lesson_of
 from mlevalkit_course.questions.kinds import Calculation
 from mlevalkit_course.questions.question import words_of
 from mlevalkit_teach.edited_lessons import GIVEN_NUMBER, SOLUTION, blank, with_numbers_of

@@ -1,7 +1,8 @@
 import nbformat
 import pytest
 
-from mlevalkit_course.questions.catalogue import exercises_of, lesson_numbers
+from mlevalkit_course.questions.catalogue import exercises_of
+from mlevalkit_course.questions.lessons import lesson_numbers
 from tests.course.helpers import notebook_of
 from tools.authoring.export_nbgrader import main, nbgrader_notebook
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import nbformat
 
-from mlevalkit_course.questions.catalogue import lesson_of
+from mlevalkit_course.questions.lessons import lesson_of
 from mlevalkit_teach.publishing import prose, publishing
 
 ROOT = Path(__file__).parents[2]

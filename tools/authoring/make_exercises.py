@@ -6,7 +6,7 @@ from pathlib import Path
 from mlevalkit.support.writing import write_whole
 from mlevalkit_course.notebooks.notebook_format import read_document
 from mlevalkit_course.notebooks.worksheets import lesson_cells
-from mlevalkit_course.questions.catalogue import Lesson, lesson_numbers, lesson_of
+from mlevalkit_course.questions.lessons import Lesson, lesson_numbers, lesson_of
 from mlevalkit_teach.publishing.exercises import exercise_text
 from mlevalkit_teach.publishing.refresh import refresh
 

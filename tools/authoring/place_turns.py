@@ -11,7 +11,7 @@ from typing import Any
 import nbformat
 
 from mlevalkit_course.notebooks.worksheets import turn_cells
-from mlevalkit_course.questions.catalogue import Lesson, all_lessons, lesson_of
+from mlevalkit_course.questions.lessons import Lesson, all_lessons, lesson_of
 from mlevalkit_teach.publishing import prose
 from mlevalkit_teach.publishing.refresh import refresh
 

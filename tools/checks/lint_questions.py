@@ -6,9 +6,10 @@ import tempfile
 from pathlib import Path
 
 from mlevalkit_course.material import material
-from mlevalkit_course.questions.catalogue import all_lessons
+from mlevalkit_course.questions.lessons import all_lessons
 from mlevalkit_course.questions.code import Code
-from mlevalkit_course.questions.kinds import BUILT_IN, Exercise, Function, function_name
+from mlevalkit_course.questions.kinds import Exercise, Function, function_name
+from mlevalkit_course.questions.question import BUILT_IN
 from mlevalkit_course.questions.variants import cases_of
 
 # A block ends in an expression, and may use or set again a name that another block has.

@@ -9,7 +9,7 @@ import pandas as pd
 from mlevalkit_course.audits.library import TWIN, Setting, shared
 from mlevalkit_course.audits.plans import Plan
 from mlevalkit_course.questions.code import Names
-from mlevalkit_course.questions.kinds import BUILT_IN
+from mlevalkit_course.questions.question import BUILT_IN
 
 USUAL_ROWS, FUTURE_ROWS, MOST_HELD_BACK = 2400, 5000, 0.4
 # How far apart the classes are, in standard deviations. Flaws raise a figure, so a sound case's

@@ -1,4 +1,4 @@
-"""The bank and its judge. What lies outside this package uses these names and nothing behind them."""
+"""The bank and its judge. The instructor's package uses these names and nothing behind them."""
 
 from mlevalkit_course.questions.catalogue import exercises_of, faults_in_file, find, turns_of
 from mlevalkit_course.questions.dice import Dice

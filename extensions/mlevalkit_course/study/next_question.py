@@ -20,7 +20,7 @@ MOST_TRIES = 50
 
 
 class Turn(NamedTuple):
-    """A question that was shown in this round of practice, and whether the first attempt was right."""
+    """A question that was shown, and whether the first attempt was right."""
 
     question: str
     right: bool | None  # None if it was passed over

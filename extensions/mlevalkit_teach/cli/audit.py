@@ -13,24 +13,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from mlevalkit.course import audit
-    from mlevalkit_course.audits.answers import AuditResult
-    from mlevalkit_course.audits.library import paper_form
-    from mlevalkit_course.questions.dice import BLOCK
-    from mlevalkit_course.showing import without_course_links
+    from mlevalkit_course.audits.question import Audit
     from mlevalkit_teach.folders import new_folder
     from mlevalkit_teach.pages import render
 
-    if arguments.seed >= BLOCK:
-        raise ValueError("That seed belongs to coursework, and its answer is in the key.")
-    case = audit(arguments.seed, lesson=arguments.lesson, setting=arguments.setting)
-    texts = {
-        "case": f"{case.wording}\n\n{paper_form(case.lesson)}",
-        "answer": without_course_links(AuditResult.model_answer(case._made.key)),
-    }
+    case = Audit.of_seed(arguments.seed, arguments.lesson, arguments.setting)
+    texts = {"case": case.stem_on_paper, "answer": case.model_answer}
     with new_folder(arguments.output) as staging:
         for name, text in texts.items():
-            page = render("audit.html", title=f"Audit {case.seed}: {case.title}", text=text)
+            page = render("audit.html", title=f"Audit {arguments.seed}: {case.title}", text=text)
             (staging / f"{name}.html").write_text(page, encoding="utf-8")
     print(f"Open {arguments.output / 'case.html'} in a browser, and print it.")
     print(f"Its answer: {arguments.output / 'answer.html'}")

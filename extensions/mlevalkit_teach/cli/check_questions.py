@@ -17,7 +17,7 @@ def run(arguments: argparse.Namespace) -> int:
     from tqdm import tqdm
 
     from mlevalkit_course.material import questions_folder
-    from mlevalkit_course.questions.review import faults_in_file
+    from mlevalkit_course.questions import faults_in_file
 
     if arguments.variants < 1:
         raise ValueError("--variants must be 1 or more.")

@@ -1,7 +1,6 @@
 """Make printable versions of an exam, their keys, and a sheet to type the answers into."""
 
 import argparse
-import re
 import secrets
 from pathlib import Path
 
@@ -22,7 +21,6 @@ def run(arguments: argparse.Namespace) -> None:
     from mlevalkit_teach.roster import read_roster
 
     folder, seed = arguments.output, arguments.seed or f"v{secrets.randbelow(10**9)}"
-    seed = int(seed) if re.fullmatch(r"\s*[-+]?\d+(_\d+)*\s*", seed) else seed
     roster = read_roster(arguments.students, arguments.id_column) if arguments.students else None
     key = write_exam(
         read_assignment(arguments.assignment), arguments.versions, folder, seed, roster
@@ -32,8 +30,8 @@ def run(arguments: argparse.Namespace) -> None:
         print(
             *roster.cautions, f"A named paper for each student: {folder / 'papers.html'}", sep="\n"
         )
-    for item in (item for item in key.items if item.reason_only):
-        print(f"{item.id} has its computer's part printed, so only its reason earns points.")
+    for question in (question for question in key.questions if question.reason_only):
+        print(f"{question.id} has its computer's part printed, so only its reason earns points.")
     print(f"Open each in a browser, and print it. For the same numbers again, add --seed {seed}.")
     print(
         f"After the exam, type the answers into {folder / 'answers.csv'}, and run:\n"

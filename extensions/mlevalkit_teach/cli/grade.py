@@ -17,7 +17,7 @@ from mlevalkit_teach.cli import finish
 
 if TYPE_CHECKING:
     from mlevalkit_teach.answer_key import AnswerKey
-    from mlevalkit_teach.assignment import Item
+    from mlevalkit_teach.assignment import Question
     from mlevalkit_teach.gradebook.outputs import Outputs
     from mlevalkit_teach.gradebook.store import Store
     from mlevalkit_teach.grading.results import MarkedWork
@@ -51,13 +51,16 @@ def run(arguments: argparse.Namespace) -> int:
     outputs.refuse_unwritable()
     key = read_key(arguments.key) if arguments.key else None
     if key and key.versions:
-        results, items = mark_sheet(arguments.folder, key), {item.id: item for item in key.items}
+        results, questions = (
+            mark_sheet(arguments.folder, key),
+            {question.id: question for question in key.questions},
+        )
         passed_over: list[str] = []
     else:
-        results, items, passed_over = _run_notebooks(arguments, key, outputs)
+        results, questions, passed_over = _run_notebooks(arguments, key, outputs)
     is_stopped = any(result.pending for result in results)
-    with outputs.opened(results, items) as store:
-        changes = _take_run(arguments, store, key, results, items)
+    with outputs.opened(results, questions) as store:
+        changes = _take_run(arguments, store, key, results, questions)
         if not is_stopped:
             store.forget("unfinished")
         print(*outputs.write_all(store), *changes, sep="\n")
@@ -70,10 +73,10 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _run_notebooks(
     arguments: argparse.Namespace, key: AnswerKey | None, outputs: Outputs
-) -> tuple[list[MarkedWork], dict[str, Item], list[str]]:
+) -> tuple[list[MarkedWork], dict[str, Question], list[str]]:
     from joblib import cpu_count
 
-    from mlevalkit_course.questions.catalogue import lesson_of
+    from mlevalkit_course.questions import lesson_of
     from mlevalkit_teach.answer_key import data_files
     from mlevalkit_teach.gradebook.lateness import read_time
     from mlevalkit_teach.grading.marking import grade_all, ungraded
@@ -100,14 +103,14 @@ def _run_notebooks(
                 datetime.fromtimestamp(each.modified) if by_file else read_time(arguments.received)
             )
             each.received = time.isoformat(" ", "minutes")
-        items = {item.id: item for each in submissions for item in each.items}
+        questions = {question.id: question for each in submissions for question in each.questions}
         # A rehearsal, which is not saved: whatever would be refused is refused before the work.
-        with outputs.opened(expected := list(map(ungraded, submissions)), items) as store:
-            _take_run(arguments, store, key, expected, items)
+        with outputs.opened(expected := list(map(ungraded, submissions)), questions) as store:
+            _take_run(arguments, store, key, expected, questions)
             earlier = list(map(work_from, store.all_of("unfinished")))
         jobs = arguments.jobs or cpu_count()
         results = grade_all(submissions, conditions, jobs, earlier, store.keep_unfinished)
-    return results, items, passed_over
+    return results, questions, passed_over
 
 
 def _take_run(
@@ -115,11 +118,11 @@ def _take_run(
     store: Store,
     key: AnswerKey | None,
     results: list[MarkedWork],
-    items: dict[str, Item],
+    questions: dict[str, Question],
 ) -> list[str]:
     from mlevalkit_teach.gradebook.regrading import take_assignment, take_results
 
-    take_assignment(store, items, key)
+    take_assignment(store, questions, key)
     changes = take_results(store, results, force=arguments.replace)
     finish.apply_rules(arguments, store)
     return changes

@@ -35,8 +35,8 @@ def run(arguments: argparse.Namespace) -> None:
     key = issue_assignment(
         source, roster, folder, feedback=not arguments.no_feedback, install=arguments.install
     )
-    points = sum(item.points + item.written_points for item in key.items)
-    print(f"{key.title}: {len(key.items)} question(s), {points:g} point(s).")
+    points = sum(question.points + question.written_points for question in key.questions)
+    print(f"{key.title}: {len(key.questions)} question(s), {points:g} point(s).")
     for caution in roster.cautions:
         print(caution)
     own_words = ", in the course's own words" if key.lesson else ""
@@ -46,7 +46,7 @@ def run(arguments: argparse.Namespace) -> None:
     print(f"Or one notebook for each of {len(key.students)}: {folder / 'handouts'}")
     if (page := folder / FOLDER / "index.html").exists():
         print(f"Or, with nothing installed, a page to put on any server or LMS: {page}")
-        if in_code := [item.id for item in key.items if needs_code(item)]:
+        if in_code := [question.id for question in key.questions if needs_code(question)]:
             print(f"There, students can type code for {', '.join(in_code)}, but cannot run it.")
     if key.files:
         print(f"The data, to hand out too: {folder / FILES_FOLDER}")

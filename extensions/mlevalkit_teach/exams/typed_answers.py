@@ -7,11 +7,8 @@ from string import ascii_uppercase
 
 from mlevalkit_course.errors import CourseError
 from mlevalkit_course.notebooks.coursework import name_key
-from mlevalkit_course.questions.judging import Verdict
-from mlevalkit_course.questions.kinds import Function
-from mlevalkit_course.questions.observing import observe
+from mlevalkit_course.questions import Question, Verdict
 from mlevalkit_teach.answer_key import AnswerKey
-from mlevalkit_teach.assignment import Item
 from mlevalkit_teach.gradebook.table import GradeRow, as_number, as_text, csv_bytes, read_sheet
 from mlevalkit_teach.grading.results import MarkedWork, answer_digest
 from mlevalkit_teach.grading.verdicts import judged
@@ -23,16 +20,20 @@ NO_ANSWER = "-"
 _DATE = re.compile(r"\d+([-/.])\d+\1\d+|\d+[-. ]+[^\W\d]{3}\.?|[^\W\d]{3}[-. ]+\d+")
 
 
-def _parts(item: Item) -> list[str]:
+def _cells_for(question: Question) -> list[str]:
     """A function or an audit is not typed in: a person reads it, and gives its points."""
-    automatic = (
-        ["points"] if isinstance(item.exercise, Function) or item.audit else ["answer", "points"]
+    automatic = ["answer", "points"] if question.is_typed else ["points"]
+    return (automatic if question.is_automatic else []) + (
+        ["reason"] if question.written_points else []
     )
-    return (automatic if item.is_automatic else []) + (["reason"] if item.written_points else [])
 
 
 def _columns(key: AnswerKey) -> list[str]:
-    return [f"Q{n} {part}" for n, item in enumerate(key.items, start=1) for part in _parts(item)]
+    return [
+        f"Q{n} {part}"
+        for n, question in enumerate(key.questions, start=1)
+        for part in _cells_for(question)
+    ]
 
 
 def blank_sheet(key: AnswerKey) -> bytes:
@@ -67,34 +68,38 @@ def mark_sheet(path: Path, key: AnswerKey) -> list[MarkedWork]:
 
 def _marked(student: Student, row: GradeRow, key: AnswerKey, path: Path) -> MarkedWork:
     cells = {name: row.get(name, "").strip().lstrip("'=") for name in _columns(key)}
-    names = [item.id for item in key.items]
+    names = [question.id for question in key.questions]
     work = MarkedWork(student.id, names, {}, student.name, student.aliases)
     if not any(cells.values()):
-        return judged(replace(work, notes=["No answers were typed in."]), key.items, {}, True)
+        return judged(replace(work, notes=["No answers were typed in."]), key.questions, {}, True)
     versions = dict(zip(ascii_uppercase, key.versions, strict=False))
     if (version := row["version"].strip().upper()) not in versions:
         raise CourseError(f"{path}: give {student.id} a version, of {', '.join(versions)}.")
-    numbered = {f"Q{n}": item for n, item in enumerate(key.items, start=1)}
+    numbered = {f"Q{n}": question for n, question in enumerate(key.questions, start=1)}
     seen = {
-        item.id: observe(item.exercise, text)
-        for label, item in numbered.items()
+        question.id: question.observe(text)
+        for label, question in numbered.items()
         if (text := cells.get(f"{label} answer", "")) not in ("", NO_ANSWER)
     }
-    reasons = {item.id: ON_PAPER for item in key.items if item.written_points}
+    reasons = {question.id: ON_PAPER for question in key.questions if question.written_points}
     work = replace(work, file=f"{path.name}, version {version}", variants=versions[version])
-    work = judged(replace(work, reasons=reasons, ran="typed"), key.items, seen, shuffled=True)
+    work = judged(replace(work, reasons=reasons, ran="typed"), key.questions, seen, shuffled=True)
     verdicts, paper_marks, doubts = dict(work.verdicts), {}, []
-    for label, item in numbered.items():
+    for label, question in numbered.items():
         answer, points = cells.get(f"{label} answer"), cells.get(f"{label} points")
         if reason := cells.get(f"{label} reason"):
-            paper_marks[item.id] = _points(reason, item.written_points, f"{label} reason", student)
+            paper_marks[question.id] = _points(
+                reason, question.written_points, f"{label} reason", student
+            )
         if points:
-            earned = _points(points, item.points, f"{label} points", student)
-            verdicts[item.id] = _part_marked(verdicts[item.id], earned / (item.points or 1))
-        elif item.is_automatic and answer is None:
+            earned = _points(points, question.points, f"{label} points", student)
+            verdicts[question.id] = _part_marked(
+                verdicts[question.id], earned / (question.points or 1)
+            )
+        elif question.is_automatic and answer is None:
             doubts.append(f"No final mark: {label} points is empty.")
-        elif item.id in seen and (
-            _DATE.fullmatch(answer or "") or not verdicts[item.id].understood
+        elif question.id in seen and (
+            _DATE.fullmatch(answer or "") or not verdicts[question.id].understood
         ):
             doubts.append(
                 f"No final mark: {label} answer, {answer!r}, cannot be read. Type a fraction as "
@@ -102,9 +107,11 @@ def _marked(student: Student, row: GradeRow, key: AnswerKey, path: Path) -> Mark
             )
     work = replace(work, verdicts=verdicts, paper_marks=paper_marks, notes=doubts)
     answers = work.answers | {
-        f"{item.id} score": answer_digest([cells.get(f"{label} {p}") for p in ("answer", "points")])
-        for label, item in numbered.items()
-        if item.is_automatic
+        f"{question.id} score": answer_digest(
+            [cells.get(f"{label} {p}") for p in ("answer", "points")]
+        )
+        for label, question in numbered.items()
+        if question.is_automatic
     }
     return replace(work, answers=answers, failed=bool(doubts))
 
@@ -120,5 +127,6 @@ def _points(cell: str, most: float, column: str, student: Student) -> float:
 def _part_marked(verdict: Verdict, score: float) -> Verdict:
     """The slip still counts in the summary, and the student still reads of it."""
     said = "Your instructor gave these points."
-    message = f"{verdict.message} {said}" if verdict.understood else said
-    return replace(verdict, correct=score == 1, message=message, understood=True, score=score)
+    opening = verdict.opening if verdict.understood else ""
+    detail = f"{verdict.detail} {said}" if verdict.understood else said
+    return replace(Verdict.scored(score, detail, verdict.slip, verdict.cause), opening=opening)

@@ -146,6 +146,6 @@ def _value(column: str, cell: str, written: WrittenRow, book: Gradebook) -> str:
     if number is None or not column.endswith((" score", " reason", "total", "final", "override")):
         return cell
     reused = written.reused.get(column, {})
-    if reused and number > book.items[column.split()[0]].written_points:
+    if reused and number > book.questions[column.split()[0]].written_points:
         return cell  # to be queried, where a sum with comments would be cut to the maximum
     return mark_value(as_cell(number - sum(reused.values())), list(reused))

@@ -8,19 +8,14 @@ from itertools import count
 from pathlib import Path
 
 from mlevalkit.support.writing import write_whole
-from mlevalkit_course.audits.assigned import AssignedAudit
 from mlevalkit_course.notebooks.coursework import name_key
-from mlevalkit_course.questions.judging import Verdict
-from mlevalkit_course.questions.lesson_links import section_for
-from mlevalkit_course.questions.question import written_answer
+from mlevalkit_course.questions import Question, Verdict
 from mlevalkit_course.showing import wrap
-from mlevalkit_teach.assignment import Item
 from mlevalkit_teach.gradebook.marks import StudentMarks
 from mlevalkit_teach.gradebook.store import Gradebook
 from mlevalkit_teach.gradebook.table import as_cell
 from mlevalkit_teach.grading.copying import for_the_student
 from mlevalkit_teach.grading.results import MarkedWork
-from mlevalkit_teach.grading.verdicts import NO_ANSWER
 from mlevalkit_teach.roster import LONGEST_NAME, UNSAFE_CHARACTER
 
 _OUR_OPENING = re.compile(
@@ -71,17 +66,19 @@ def _feedback(marks: StudentMarks) -> list[str]:
         )
     elif marks.days_late or (result.late and marks.days_late is None):
         paragraphs.append("Handed in late.")
-    for number, item in enumerate(marks.items if result.file else (), start=1):
-        label = f"Question {number}" if result.variants else item.id  # as an exam paper has it
-        lines = [f"{label} {item.title or textwrap.shorten(item.text, 70, placeholder='...')}"]
-        if item.is_automatic:
-            verdict, score = result.verdicts[item.id], marks.scores[item.id]
-            words = explained(item, verdict)
-            if score != verdict.credit:
+    for number, question in enumerate(marks.questions if result.file else (), start=1):
+        label = f"Question {number}" if result.variants else question.id  # as an exam paper has it
+        lines = [
+            f"{label} {question.title or textwrap.shorten(question.stem, 70, placeholder='...')}"
+        ]
+        if question.is_automatic:
+            verdict, score = result.verdicts[question.id], marks.scores[question.id]
+            words = explained(question, verdict)
+            if score != verdict.score:
                 words = "Your instructor set this mark."
-            lines.append(f"[{as_cell(item.points * score)}/{item.points:g}] {words}")
-        if item.written_points:
-            lines += _on_the_reason(item, marks)
+            lines.append(f"[{as_cell(question.points * score)}/{question.points:g}] {words}")
+        if question.written_points:
+            lines += _on_the_reason(question, marks)
         paragraphs.append("\n".join(lines))
     told = "\n".join(paragraphs)
     return paragraphs + [problem for problem in result.problems if problem not in told]
@@ -94,43 +91,39 @@ def _first_cause(result: MarkedWork) -> list[str]:
     return []
 
 
-def explained(item: Item, verdict: Verdict) -> str:
-    words = verdict.message.removeprefix("Not yet. ")
-    words = words.replace("not answered yet.", NO_ANSWER.message)
-    section = section_for(item.exercise, verdict.slip)
+def explained(question: Question, verdict: Verdict) -> str:
+    words = verdict.message if verdict.correct else verdict.detail
+    section = question.taught_in(verdict.slip)
     if verdict.correct or not verdict.understood or not section:
         return words
     return f"{words}\nTo go over it: {section}."
 
 
-def _on_the_reason(item: Item, marks: StudentMarks) -> list[str]:
-    mark, comment = marks.written[item.id], marks.entered(f"{item.id} comment")
-    if item.id in marks.unmarked:
-        return [f"Written answer [-/{item.written_points:g}] Not marked yet. {comment}"]
-    is_blank = marks.work.reasons.get(item.id) == ""
+def _on_the_reason(question: Question, marks: StudentMarks) -> list[str]:
+    mark, comment = marks.written[question.id], marks.entered(f"{question.id} comment")
+    if question.id in marks.unmarked:
+        return [f"Written answer [-/{question.written_points:g}] Not marked yet. {comment}"]
+    is_blank = marks.work.reasons.get(question.id) == ""
     words = comment or ("No reason given." if is_blank else "")
     reused = [f"({each.points:+g}) {each.text}" for each in mark.reused]
-    return [f"Written answer [{mark.points or 0:g}/{item.written_points:g}] {words}", *reused]
+    return [f"Written answer [{mark.points or 0:g}/{question.written_points:g}] {words}", *reused]
 
 
 def write_reasons(book: Gradebook, path: Path) -> None:
     """Every student's reason for one question together, for marking away from the screen."""
     paragraphs = []
-    for item in (item for item in book.items.values() if item.written_points):
-        paragraphs.append("\n".join([f"==== {item.id} ====", *(f"- {r}" for r in item.rubric)]))
-        for result in (result for result in book.works.values() if item.id in result.reasons):
-            who, reason = result.student, result.reasons[item.id] or "(none)"
-            if item.is_automatic:
-                found = "found" if result.verdicts[item.id].correct else "not found"
-                who += f" (right answer {right_number(item, result.variant_in(item.id))}, {found})"
+    for question in (question for question in book.questions.values() if question.written_points):
+        paragraphs.append(
+            "\n".join([f"==== {question.id} ====", *(f"- {r}" for r in question.rubric)])
+        )
+        for result in (result for result in book.works.values() if question.id in result.reasons):
+            who, reason = result.student, result.reasons[question.id] or "(none)"
+            if question.is_automatic:
+                found = "found" if result.verdicts[question.id].correct else "not found"
+                posed = question.in_variant(result.variant_in(question.id), shuffled=True)
+                who += f" (right answer {posed.answer_for_marker}, {found})"
             paragraphs.append(f"{who}\n{textwrap.indent(wrap(reason), '    ')}")
     write_whole(path, _as_text(paragraphs))
-
-
-def right_number(item: Item, variant: int) -> str:
-    if isinstance(item.exercise, AssignedAudit):
-        return str(item.exercise.case_for(variant)["key"]["decision"])
-    return written_answer(item.posed(variant))
 
 
 def _as_text(paragraphs: list[str]) -> str:

@@ -27,8 +27,8 @@ class StudentMarks:
         self, store: Store, key: str, comments: dict[str, dict[str, ReusableComment]]
     ) -> None:
         self.key, self.work, self._book = key, store.book.works[key], store.book
-        self.items, self._entries = store.book.items_of(self.work), store.entries
-        self.out_of = sum(item.points + item.written_points for item in self.items)
+        self.questions, self._entries = store.book.questions_of(self.work), store.entries
+        self.out_of = sum(question.points + question.written_points for question in self.questions)
         self.current: dict[str, list[MarkEntry]] = {}  # by column
         self.set_aside: list[MarkEntry] = []  # for answers that the student has since replaced
         for entry in store.entries.standing[key]:
@@ -37,13 +37,15 @@ class StudentMarks:
             elif entry.value:
                 self.set_aside.append(entry)
         self.written = {
-            item.id: written_mark(store.entries, key, self.work, item, comments[item.id])
-            for item in self.items
-            if item.written_points
+            question.id: written_mark(
+                store.entries, key, self.work, question, comments[question.id]
+            )
+            for question in self.questions
+            if question.written_points
         }
         self._doubts: list[str] = []  # with any, there is no final mark, rather than a wrong one
         self.scores = {
-            name: self._number(f"{name} score", verdict.credit, most=1)
+            name: self._number(f"{name} score", verdict.score, most=1)
             for name, verdict in self.work.verdicts.items()
         }
         self.is_excused = self.entered("excused").casefold() not in ("", "0", "no", "false")
@@ -80,12 +82,14 @@ class StudentMarks:
             return None
 
     def _final(self) -> float | None:
-        by_points = sum(item.points * self.scores.get(item.id, 0) for item in self.items)
+        by_points = sum(
+            question.points * self.scores.get(question.id, 0) for question in self.questions
+        )
         by_points += self._number("total", sum(self.scores.values())) - sum(self.scores.values())
         for name, mark in self.written.items():
             by_points += mark.points or 0
             if mark.cell and mark.points is None and not mark.is_in_conflict:
-                self._number(f"{name} reason", 0, self._book.items[name].written_points)
+                self._number(f"{name} reason", 0, self._book.questions[name].written_points)
         override = self._number("override", 0)
         if self.is_excused or self._doubts:
             return None
@@ -103,7 +107,9 @@ class StudentMarks:
         return max(by_points, 0) - self.penalty
 
     def _described(self, entries: list[MarkEntry]) -> str:
-        said = (f"{in_words(e, self._book.items, self._entries)!r} by {e.author}" for e in entries)
+        said = (
+            f"{in_words(e, self._book.questions, self._entries)!r} by {e.author}" for e in entries
+        )
         return ", or ".join(said)
 
     @cached_property
@@ -165,5 +171,5 @@ def without(cell: str, notes: list[str]) -> str:
 
 
 def class_marks(store: Store) -> list[StudentMarks]:
-    comments = {name: reusable_comments(store.entries, name) for name in store.book.items}
+    comments = {name: reusable_comments(store.entries, name) for name in store.book.questions}
     return [StudentMarks(store, key, comments) for key in store.book.works]

@@ -8,11 +8,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from mlevalkit_course.assigned import from_stored
 from mlevalkit_course.errors import CourseError
+from mlevalkit_course.notebooks.checking import questions as exercise_ids
 from mlevalkit_course.notebooks.coursework import name_key
-from mlevalkit_course.questions.judging import Verdict
-from mlevalkit_course.questions.question import questions
-from mlevalkit_teach.assignment import Item, bank_item
+from mlevalkit_course.questions import Question, Verdict
+from mlevalkit_teach.assignment import bank_question
 from mlevalkit_teach.gradebook.edits import WrittenRow
 from mlevalkit_teach.gradebook.store import Store, student_key
 from mlevalkit_teach.gradebook.table import (
@@ -43,7 +44,9 @@ def take_old_results(store: Store, path: Path) -> None:
     book = store.editing()
     try:
         content = json.loads(path.read_bytes())
-        book.items = {name: Item(**item) for name, item in content["items"].items()}
+        book.questions = {
+            name: from_stored(question) for name, question in content["items"].items()
+        }
         book.title, book.scale = content["title"], content["scale"]
         book.export = content["export"] and Export(**content["export"])
         for work in map(work_from, content["results"]):
@@ -55,14 +58,16 @@ def take_old_results(store: Store, path: Path) -> None:
 
 
 def upgraded(
-    store: Store, table: GradeTable, results: list[MarkedWork], items: dict[str, Item]
+    store: Store, table: GradeTable, results: list[MarkedWork], questions: dict[str, Question]
 ) -> GradeTable:
     """The table as this release would have written it, with the instructor's edits still in it.
 
-    `results` and `items` are those of a run under way. A version 1 table has no others.
+    `results` and `questions` are those of a run under way. A version 1 table has no others.
     """
     book = store.editing()
-    headings = _headings(table, book.items or items, [] if book.items else questions())
+    headings = _headings(
+        table, book.questions or questions, [] if book.questions else exercise_ids()
+    )
     rows = [{headings[name]: cell for name, cell in row.items()} for row in table.rows]
     graded = [row for row in rows if row["format_version"].strip() == str(table.version)]
     owners = _owners([*book.works.values()] or results, graded)
@@ -72,7 +77,7 @@ def upgraded(
             owner = replace(owner, student=f"{owner.student} (row {at + 1})")
         key, was = student_key(owner.student), _as_graded(row)
         if key not in book.works:
-            book.works[key] = _work_in(row | was, owner, book.items, items)
+            book.works[key] = _work_in(row | was, owner, book.questions, questions)
         work, row[STAMP] = book.works[key], f"#old{key}"
         if (final := as_number(was.get("final", ""))) is not None:
             book.exported[work.student] = sorted({final, *book.exported.get(work.student, [])})
@@ -87,12 +92,15 @@ def upgraded(
     return GradeTable(list(dict.fromkeys([*headings.values(), STAMP])), rows)
 
 
-def _headings(table: GradeTable, items: dict[str, Item], others: list[str]) -> dict[str, str]:
+def _headings(
+    table: GradeTable, questions: dict[str, Question], others: list[str]
+) -> dict[str, str]:
     """Today's heading for each column. A spreadsheet may have saved 02.10 as 2.1, or as a date."""
     taken = SINCE_VERSION_3 + (f"|{SINCE_VERSION_2}" if table.version == 1 else "")
     headings = {c: f"{c} (yours)" if re.fullmatch(taken, c) else c for c in table.columns}
     expected = sorted(
-        (item.id for item in items.values() if item.is_automatic), key=in_column_order
+        (question.id for question in questions.values() if question.is_automatic),
+        key=in_column_order,
     )
     unclaimed = list(table.columns)
     for name in expected + [each for each in others if each not in expected]:
@@ -127,14 +135,16 @@ def _as_graded(row: GradeRow) -> GradeRow:
 
 
 def _work_in(
-    row: GradeRow, owner: MarkedWork, known: dict[str, Item], items: dict[str, Item]
+    row: GradeRow, owner: MarkedWork, known: dict[str, Question], questions: dict[str, Question]
 ) -> MarkedWork:
     """All that a row tells of work whose results were not kept. Its questions join `known`."""
     scored = [c.split()[0] for c, cell in row.items() if re.fullmatch(r"\S+\d score", c) and cell]
-    names = scored + [name for name, item in (known or items).items() if not item.is_automatic]
-    known |= {name: known.get(name) or items.get(name) or bank_item(name) for name in names}
+    names = scored + [
+        name for name, question in (known or questions).items() if not question.is_automatic
+    ]
+    known |= {name: known.get(name) or questions.get(name) or bank_question(name) for name in names}
     credits = {name: min(as_number(row[f"{name} score"]) or 0, 1) for name in scored}
-    verdicts = {name: Verdict(c == 1, "", score=c) for name, c in credits.items()}
+    verdicts = {name: Verdict.scored(c, "") for name, c in credits.items()}
     name, file = owner.name or row.get("name", ""), row["file"] and (owner.file or row["file"])
     is_late, ran = row.get("late") == "late", file and "earlier"
     return MarkedWork(owner.student, names, verdicts, name, file=file, late=is_late, ran=ran)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from mlevalkit.support.writing import write_whole
 from mlevalkit_course.errors import CourseError
-from mlevalkit_teach.assignment import Item
+from mlevalkit_course.questions import Question
 from mlevalkit_teach.gradebook.edits import read_edits, stamped_rows
 from mlevalkit_teach.gradebook.feedback import write_feedback, write_reasons
 from mlevalkit_teach.gradebook.marks import StudentMarks, class_marks
@@ -94,7 +94,7 @@ class Outputs:
 
     @contextmanager
     def opened(
-        self, results: Sequence[MarkedWork] = (), items: dict[str, Item] | None = None
+        self, results: Sequence[MarkedWork] = (), questions: dict[str, Question] | None = None
     ) -> Iterator[Store]:
         """The store, locked, with the table's edits in it. `results` are of a run under way."""
         store, old_results = Store(self.beside("store.sqlite")), self.beside("results.json")
@@ -115,7 +115,7 @@ class Outputs:
             table = read_table(self.table)
             try:
                 if table.version < FORMAT_VERSION:
-                    table = upgraded(store, table, list(results), items or {})
+                    table = upgraded(store, table, list(results), questions or {})
                 read_edits(store, table, f"{self.author or user_name()} (table)")
             except CourseError as error:
                 raise CourseError(f"{self.table}: {error}. Nothing was changed.") from None
@@ -185,7 +185,7 @@ def _history(store: Store) -> bytes:
     for entry in store.entries.history():
         work = store.book.works.get(entry.student)
         is_earlier = work and entry.answer != work.answer_under(entry.heading)
-        value = in_words(entry, store.book.items, store.entries)
+        value = in_words(entry, store.book.questions, store.entries)
         cells = [entry.time, entry.author, work.student if work else "", entry.heading, value]
         lines.append([*map(as_text, cells), "an earlier one" if is_earlier else ""])
     return csv_bytes(lines)

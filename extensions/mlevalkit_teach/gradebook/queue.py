@@ -7,9 +7,7 @@ import time
 from typing import Any
 
 from mlevalkit_course.errors import CourseError
-from mlevalkit_course.questions.solutions import explanation_of
-from mlevalkit_teach.assignment import Item
-from mlevalkit_teach.gradebook.feedback import right_number
+from mlevalkit_course.questions import Question
 from mlevalkit_teach.gradebook.marks import StudentMarks
 from mlevalkit_teach.gradebook.store import Store
 from mlevalkit_teach.gradebook.table import as_cell, as_number
@@ -33,10 +31,11 @@ class MarkingQueue:
         """Each answer in turn, and whether it has a mark."""
         book, entries = self._store.book, self._store.entries
         works = sorted(book.works.items()) if self._is_anonymous else book.works.items()
-        comments = {name: reusable_comments(entries, name) for name in book.items}
+        comments = {name: reusable_comments(entries, name) for name in book.questions}
         return {
-            (name, key): written_mark(entries, key, work, item, comments[name]).points is not None
-            for name, item in book.items.items()
+            (name, key): written_mark(entries, key, work, question, comments[name]).points
+            is not None
+            for name, question in book.questions.items()
             for key, work in works
             if work.reasons.get(name)
         }
@@ -60,7 +59,7 @@ class MarkingQueue:
                 "title": book.title,
                 "author": self._author,
                 "left": left,
-                "item": None,
+                "question": None,
             }
             if spot not in answers:
                 return shown | {"previous": next(reversed(answers), None)}
@@ -68,36 +67,37 @@ class MarkingQueue:
             at, same = order.index(spot), [each for each in answers if each[0] == spot[0]]
             shown |= {"previous": order[at - 1], "following": order[at + 1]}
             shown |= {"number": same.index(spot) + 1, "count": len(same)}
-            return shown | self._answer(book.items[spot[0]], spot[1])
+            return shown | self._answer(book.questions[spot[0]], spot[1])
 
-    def _answer(self, item: Item, key: str) -> dict[str, Any]:
+    def _answer(self, question: Question, key: str) -> dict[str, Any]:
         book, entries = self._store.book, self._store.entries
-        comments = {name: reusable_comments(entries, name) for name in book.items}
-        marks, columns = StudentMarks(self._store, key, comments), _columns(item.id)
-        work, variant = marks.work, marks.work.variant_in(item.id)
+        comments = {name: reusable_comments(entries, name) for name in book.questions}
+        marks, columns = StudentMarks(self._store, key, comments), _columns(question.id)
+        work = marks.work
+        posed = question.in_variant(work.variant_in(question.id), shuffled=True)
         earlier: dict[str, list[str]] = {}
         for entry in (each for each in marks.set_aside if each.heading in columns.values()):
-            said = f"{in_words(entry, book.items, entries)} ({entry.author})"
+            said = f"{in_words(entry, book.questions, entries)} ({entry.author})"
             part = "Mark" if entry.heading == columns["mark"] else "Comment"
             text = work.earlier_reasons.get(entry.answer) or "(no text)"
             earlier.setdefault(text, []).append(f"{part}: {said}")
         current = {part: marks.current.get(column, []) for part, column in columns.items()}
         return {
-            "item": item,
+            "question": question,
             "key": key,
             "work": work,
             "is_anonymous": self._is_anonymous,
             "answer": work.answer_under(columns["mark"]),
             "seen": {part: [each.id for each in found] for part, found in current.items()},
             "marked_by": ", ".join(dict.fromkeys(e.author for e in current["mark"] if e.value)),
-            "mark": marks.written[item.id],
+            "mark": marks.written[question.id],
             "comment": marks.entered(columns["comment"]),
-            "reusable": list(comments[item.id].values()),
-            "conflicts": [each for each in marks.conflicts if f"{item.id} " in each],
+            "reusable": list(comments[question.id].values()),
+            "conflicts": [each for each in marks.conflicts if f"{question.id} " in each],
             "earlier": earlier,
-            "wording": item.posed(variant).wording,
-            "right": right_number(item, variant),
-            "model": explanation_of(item.exercise.situation_in(variant), variant),
+            "wording": posed.wording,
+            "right": posed.answer_for_marker,
+            "model": posed.explanation,
         }
 
     def save(
@@ -118,16 +118,16 @@ class MarkingQueue:
         with self._store.locked():
             book, entries = self._store.book, self._store.entries
             key = self._store.get("moved", key) or key
-            item, work, comments = (
-                book.items[name],
+            question, work, comments = (
+                book.questions[name],
                 book.works[key],
                 reusable_comments(entries, name),
             )
             values = {} if comment is None else {"comment": comment.strip()}
             if mark is not None:
                 points = _signed(mark) if reused else as_number(mark)
-                if mark.strip() and (points is None or points > item.written_points):
-                    problem = f"The mark must be a number from 0 to {item.written_points:g}."
+                if mark.strip() and (points is None or points > question.written_points):
+                    problem = f"The mark must be a number from 0 to {question.written_points:g}."
                 else:
                     values["mark"] = mark_value(
                         as_cell(points), [comments[c].id for c in reused or ()]
@@ -136,7 +136,7 @@ class MarkingQueue:
                 place = key, columns[part], answer
                 seen[part] = [entries.add(place, value, self._author, seen[part]).id]
             self._store.commit()
-            now = written_mark(entries, key, work, item, comments)
+            now = written_mark(entries, key, work, question, comments)
         notice = ""
         if answer != work.answer_under(columns["mark"]):
             notice = "This student has handed in a new answer. Load the page again to mark it."
@@ -149,7 +149,10 @@ class MarkingQueue:
     def save_reusable(self, question: str, name: str, points: str, text: str) -> str:
         """Change the comment with that id, for everyone who has it. With no id, add one."""
         with self._store.locked():
-            number, most = _signed(points or "0"), self._store.book.items[question].written_points
+            number, most = (
+                _signed(points or "0"),
+                self._store.book.questions[question].written_points,
+            )
             if number is None or abs(number) > most or not text.strip():
                 raise CourseError(f"A comment needs words, and points from -{most:g} to {most:g}.")
             name = name or f"{time.time_ns():x}{secrets.token_hex(2)}"

@@ -3,25 +3,27 @@
 from dataclasses import replace
 
 from mlevalkit_course.errors import CourseError
+from mlevalkit_course.questions import Question
 from mlevalkit_teach.answer_key import AnswerKey
-from mlevalkit_teach.assignment import Item
 from mlevalkit_teach.gradebook.store import Store, student_key
 from mlevalkit_teach.grading.results import MarkedWork
 
 
-def take_assignment(store: Store, items: dict[str, Item], key: AnswerKey | None) -> None:
+def take_assignment(store: Store, questions: dict[str, Question], key: AnswerKey | None) -> None:
     book = store.editing()
-    is_other = key and book.has_key and (key.title, set(items)) != (book.title, set(book.items))
-    if is_other or (book.items and items and not set(items) & set(book.items)):
+    is_other = (
+        key and book.has_key and (key.title, set(questions)) != (book.title, set(book.questions))
+    )
+    if is_other or (book.questions and questions and not set(questions) & set(book.questions)):
         raise CourseError(
-            f"{store.path} holds the marks of {book.title} ({', '.join(book.items)}), and this is "
+            f"{store.path} holds the marks of {book.title} ({', '.join(book.questions)}), and this is "
             "other work. Name another table with -o."
         )
     if book.has_key and not key:
         raise CourseError(
             f"{book.title} was graded with its key. Add --key, or name another table."
         )
-    book.items |= items
+    book.questions |= questions
     book.title, book.has_key = key.title if key else "Exercises", bool(key)
     if key and key.export:  # a worksheet that was taken in since is newer than the key's
         kept = book.export or key.export
@@ -63,9 +65,9 @@ def take_results(store: Store, results: list[MarkedWork], *, force: bool = False
         else:
             if old.content == new.content and not (force and new.received):
                 new = replace(new, received=old.received)  # downloading it again makes it no later
-            works[key] = _succeeding(old, new)
+            works[key] = _carrying_marks_over(old, new)
             before = old.verdicts if old.ran else {}
-            changed += sum(v.credit != before.get(n, v).credit for n, v in new.verdicts.items())
+            changed += sum(v.score != before.get(n, v).score for n, v in new.verdicts.items())
             by_hand = store.entries.at(key, "override") + store.entries.at(key, "total")
             if (old.content or not old.file) and old.content != new.content:
                 overridden += [new.student] if any(each.value for each in by_hand) else []
@@ -103,16 +105,17 @@ def _is_superseded(new: MarkedWork, old: MarkedWork) -> bool:
     return new.content != old.content and new.content in old.earlier_contents
 
 
-def _succeeding(old: MarkedWork, new: MarkedWork) -> MarkedWork:
+def _carrying_marks_over(old: MarkedWork, new: MarkedWork) -> MarkedWork:
     """The new work, with what ties the entered marks to the answers that have not changed."""
     is_same = bool(old.content) and old.content == new.content
-    same_as = {
-        column: old.answer_under(column)
-        for column, digest in new.answers.items()
-        if old.answer_under(column) not in ("", digest)
+    same_as = {}
+    for column, digest in new.answers.items():
+        marked = old.answer_under(column)  # the digest that entered marks name
+        is_unchanged = old.answers.get(column, digest) == digest
         # Code that draws at random gives another number on every run.
-        and (old.answers.get(column, digest) == digest or (is_same and column.endswith("score")))
-    }
+        is_rerun = is_same and column.endswith("score")
+        if marked not in ("", digest) and (is_unchanged or is_rerun):
+            same_as[column] = marked
     texts = {old.answer_under(f"{name} reason"): text for name, text in old.reasons.items()}
     new = replace(new, same_as=same_as)
     current = {new.answer_under(column) for column in new.answers}

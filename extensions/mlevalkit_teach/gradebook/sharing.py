@@ -27,7 +27,7 @@ def write_shares(
     ):
         raise CourseError("Each marker needs a name of their own, fit for a file.")
     marks = class_marks(store)
-    names = [name for name in book.items if question in (None, name)]
+    names = [name for name in book.questions if question in (None, name)]
     waiting = [(each.key, name) for name in names for each in marks if name in each.unmarked]
     if not waiting:
         raise CourseError(f"No written answer to {question or 'any question'} awaits a mark.")
@@ -45,7 +45,7 @@ def write_shares(
             places = {(key, f"{n} {part}") for key, n in theirs for part in ("reason", "comment")}
             with (share := Store(staging / f"{marker}{SUFFIX}")).locked():
                 share.book = Gradebook(
-                    book.id, book.title, book.items, works, marker=marker, hide_names=hide_names
+                    book.id, book.title, book.questions, works, marker=marker, hide_names=hide_names
                 )
                 for entry in history:
                     if not entry.student or (entry.student, entry.heading) in places:

@@ -10,20 +10,21 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
+from mlevalkit_course.assigned import as_stored, from_stored
 from mlevalkit_course.errors import CourseError, refuse_newer
 from mlevalkit_course.notebooks.coursework import name_key
-from mlevalkit_teach.assignment import Item
+from mlevalkit_course.questions import Question
 from mlevalkit_teach.grading.results import MarkedWork, answer_digest, work_from
 from mlevalkit_teach.roster import Export
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 PATIENCE = 60  # seconds to wait for another command
 _SCHEMA = f"""
 BEGIN;
@@ -58,7 +59,7 @@ class Gradebook:
 
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     title: str = ""
-    items: dict[str, Item] = field(default_factory=dict)
+    questions: dict[str, Question] = field(default_factory=dict)
     works: dict[str, MarkedWork] = field(default_factory=dict)  # by `student_key`
     has_key: bool = False
     due: str = ""
@@ -72,8 +73,8 @@ class Gradebook:
     marker: str = ""  # whose share it is, if it is one
     hide_names: bool = False
 
-    def items_of(self, work: MarkedWork) -> list[Item]:
-        return [self.items[name] for name in work.questions]
+    def questions_of(self, work: MarkedWork) -> list[Question]:
+        return [self.questions[name] for name in work.questions]
 
     def find(self, name: str) -> str | None:
         """The key of the student who has that id, of any kind."""
@@ -195,6 +196,7 @@ class Store:
     def put(self, kind: str, name: str, content: object) -> None:
         text = json.dumps(content, default=_as_json)
         self._database.execute("REPLACE INTO documents VALUES (?, ?, ?)", (kind, name, text))
+        self._database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")  # in the same transaction
 
     def all_of(self, kind: str) -> list[Any]:
         found = self._database.execute("SELECT json FROM documents WHERE kind = ?", (kind,))
@@ -205,11 +207,12 @@ class Store:
 
 
 def _as_json(value: Any) -> Any:
-    return asdict(value) if isinstance(value, Item) else vars(value)  # an Item caches its exercise
+    return as_stored(value) if isinstance(value, Question) else vars(value)
 
 
 def _book_from(content: dict[str, Any]) -> Gradebook:
-    content["items"] = {name: Item(**item) for name, item in content["items"].items()}
+    stored = content.pop("items", None) or content.get("questions", {})  # version 1 had "items"
+    content["questions"] = {name: from_stored(each) for name, each in stored.items()}
     content["works"] = {key: work_from(work) for key, work in content["works"].items()}
     content["export"] = content["export"] and Export(**content["export"])
     return Gradebook(**content)

@@ -4,8 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from statistics import mean, median
 
-from mlevalkit_course.questions.lesson_links import section_for, slip_in_words
-from mlevalkit_teach.assignment import Item
+from mlevalkit_course.questions import Question
 from mlevalkit_teach.gradebook.marks import StudentMarks
 from mlevalkit_teach.gradebook.store import Gradebook
 from mlevalkit_teach.pages import render
@@ -15,7 +14,7 @@ SECTIONS_SHOWN = 3
 
 @dataclass(frozen=True)
 class QuestionSummary:
-    item: Item
+    question: Question
     students: int
     right: int
     earned: float  # in whole answers, with part marks
@@ -29,8 +28,8 @@ class QuestionSummary:
 def summary_page(book: Gradebook, everyone: list[StudentMarks]) -> str:
     graded = [marks for marks in everyone if marks.work.ran and not marks.work.failed]
     outcomes = [
-        _outcome(item, [marks for marks in graded if item.id in marks.work.questions])
-        for item in book.items.values()
+        _outcome(question, [marks for marks in graded if question.id in marks.work.questions])
+        for question in book.questions.values()
     ]
     finals = [marks.final for marks in graded if marks.final is not None]
     maxima = {f"{marks.out_of:g}" for marks in graded}
@@ -47,23 +46,25 @@ def summary_page(book: Gradebook, everyone: list[StudentMarks]) -> str:
     )
 
 
-def _outcome(item: Item, graded: list[StudentMarks]) -> QuestionSummary:
-    wrong = [marks.work.verdicts[item.id] for marks in graded if marks.scores.get(item.id, 1) < 1]
+def _outcome(question: Question, graded: list[StudentMarks]) -> QuestionSummary:
+    wrong = [
+        marks.work.verdicts[question.id] for marks in graded if marks.scores.get(question.id, 1) < 1
+    ]
     tried = [verdict for verdict in wrong if verdict.understood]
     slips = Counter(
-        verdict.cause or slip_in_words(item.exercise, verdict.slip, verdict.message)
+        verdict.cause or question.slip_in_words(verdict.slip, verdict.message)
         for verdict in tried
         if verdict.slip
     )
-    marks = (each.written[item.id].points for each in graded if item.written_points)
+    marks = (each.written[question.id].points for each in graded if question.written_points)
     return QuestionSummary(
-        item,
+        question,
         students=len(graded),
         right=len(graded) - len(wrong),
-        earned=sum(each.scores.get(item.id, 0) for each in graded),
+        earned=sum(each.scores.get(question.id, 0) for each in graded),
         slips=[(number, words) for words, number in slips.most_common()],
         other=len(tried) - slips.total(),
         blank=len(wrong) - len(tried),
-        sections=Counter(str(at) for v in tried if (at := section_for(item.exercise, v.slip))),
+        sections=Counter(str(at) for v in tried if (at := question.taught_in(v.slip))),
         written=[mark for mark in marks if mark is not None],
     )

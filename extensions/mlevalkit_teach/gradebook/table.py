@@ -103,9 +103,10 @@ def read_table(path: Path) -> GradeTable:
 
 def question_columns(book: Gradebook) -> list[str]:
     scored = sorted(
-        (name for name, item in book.items.items() if item.is_automatic), key=in_column_order
+        (name for name, question in book.questions.items() if question.is_automatic),
+        key=in_column_order,
     )
-    written = [name for name, item in book.items.items() if item.written_points]
+    written = [name for name, question in book.questions.items() if question.written_points]
     # A heading such as 02.10 would be saved as the number 2.1, or as a date.
     columns = [f"{name} score" for name in scored]
     return columns + [f"{name} {part}" for name in written for part in ("reason", "comment")]

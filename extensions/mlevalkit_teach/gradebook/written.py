@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 
-from mlevalkit_teach.assignment import Item
+from mlevalkit_course.questions import Question
 from mlevalkit_teach.gradebook.store import Entries, MarkEntry
 from mlevalkit_teach.gradebook.table import as_cell, as_number
 from mlevalkit_teach.grading.results import MarkedWork
@@ -48,40 +48,44 @@ def mark_value(typed: str, reused: list[str]) -> str:
     return _COMMENTS_FOLLOW.join([typed, *sorted(reused)])
 
 
-def mark_from(value: str, item: Item, comments: dict[str, ReusableComment]) -> WrittenMark:
+def mark_from(value: str, question: Question, comments: dict[str, ReusableComment]) -> WrittenMark:
     typed, *names = value.split(_COMMENTS_FOLLOW)
     reused = tuple(comments[name] for name in names)
     if not reused:
         points = as_number(typed)
-        is_sound = points is not None and points <= item.written_points
+        is_sound = points is not None and points <= question.written_points
         return WrittenMark(typed, (), points if is_sound else None, typed)
     if any(each.rivals for each in reused):
         return WrittenMark(typed, reused, None, "conflict", is_in_conflict=True)
     total = float(typed or 0) + sum(each.points for each in reused)
-    points = min(max(total, 0), item.written_points)
+    points = min(max(total, 0), question.written_points)
     return WrittenMark(typed, reused, points, as_cell(points))
 
 
 def written_mark(
-    entries: Entries, key: str, work: MarkedWork, item: Item, comments: dict[str, ReusableComment]
+    entries: Entries,
+    key: str,
+    work: MarkedWork,
+    question: Question,
+    comments: dict[str, ReusableComment],
 ) -> WrittenMark:
-    column = f"{item.id} reason"
+    column = f"{question.id} reason"
     values = [
         each.value for each in distinct_entries(entries.at(key, column, work.answer_under(column)))
     ]
-    values = values or [as_cell(work.paper_marks.get(item.id))]
-    marks = [mark_from(value, item, comments) for value in values]
+    values = values or [as_cell(work.paper_marks.get(question.id))]
+    marks = [mark_from(value, question, comments) for value in values]
     if len(marks) > 1:
         return WrittenMark(cell=" or ".join(mark.cell for mark in marks), is_in_conflict=True)
     return marks[0]
 
 
-def in_words(entry: MarkEntry, items: dict[str, Item], entries: Entries) -> str:
+def in_words(entry: MarkEntry, questions: dict[str, Question], entries: Entries) -> str:
     """An entry's value, for a person to read."""
     if not entry.student:
         return "{:+g} {}".format(*json.loads(entry.value))
     if _COMMENTS_FOLLOW not in entry.value:
         return entry.value
-    item = items[entry.heading.partition(" ")[0]]
-    mark = mark_from(entry.value, item, reusable_comments(entries, item.id))
+    question = questions[entry.heading.partition(" ")[0]]
+    mark = mark_from(entry.value, question, reusable_comments(entries, question.id))
     return f"{mark.cell} ({'; '.join(each.text for each in mark.reused)})"

@@ -3,21 +3,18 @@
 import re
 from functools import cache
 
-from mlevalkit_course.questions.catalogue import find
-from mlevalkit_teach.assignment import Item
+from mlevalkit.support.extensions import PACKAGES
+from mlevalkit_course.questions import Question, find
 
 LEAST_TELLING = 100  # characters of code: honest answers to a short question come out the same
 MATCHES = "The code matches the published solutions"
 PASSED_ON = "Their notebook was also handed in as"
-_CHECKER_INSIDES = re.compile(
-    r"\b(course|classroom)(\.|\s+import\s.*)"
-    r"(catalogue|lessons|bank|working|variants|judging|checking|material|answer_key|grading)"
-)
+_CHECKER_INSIDES = re.compile(rf"\b({'|'.join(PACKAGES[1:])})\b")  # a student needs only mlevalkit
 
 
-def signs_of_copying(code: str, items: list[Item]) -> list[str]:
+def signs_of_copying(code: str, questions: list[Question]) -> list[str]:
     notes, bare = [], _bare(code)
-    same = [i.id for i in items if not i.is_own and (s := _solution(i.id)) and s in bare]
+    same = [i.id for i in questions if i.is_in_bank and (s := _solution(i.id)) and s in bare]
     if "# BEGIN SOLUTION" in code or len(same) > 1 or any(map(_is_telling, same)):
         which = f" ({', '.join(same)})" if same else ""
         notes.append(f"{MATCHES}{which}.")
@@ -36,10 +33,10 @@ def _bare(code: str) -> str:
 
 
 @cache
-def _solution(exercise_id: str) -> str:
-    bare = _bare(find(exercise_id).working)
+def _solution(question_id: str) -> str:
+    bare = _bare(find(question_id).working)
     return bare if len(bare) > LEAST_TELLING / 2 else ""
 
 
-def _is_telling(exercise_id: str) -> bool:
-    return len(_solution(exercise_id)) > LEAST_TELLING
+def _is_telling(question_id: str) -> bool:
+    return len(_solution(question_id)) > LEAST_TELLING

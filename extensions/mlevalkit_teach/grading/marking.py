@@ -9,10 +9,9 @@ from dataclasses import replace
 
 from tqdm import tqdm
 
+from mlevalkit_course.assigned import as_stored
 from mlevalkit_course.notebooks.notebook_format import Document, ids_checked_in, read_document
-from mlevalkit_course.questions.judging import Verdict
-from mlevalkit_course.questions.student_copy import pack_questions
-from mlevalkit_teach.assignment import Item
+from mlevalkit_course.questions import Question, Verdict, pack_questions
 from mlevalkit_teach.grading.naming import Sender
 from mlevalkit_teach.grading.processes import warm_up
 from mlevalkit_teach.grading.results import MarkedWork, answer_digest, reason_digests
@@ -27,8 +26,7 @@ from mlevalkit_teach.grading.submissions import Submission
 from mlevalkit_teach.grading.verdicts import judged
 
 LONGEST_REASON = 20_000
-NOT_GRADED = Verdict(False, "Not graded.", understood=False)
-NOT_CODE = "not a code cell, so the answer in it never ran."
+NOT_GRADED = Verdict("blank", "Not graded.")
 _JUDGING = threading.Lock()  # the judge changes the filters on warnings, which threads share
 
 
@@ -77,7 +75,7 @@ def ungraded(submission: Submission) -> MarkedWork:
     sender = submission.sender or Sender(())
     work = MarkedWork(
         submission.student,
-        [item.id for item in submission.items],
+        [question.id for question in submission.questions],
         {},
         name=submission.name,
         aliases=submission.aliases,
@@ -91,27 +89,29 @@ def ungraded(submission: Submission) -> MarkedWork:
         notes=submission.notes,
         is_stranger=submission.is_stranger,
     )
-    work = judged(work, submission.items, {}, shuffled=False)
+    work = judged(work, submission.questions, {}, shuffled=False)
     return replace(work, verdicts=dict.fromkeys(work.verdicts, NOT_GRADED))
 
 
 def _grade(
     submission: Submission, conditions: Conditions, done: dict[str, MarkedWork]
 ) -> MarkedWork:
-    result, items, variant = ungraded(submission), submission.items, submission.variant
-    if submission.path is None or not items:
+    result, questions, variant = ungraded(submission), submission.questions, submission.variant
+    if submission.path is None or not questions:
         return result
     try:
         with _JUDGING:
             document = read_document(submission.path)
-            own = [item.exercise for item in items if item.source]
-            packed = pack_questions(own, [variant], for_grader=True)
-            result = _with_reasons(result, items, document)
+            packed = pack_questions(questions, [variant], for_grader=True)
+            result = _with_reasons(result, questions, document)
+        misplaced = [f"{name}: {e}" for name in result.verdicts for e in _not_code(name, document)]
+        result = replace(result, notes=[*result.notes, *misplaced])
         limits = conditions.cell_seconds, conditions.megabytes
-        ran = answer_digest((document.cells, variant, items, limits))
+        terms = [as_stored(each) | {"audit": None} for each in questions]  # its cases are long
+        ran = answer_digest((document.cells, variant, terms, limits))
         if same := done.get(ran):
             found = replace(result, verdicts=same.verdicts, answers=same.answers)
-            return _noting_cell_kinds(replace(found, problems=same.problems, ran=ran))
+            return replace(found, problems=same.problems, ran=ran)
         if conditions.stopping.is_set():
             raise StoppedError
         runs = run_notebook(document, variant, replace(conditions, own_questions=packed))
@@ -127,7 +127,7 @@ def _grade(
     # The last answer given counts, so trying every option in turn gains nothing.
     seen = {name: each for run in runs.values() for name, each in run.answers.items() if each}
     with _JUDGING:
-        result = judged(result, items, seen, conditions.shuffled)
+        result = judged(result, questions, seen, conditions.shuffled)
     verdicts = {
         name: verdict if name in seen else _why_no_answer(name, document, runs) or verdict
         for name, verdict in result.verdicts.items()
@@ -135,11 +135,15 @@ def _grade(
     problems = [
         f"Cell {at} had a problem: {run.problem}" for at, run in runs.items() if run.problem
     ]
-    return _noting_cell_kinds(replace(result, verdicts=verdicts, problems=problems[:20], ran=ran))
+    return replace(result, verdicts=verdicts, problems=problems[:20], ran=ran)
 
 
-def _with_reasons(result: MarkedWork, items: list[Item], document: Document) -> MarkedWork:
-    reasons = {item.id: document.reason(item.id) for item in items if item.written_points}
+def _with_reasons(result: MarkedWork, questions: list[Question], document: Document) -> MarkedWork:
+    reasons = {
+        question.id: document.reason(question.id)
+        for question in questions
+        if question.written_points
+    }
     notes = [
         f"The written answer to {name} has {len(text):,} characters. The marker sees the first "
         f"{LONGEST_REASON:,}, and the rest is only in the notebook."
@@ -153,25 +157,21 @@ def _with_reasons(result: MarkedWork, items: list[Item], document: Document) -> 
 
 def _why_no_answer(name: str, document: Document, runs: dict[int, CellRun]) -> Verdict | None:
     """None where it was simply left blank."""
-    causes = [
+    causes = _not_code(name, document) + [
         f"Cell {position} had a problem: {run.problem}"
         for position, run in runs.items()
         if run.problem and name in ids_checked_in(document.cells[position - 1].source)
     ]
-    call = re.compile(rf"""(?m)^(check\(\s*["']{name}["']|answer_{name.replace(".", "_")} *=)""")
-    for position, cell in enumerate(document.cells, start=1):
-        if cell.kind != "code" and call.search(cell.source):
-            kind = "Markdown" if cell.kind == "markdown" else "raw"
-            causes.insert(0, f"Cell {position} is a {kind} cell, {NOT_CODE}")
     if not any(name in run.answers for run in runs.values()):
         causes.append(f'No check("{name}", ...) ran. Was its cell deleted?')
-    return Verdict(False, f"No answer. {causes[0]}", understood=False) if causes else None
+    return Verdict("blank", f"No answer. {causes[0]}") if causes else None
 
 
-def _noting_cell_kinds(result: MarkedWork) -> MarkedWork:
-    notes = [
-        f"{name}: {verdict.message.removeprefix('No answer. ')}"
-        for name, verdict in result.verdicts.items()
-        if verdict.message.endswith(NOT_CODE)
+def _not_code(name: str, document: Document) -> list[str]:
+    call = re.compile(rf"""(?m)^(check\(\s*["']{name}["']|answer_{name.replace(".", "_")} *=)""")
+    return [
+        f"Cell {position} is a {'Markdown' if cell.kind == 'markdown' else 'raw'} cell, "
+        "not a code cell, so the answer in it never ran."
+        for position, cell in enumerate(document.cells, start=1)
+        if cell.kind != "code" and call.search(cell.source)
     ]
-    return replace(result, notes=[*result.notes, *notes])

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass, field
 from typing import Any
 
-from mlevalkit_course.questions.judging import Verdict
+from mlevalkit_course.questions import Verdict
 
 UNKNOWN_ANSWER = "?"  # an earlier release did not record which answer a mark was for
 
@@ -51,7 +51,9 @@ class MarkedWork:
 
 
 def work_from(stored: dict[str, Any]) -> MarkedWork:
-    stored["verdicts"] = {name: Verdict(**verdict) for name, verdict in stored["verdicts"].items()}
+    stored["verdicts"] = {
+        name: Verdict.from_stored(each) for name, each in stored["verdicts"].items()
+    }
     return MarkedWork(**stored)
 
 

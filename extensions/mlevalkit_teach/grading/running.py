@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from mlevalkit_course.notebooks.notebook_format import Document
-from mlevalkit_course.questions.observing import Observation
+from mlevalkit_course.questions import Observation
 from mlevalkit_teach.grading.processes import StudentProcess
 from mlevalkit_teach.grading.student_process import Place
 

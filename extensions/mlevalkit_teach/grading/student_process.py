@@ -20,8 +20,7 @@ from traitlets.config import Config
 
 from mlevalkit_course.kernel_state import state
 from mlevalkit_course.notebooks import checking
-from mlevalkit_course.questions.observing import describe_error
-from mlevalkit_course.questions.student_copy import unpack_questions
+from mlevalkit_course.questions import Variant, describe_error, unpack_questions
 
 CHECK_ALIAS = "_mlevalkit_check"
 INSTALLERS = ("pip", "conda", "mamba", "micromamba", "uv")
@@ -107,9 +106,9 @@ def run_cells(
         pipe.send_bytes(json.dumps(content).encode())
 
     _isolate(scratch)
-    state.variant, state.shuffled = variant, shuffled
+    state.variant, state.shuffled = Variant(variant), shuffled
     state.own = unpack_questions(own_questions) if own_questions else {}
-    state.hand_in = lambda exercise_id, seen: report(id=exercise_id, seen=seen)
+    state.hand_in = lambda question_id, seen: report(id=question_id, seen=seen)
     setattr(builtins, CHECK_ALIAS, checking.check)
     shell: Any = _Shell.instance(config=Config({"HistoryManager": {"enabled": False}}))
     shell.report, shell.fatal = report, fatal

@@ -9,10 +9,9 @@ from pathlib import Path, PurePosixPath
 from mlevalkit_course.errors import CourseError
 from mlevalkit_course.notebooks.coursework import ID_PLACEHOLDER, name_key
 from mlevalkit_course.notebooks.notebook_format import Document, ids_checked_in, read_document
-from mlevalkit_course.questions.catalogue import lesson_of
-from mlevalkit_course.questions.dice import PUBLIC
+from mlevalkit_course.questions import PUBLIC, Question, lesson_of
 from mlevalkit_teach.answer_key import AnswerKey
-from mlevalkit_teach.assignment import Item, bank_item
+from mlevalkit_teach.assignment import bank_question
 from mlevalkit_teach.grading.copying import PASSED_ON, signs_of_copying
 from mlevalkit_teach.grading.naming import Sender, sender_of
 from mlevalkit_teach.grading.results import answer_digest
@@ -21,7 +20,7 @@ from mlevalkit_teach.grading.unpacking import HandedIn
 _VARIANT_CALL = re.compile(r"use_variant\((\d{1,20})")
 _STUDENT_CALL = re.compile(r"""^[^#\n]*\bstudent\(\s*(?:(["'])(.*?)\1|(\d+))\s*\)""", re.MULTILINE)
 _ASSIGNMENT_CALL = re.compile(r"""use_assignment\(\s*["'](\w+)""")
-_bank_item = cache(bank_item)
+_bank_question = cache(bank_question)
 
 
 @dataclass
@@ -31,7 +30,7 @@ class Submission:
     path: Path | None = None  # None when it cannot be graded; the notes say why
     name: str = ""
     variant: int = PUBLIC
-    items: list[Item] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     sender: Sender | None = None
     is_named: bool = False  # whether the file's name is that of a student in the key
@@ -99,7 +98,7 @@ def _by_name(file: HandedIn, key: AnswerKey | None, pattern: re.Pattern[str] | N
 
 def _choose(own: list[tuple[HandedIn, Submission]], key: AnswerKey | None) -> Submission | None:
     """Of one sender's files, the latest notebook that holds any of the questions."""
-    wanted = {item.id for item in key.items} if key else set()
+    wanted = {question.id for question in key.questions} if key else set()
     notebooks = []
     for file, submission in own:
         attempt = submission.sender.attempt if submission.sender else 0
@@ -152,7 +151,7 @@ def _set_lessons(submissions: list[Submission], set_lesson: str | None) -> None:
         document, lesson = _read(submission), set_lesson or own or usual
         if lesson:
             posing = document if document and own == lesson else stand_in
-            submission.items = list(map(_bank_item, posing.question_ids(lesson)))
+            submission.questions = list(map(_bank_question, posing.question_ids(lesson)))
         if not document:
             continue
         notes = submission.notes
@@ -166,7 +165,7 @@ def _set_lessons(submissions: list[Submission], set_lesson: str | None) -> None:
                 "The notebook was issued with its own numbers, but was graded against the public "
                 "ones. Grade again with --key."
             )
-        notes += signs_of_copying(document.code, submission.items)
+        notes += signs_of_copying(document.code, submission.questions)
 
 
 def _match_to_key(submissions: list[Submission], key: AnswerKey) -> list[Submission]:
@@ -175,7 +174,7 @@ def _match_to_key(submissions: list[Submission], key: AnswerKey) -> list[Submiss
     by_variant = {variant: student for student, variant in key.variants.items()}
     strangers = []
     for each in submissions:
-        document, each.items = _read(each), key.items
+        document, each.questions = _read(each), key.questions
         owners = _issued_to(document, key, by_variant, each.notes) if document else []
         if not each.is_named and len(owners) == 1 and owners[0] not in taken:
             each.student, taken[owners[0]] = owners[0], each
@@ -187,9 +186,9 @@ def _match_to_key(submissions: list[Submission], key: AnswerKey) -> list[Submiss
             for owner in set(owners) & set(taken):
                 taken[owner].notes.append(f"{PASSED_ON} {each.file}.")
         each.notes += [f"The notebook was issued to {o}." for o in owners if o != each.student]
-        each.notes += signs_of_copying(document.code, key.items) if document else []
+        each.notes += signs_of_copying(document.code, key.questions) if document else []
     for student in key.students.values():
-        nothing = Submission(student.id, items=key.items, notes=["Nothing was handed in."])
+        nothing = Submission(student.id, questions=key.questions, notes=["Nothing was handed in."])
         own = taken.setdefault(student.id, nothing)
         own.name, own.variant = student.name or own.name, key.variants[student.id]
         own.aliases = student.aliases

@@ -2,33 +2,34 @@
 
 from dataclasses import replace
 
-from mlevalkit_course.audits.assigned import AssignedAudit
-from mlevalkit_course.questions.judging import Verdict, judge
-from mlevalkit_course.questions.observing import Observation
-from mlevalkit_teach.assignment import Item
+from mlevalkit_course.questions import Observation, Question, Verdict
 from mlevalkit_teach.grading.results import MarkedWork, answer_digest, reason_digests
 
-NO_ANSWER = Verdict(False, "No answer was given.", understood=False)
+NO_ANSWER = Verdict("blank", "No answer was given.")
 
 
 def judged(
-    work: MarkedWork, items: list[Item], seen: dict[str, Observation], shuffled: bool
+    work: MarkedWork, questions: list[Question], seen: dict[str, Observation], shuffled: bool
 ) -> MarkedWork:
     """`work` says whose answers they are, and holds the written ones. The rest are in `seen`."""
     verdicts = {
-        item.id: _verdict(item, work.variant_in(item.id), seen.get(item.id, {}), shuffled)
-        for item in items
-        if item.is_automatic
+        question.id: _verdict(
+            question, work.variant_in(question.id), seen.get(question.id, {}), shuffled
+        )
+        for question in questions
+        if question.is_automatic
     }
-    reasons = {item.id: work.reasons.get(item.id, "") for item in items if item.written_points}
+    reasons = {
+        question.id: work.reasons.get(question.id, "")
+        for question in questions
+        if question.written_points
+    }
     answers = {f"{name} score": answer_digest(seen.get(name, {})) for name in verdicts}
     return replace(work, verdicts=verdicts, answers=answers | reason_digests(reasons))
 
 
-def _verdict(item: Item, variant: int, seen: Observation, shuffled: bool) -> Verdict:
+def _verdict(question: Question, variant: int, seen: Observation, shuffled: bool) -> Verdict:
     try:
-        if seen and isinstance(item.exercise, AssignedAudit):
-            return item.exercise.verdict_on(variant, seen)
-        return judge(item.exercise, variant, seen, shuffled) if seen else NO_ANSWER
+        return question.in_variant(variant, shuffled).judge(seen) if seen else NO_ANSWER
     except (ValueError, TypeError, LookupError, AttributeError):
-        return Verdict(False, "What was handed in for this question is not an answer.")
+        return Verdict("unreadable", "What was handed in for this question is not an answer.")

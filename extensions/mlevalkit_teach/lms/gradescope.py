@@ -107,15 +107,15 @@ def results_for(root: Path, scratch: Path) -> dict[str, Any]:
     (result,) = grade_all(submissions, conditions, jobs=1)
     tests = [
         {
-            "name": f"{item.id} {item.title}".strip(),
-            "score": item.points * result.verdicts[item.id].credit,
-            "max_score": item.points,
-            "output": explained(item, result.verdicts[item.id]),
+            "name": f"{question.id} {question.title}".strip(),
+            "score": question.points * result.verdicts[question.id].score,
+            "max_score": question.points,
+            "output": explained(question, result.verdicts[question.id]),
             "output_format": "text",
             "visibility": "after_published",  # or handing in again and again would find the answer
         }
-        for item in key.items
-        if item.is_automatic
+        for question in key.questions
+        if question.is_automatic
     ]
     said = [
         "Your notebook was received and run.",

@@ -15,10 +15,10 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from mlevalkit_course.errors import CourseError
-from mlevalkit_course.questions.question import paragraphs
-from mlevalkit_course.questions.values import ROUNDING_ERROR, margin
+from mlevalkit_course.questions import ROUNDING_ERROR, Blank, Reply, margin
+from mlevalkit_course.showing import paragraphs
 from mlevalkit_teach.assignment import Assignment
-from mlevalkit_teach.lms.quizzes import Blank, QuizAnswer, QuizGroup, QuizQuestion, quiz_groups
+from mlevalkit_teach.lms.quizzes import QuizEntry, QuizGroup, quiz_groups
 from mlevalkit_teach.pages import page_html, render
 
 SIGNATURE = "Written by mlevalkit export"
@@ -75,7 +75,7 @@ def quiz_file(
         try:
             for each in group.questions:
                 options = [
-                    str(a.value) for b in each.blanks if b.kind != "number" for a in b.answers
+                    str(a.value) for b in each.blanks if b.control != "number" for a in b.replies
                 ]
                 for text in (each.text, each.solution, *options):
                     words.html(text)
@@ -114,13 +114,13 @@ def _number(value: float) -> str:
     return f"{value + 0.0:.12f}".rstrip("0").rstrip(".")
 
 
-def _cloze(question: QuizQuestion, words: _Words) -> str:
+def _cloze(question: QuizEntry, words: _Words) -> str:
     """Moodle's way to put several blanks in one question."""
 
     def quoted(text: str) -> str:  # its importer decodes the entities once
         return re.sub(r"(?<!&)#|[~\\]", _entity, html.escape(text, quote=False))
 
-    def alternative(answer: QuizAnswer) -> str:
+    def alternative(answer: Reply) -> str:
         if isinstance(answer.value, str):
             shown = quoted(html.escape(answer.value, quote=False))
         else:
@@ -131,14 +131,14 @@ def _cloze(question: QuizQuestion, words: _Words) -> str:
     kinds = {"number": "NUMERICAL", "choice": "MULTICHOICE_V", "ticks": "MULTIRESPONSE"}
     return words.html(question.text) + "".join(
         f"<p><strong>{html.escape(blank.label)}:</strong></p><div>"
-        f"{{{blank.weight}:{kinds[blank.kind]}:{'~'.join(map(alternative, blank.answers))}}}</div>"
+        f"{{{blank.weight}:{kinds[blank.control]}:{'~'.join(map(alternative, blank.replies))}}}</div>"
         for blank in question.blanks
     )
 
 
 def _for_canvas(group: QuizGroup, notes: list[str]) -> Iterator[QuizGroup]:
     """A question there has one number, or else lists to pick from."""
-    kinds = [blank.kind for blank in group.questions[0].blanks]
+    kinds = [blank.control for blank in group.questions[0].blanks]
     if "ticks" in kinds:
         lists = [replace(each, blanks=list(_as_lists(*each.blanks))) for each in group.questions]
         yield replace(group, questions=lists)
@@ -155,10 +155,10 @@ def _for_canvas(group: QuizGroup, notes: list[str]) -> Iterator[QuizGroup]:
             yield QuizGroup(name, group.points / len(kinds), part)
 
 
-def _one_number(question: QuizQuestion, place: int) -> QuizQuestion:
+def _one_number(question: QuizEntry, place: int) -> QuizEntry:
     """Canvas accepts every number that it is given, so the slips go into the solution's words."""
     blank = question.blanks[place]
-    right, *slips = blank.answers
+    right, *slips = blank.replies
     value = float(right.value)
     if right.margin == margin(value, None) and 0 < abs(value) < 0.01:
         right = replace(right, value=float(f"{value:.3g}"), margin=right.margin - ROUNDING_ERROR)
@@ -169,17 +169,17 @@ def _one_number(question: QuizQuestion, place: int) -> QuizQuestion:
     listed = "\n".join(f"- If you gave {each.value:.4g}: {each.feedback}" for each in slips)
     only = blank.label and f"**Give only this part of the answer: {blank.label.lower()}.**"
     text, solution = paragraphs(question.text, only), paragraphs(question.solution, listed)
-    return QuizQuestion(text, [Blank("number", [right])], solution)
+    return QuizEntry(text, [Blank("number", [right])], solution)
 
 
 def _as_lists(ticks: Blank, figure: Blank, decision: Blank) -> Iterator[Blank]:
     """An audit as four lists of equal weight. One of the figures is the truth."""
-    planted = [each.value for each in ticks.answers if each.credit > 0] + [ticks.answers[-1].value]
+    planted = [each.value for each in ticks.replies if each.credit > 0] + [ticks.replies[-1].value]
     labels = (f"{ticks.label}. The first in this list's order", "The second")
     for label, right in zip(labels, planted, strict=False):
-        yield Blank("choice", [QuizAnswer(a.value, a.value == right) for a in ticks.answers], label)
-    truth, step = float(figure.answers[0].value), 2 * figure.answers[0].margin
+        yield Blank("choice", [Reply(a.value, a.value == right) for a in ticks.replies], label)
+    truth, step = float(figure.replies[0].value), 2 * figure.replies[0].margin
     steps = range(math.ceil((min(truth, 0) - truth) / step), math.floor((1 - truth) / step) + 1)
-    figures = [QuizAnswer(f"{truth + at * step:.2f}", at == 0) for at in steps]
+    figures = [Reply(f"{truth + at * step:.2f}", at == 0) for at in steps]
     yield Blank("choice", figures, figure.label.replace("As in 0.65", "Pick the nearest"))
     yield decision

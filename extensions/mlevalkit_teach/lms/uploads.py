@@ -35,7 +35,7 @@ class LmsFile:
 
 def lms_upload(book: Gradebook, export: Export, everyone: list[StudentMarks]) -> LmsFile:
     """A student with no final mark is left out, so that the LMS keeps whatever it has."""
-    out_of = sum(item.points + item.written_points for item in book.items.values())
+    out_of = sum(question.points + question.written_points for question in book.questions.values())
     names = list(map(name_key, export.header))
     if export.system == "canvas":
         titles = [re.fullmatch(r"(.*) \(\d+\)", name) for name in names]

@@ -12,7 +12,7 @@
 <selection_ordering><selection><selection_number>1</selection_number><selection_extension><points_per_item>{{ number(group.points) }}</points_per_item></selection_extension></selection></selection_ordering>
 {% for question in group.questions %}
 {% set id, blanks = group_id ~ "_" ~ loop.index, question.blanks %}
-{% set kind = "essay" if not blanks else "multiple_dropdowns" if blanks[1:] else "numerical" if blanks[0].kind == "number" else "multiple_choice" %}
+{% set kind = "essay" if not blanks else "multiple_dropdowns" if blanks[1:] else "numerical" if blanks[0].control == "number" else "multiple_choice" %}
 {% set lists = blanks if kind.startswith("multiple") else [] %}
 <item ident="{{ id }}" title="{{ group.name }}, variant {{ loop.index }}">
   <itemmetadata><qtimetadata>
@@ -33,7 +33,7 @@
     <response_lid ident="{{ 'response_blank%d' % at if blanks[1:] else 'response1' }}" rcardinality="Single">
       {% if blanks[1:] %}<material><mattext>blank{{ at }}</mattext></material>{% endif %}
       <render_choice>
-      {% for answer in blank.answers %}
+      {% for answer in blank.replies %}
         <response_label ident="{{ id }}_{{ at }}_{{ loop.index }}">{{ material(answer.value, "plain") if blanks[1:] else material(words.html(answer.value)) }}</response_label>
       {% endfor %}
       </render_choice>
@@ -52,7 +52,7 @@
     <outcomes><decvar maxvalue="100" minvalue="0" varname="SCORE" vartype="Decimal"/></outcomes>
     <respcondition continue="Yes"><conditionvar><other/></conditionvar><displayfeedback feedbacktype="Response" linkrefid="general_fb"/></respcondition>
   {% if kind == "numerical" %}
-    {% set right = blanks[0].answers[0] %}
+    {% set right = blanks[0].replies[0] %}
     {# An open lower end is how its importer tells an answer with a precision. #}
     {% set above = "vargt" if right.margin < canvas_step / 2 else "vargte" %}
     <respcondition continue="No">
@@ -67,10 +67,10 @@
   {% endif %}
   {% for blank in lists %}
     {% set at = loop.index %}
-    {% for answer in blank.answers %}{% if answer.feedback %}
+    {% for answer in blank.replies %}{% if answer.feedback %}
     <respcondition continue="Yes"><conditionvar><varequal respident="response1">{{ id }}_{{ at }}_{{ loop.index }}</varequal></conditionvar><displayfeedback feedbacktype="Response" linkrefid="{{ id }}_{{ at }}_{{ loop.index }}_fb"/></respcondition>
     {% endif %}{% endfor %}
-    {% for answer in blank.answers %}{% if answer.credit and blanks[1:] %}
+    {% for answer in blank.replies %}{% if answer.credit and blanks[1:] %}
     <respcondition><conditionvar><varequal respident="response_blank{{ at }}">{{ id }}_{{ at }}_{{ loop.index }}</varequal></conditionvar><setvar action="Add" varname="SCORE">{{ number(100 / blanks | length) }}</setvar></respcondition>
     {% elif answer.credit %}
     <respcondition continue="No"><conditionvar><varequal respident="response1">{{ id }}_{{ at }}_{{ loop.index }}</varequal></conditionvar><setvar action="Set" varname="SCORE">100</setvar></respcondition>
@@ -78,7 +78,7 @@
   {% endfor %}
   </resprocessing>
   {{ feedback("general_fb", question.solution) }}
-  {% for answer in (lists[0].answers if lists else []) %}{% if answer.feedback %}
+  {% for answer in (lists[0].replies if lists else []) %}{% if answer.feedback %}
   {{ feedback("%s_1_%d_fb" % (id, loop.index), answer.feedback) }}
   {% endif %}{% endfor %}
 </item>

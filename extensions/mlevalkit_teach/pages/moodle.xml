@@ -10,7 +10,7 @@
   <category><text>$course$/top{{ step(assignment.title[:200]) }}{{ step("%02d. %s (%g pt)" % (loop.index, group.name[:200], group.points)) }}</text></category>
 </question>
 {% for question in group.questions %}
-{% set kind = "essay" if not question.blanks else "cloze" if question.blanks[1:] else "numerical" if question.blanks[0].kind == "number" else "multichoice" %}
+{% set kind = "essay" if not question.blanks else "cloze" if question.blanks[1:] else "numerical" if question.blanks[0].control == "number" else "multichoice" %}
 <question type="{{ kind }}">
   <name><text>{{ group.name[:200] | replace("<", "‹") }}, variant {{ "%02d" % loop.index }}</text></name>
   <questiontext format="html">{{ rich(cloze(question)) if kind == "cloze" else text(question.text) }}</questiontext>
@@ -29,11 +29,11 @@
   <single>true</single>
   <shuffleanswers>false</shuffleanswers>
   <answernumbering>none</answernumbering>
-  {% for answer in question.blanks[0].answers %}
+  {% for answer in question.blanks[0].replies %}
   <answer fraction="{{ 100 * answer.credit }}" format="html">{{ text(answer.value) }}<feedback format="html">{{ text(answer.feedback) }}</feedback></answer>
   {% endfor %}
 {% elif kind == "numerical" %}
-  {% for answer in question.blanks[0].answers %}
+  {% for answer in question.blanks[0].replies %}
   <answer fraction="{{ 100 * answer.credit }}"><text>{{ number(answer.value) }}</text><tolerance>{{ number(answer.margin) }}</tolerance><feedback format="html">{{ text(answer.feedback) }}</feedback></answer>
   {% endfor %}
   <answer fraction="0"><text>*</text><tolerance>0</tolerance><feedback format="html">{{ text("That is not right. Check your method, and then your rounding.") }}</feedback></answer>

@@ -2,7 +2,7 @@
 
 from mlevalkit_course.notebooks.notebook_format import as_notebook, notebook_text
 from mlevalkit_course.notebooks.worksheets import lesson_cells
-from mlevalkit_course.questions.catalogue import Lesson
+from mlevalkit_course.questions import Lesson
 
 
 def exercise_text(lesson: Lesson, *, worked: bool = False) -> str:

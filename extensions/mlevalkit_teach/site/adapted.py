@@ -21,10 +21,9 @@ from mlevalkit_course.material import (
 )
 from mlevalkit_course.notebooks.adapting import dropped_lessons, needs_in_words, without_dead_links
 from mlevalkit_course.notebooks.workspace import files_of
-from mlevalkit_course.questions.catalogue import all_lessons
-from mlevalkit_course.questions.loading import source_of
-from mlevalkit_course.questions.question import fenced, paragraphs
-from mlevalkit_course.questions.question_file import split_file
+from mlevalkit_course.questions.lessons import all_lessons
+from mlevalkit_course.questions.question_file import source_of, split_file
+from mlevalkit_course.showing import fenced, paragraphs
 from mlevalkit_teach.publishing import prose
 from mlevalkit_teach.publishing.exercises import exercise_text
 from mlevalkit_teach.publishing.output import STAMP

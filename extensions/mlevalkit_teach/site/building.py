@@ -13,8 +13,7 @@ from mlevalkit import widgets
 from mlevalkit.widgets.standalone import WEB
 from mlevalkit_course.material import files_in, material, package_files, standard_material
 from mlevalkit_course.notebooks.adapting import unlinked
-from mlevalkit_course.questions.catalogue import all_lessons
-from mlevalkit_course.questions.loading import source_of
+from mlevalkit_course.questions import all_lessons, source_of
 from mlevalkit_teach.publishing import frames, prose, publishing
 from mlevalkit_teach.site import (
     adapted,

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from mlevalkit import widgets
-from mlevalkit_course.questions.catalogue import Lesson, all_lessons
+from mlevalkit_course.questions import Lesson, all_lessons
 from mlevalkit_teach.publishing import frames, prose, publishing, tags
 from mlevalkit_teach.site.downloads import download_link
 from mlevalkit_teach.site.questions import question_html

@@ -3,10 +3,8 @@
 import json
 from html import escape
 
-from mlevalkit.course import question
-from mlevalkit_course.questions.catalogue import Lesson, all_lessons, lesson_of
-from mlevalkit_course.questions.question import Question
-from mlevalkit_course.study.practice import Attempting
+from mlevalkit_course.questions import Lesson, Question, all_lessons, exercises_of, find, lesson_of
+from mlevalkit_course.study.practice import SingleQuestion
 from mlevalkit_course.web import for_page
 from mlevalkit_teach.site.downloads import download_link
 
@@ -77,7 +75,7 @@ def _to_open(posed: Question) -> str:
 
 def question_html(question_id: str, opening: str = "") -> str:
     """A question with its data, an answer box, and the hints and solution in reserve."""
-    posed = question(question_id, variant=0)
+    posed = find(question_id)
     starter = for_page(f"```python\n{posed.starter}\n```") if posed.starter else ""
     words = for_page(f"{opening}{posed.wording}")
     if posed.needs:
@@ -87,9 +85,9 @@ def question_html(question_id: str, opening: str = "") -> str:
             f"page does not have. Do it in {link}.</p>"
         )
         return f'<div class="mk-study">{words}{starter}{note}{_to_open(posed)}</div>'
-    screen = Attempting(posed).screen()
+    screen = SingleQuestion(posed).screen()
     form = _answer_form(screen.buttons, screen.starter, screen.prompt, False, screen.asks_reason)
-    if posed.kind in ("data", "decision"):
+    if posed.tables:
         form = TABLES + form
     start = {"kind": "question", "id": posed.id}
     again = f'<a href="revision.html?question={posed.id}#practise">Practise this on new numbers</a>'
@@ -99,7 +97,7 @@ def question_html(question_id: str, opening: str = "") -> str:
 
 
 def _lessons() -> list[Lesson]:
-    return [lesson for lesson in all_lessons() if lesson.exercises]
+    return [lesson for lesson in all_lessons() if lesson.exercise_ids]
 
 
 def practice_html() -> str:
@@ -109,7 +107,7 @@ def practice_html() -> str:
         options += f'<option value="{lesson.number}">All of lesson {lesson.number}</option>'
         options += "".join(
             f'<option value="{each.id}">{each.id} {escape(each.title)}</option>'
-            for each in lesson.exercises
+            for each in exercises_of(lesson.number)
             if not each.needs
         )
         options += "</optgroup>"

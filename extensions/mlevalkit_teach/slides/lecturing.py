@@ -5,7 +5,7 @@ from html import escape
 
 from bs4 import BeautifulSoup
 
-from mlevalkit_course.questions.catalogue import exercises_of, lesson_of
+from mlevalkit_course.questions import exercises_of, lesson_of
 from mlevalkit_teach.slides.outline import Outline, Slide, WidgetMarkup
 from mlevalkit_teach.slides.plans import Part, Plan
 from mlevalkit_teach.slides.votes import vote_slides
@@ -54,7 +54,7 @@ def _slides_of(part: Part, widget_markup: WidgetMarkup) -> list[Slide]:
 
 def _lessons_in(plan: Plan) -> dict[str, str]:
     lessons = [lesson_of(part.lesson) for part in plan.parts if part.section]
-    return {lesson.number: lesson.title for lesson in lessons if lesson.exercises}
+    return {lesson.number: lesson.title for lesson in lessons if lesson.exercise_ids}
 
 
 def homework(plan: Plan) -> dict[str, list[str]]:

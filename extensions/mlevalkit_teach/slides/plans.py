@@ -11,7 +11,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from mlevalkit_course.material import standard_material
-from mlevalkit_course.questions.catalogue import lesson_of
+from mlevalkit_course.questions import lesson_of
 from mlevalkit_course.settings import Setting, read_settings
 from mlevalkit_teach.publishing import prose
 from mlevalkit_teach.slides.outline import read_cells

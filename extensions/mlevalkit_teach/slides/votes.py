@@ -6,15 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from mlevalkit.course import question
 from mlevalkit.support.formats import as_typed
-from mlevalkit_course.questions.catalogue import find
-from mlevalkit_course.questions.dice import PUBLIC, Dice
-from mlevalkit_course.questions.kinds import Calculation, Choice
-from mlevalkit_course.questions.lesson_links import section_for
-from mlevalkit_course.questions.question import option_list
-from mlevalkit_course.questions.solutions import explanation_of
-from mlevalkit_course.questions.variants import variant_of
+from mlevalkit_course.questions import PUBLIC, Dice, find
+from mlevalkit_course.showing import option_list
 from mlevalkit_teach.slides.blocks import prose_blocks
 from mlevalkit_teach.slides.outline import Slide
 
@@ -24,23 +18,23 @@ MOST_SLIPS = 3
 
 def options_for(question_id: str) -> dict[str, tuple[str, str | None]]:
     """By letter: the option, and what a vote for it reveals, which is None for the right one."""
-    exercise = find(question_id)
-    if isinstance(exercise, Choice):
+    question = find(question_id)
+    if question.options:
+        replies = {wrong.value: wrong.message for wrong in question.wrong_answers}
         return {
-            letter: (option.text, None if letter == exercise.answer else option.reply)
-            for letter, option in exercise.options.items()
+            letter: (text, None if letter == question.answer else replies.get(letter, ""))
+            for letter, text in question.options.items()
         }
-    if not isinstance(exercise, Calculation) or exercise.kind != "paper":
+    if not question.is_by_hand:
         raise ValueError(f"{question_id} takes code, so a room cannot vote on it. Pick another.")
-    drawn = variant_of(exercise, PUBLIC)
-    values = [drawn.right]
-    options: list[tuple[str, str | None]] = [(_option(drawn.right), None)]
-    for wrong in (each for each in drawn.wrong if each.cause):
+    values = [question.answer]
+    options: list[tuple[str, str | None]] = [(_option(question.answer), None)]
+    for wrong in question.wrong_answers:
         if len(values) <= MOST_SLIPS and not any(_look_alike(wrong.value, each) for each in values):
-            number, mended = _option(wrong.value), section_for(exercise, wrong.slip)
+            number, mended = _option(wrong.value), question.taught_in(wrong.slip)
             values.append(wrong.value)
             options.append((number, f"{number} {wrong.message} Go back to {mended}."))
-    return dict(zip("abcd", Dice(f"{exercise.id}/vote", PUBLIC).shuffled(options), strict=False))
+    return dict(zip("abcd", Dice(f"{question.id}/vote", PUBLIC).shuffled(options), strict=False))
 
 
 def _look_alike(first: Any, second: Any) -> bool:
@@ -55,7 +49,7 @@ def _option(value: Any) -> str:
 
 
 def vote_slides(question_id: str) -> list[Slide]:
-    posed, options = question(question_id, PUBLIC), options_for(question_id)
+    posed, options = find(question_id), options_for(question_id)
     stem = prose_blocks(re.sub(r"\A\*.*?\* |Answer with .*", "", posed.stem))
     (listed,) = prose_blocks(option_list({letter: text for letter, (text, _) in options.items()}))
     listed = listed.replace("<ul>", f'<ul class="options{"" if posed.options else " numbers"}">')
@@ -65,7 +59,7 @@ def vote_slides(question_id: str) -> list[Slide]:
         f"<p><b>({letter})</b> {escape(reveals or 'is right.')}</p>"
         for letter, (_, reveals) in options.items()
     ]
-    why, *more = prose_blocks(explanation_of(find(question_id), PUBLIC))
+    why, *more = prose_blocks(posed.explanation)
     asked = f'<div class="asked">{"".join(stem if not posed.options else stem[-1:])}</div>'
     answer = f"<h4>({right}) {escape(options[right][0])}</h4>"
     return [

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from mlevalkit_course.questions.judging import Verdict
+from mlevalkit_course.questions.verdict import Verdict
 from mlevalkit_teach.cli import main
 from mlevalkit_teach.gradebook.outputs import Outputs
 from mlevalkit_teach.gradebook.table import read_table

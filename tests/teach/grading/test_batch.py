@@ -13,7 +13,8 @@ import psutil
 import pytest
 
 from mlevalkit_course.notebooks.notebook_format import Cell, read_document
-from mlevalkit_course.questions.catalogue import exercises_of, lesson_numbers
+from mlevalkit_course.questions.catalogue import exercises_of
+from mlevalkit_course.questions.lessons import lesson_numbers
 from mlevalkit_teach.cli import main
 from mlevalkit_teach.gradebook.store import Store
 from tests.course.helpers import ROOT, notebook_of, rows_by_student, write_notebook

@@ -16,7 +16,8 @@ from playwright.sync_api import expect
 
 from mlevalkit.course import check, question
 from mlevalkit_course.material import questions_folder
-from mlevalkit_course.questions.catalogue import all_lessons, find
+from mlevalkit_course.questions.catalogue import find
+from mlevalkit_course.questions.lessons import all_lessons
 from mlevalkit_course.questions.loading import parse_question
 from mlevalkit_course.questions.question import pose, right_answer
 from mlevalkit_teach.cli import main
