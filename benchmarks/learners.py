@@ -13,14 +13,13 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 
 from mlevalkit_course.attempts import Attempt
-from mlevalkit_course.questions.catalogue import exercises_of
-from mlevalkit_course.questions.kinds import Exercise
+from mlevalkit_course.questions import Question, exercises_of
 from mlevalkit_course.study.mastery import skill_of
 from mlevalkit_course.study.next_question import (
     MOST_MISSES_IN_A_ROW,
     Turn,
-    next_exercise,
-    quiz_exercises,
+    next_question,
+    quiz_questions,
 )
 from mlevalkit_course.study.progress import CORE, Record
 
@@ -48,11 +47,11 @@ def simulate(seed: int, weak: float = 0.2, learning: float = 0.05, turns: int = 
     def so_far() -> Record:
         return Record(list(attempts), now=start + timedelta(minutes=3 * len(attempts)))
 
-    def attempt(exercise: Exercise) -> bool:
-        right = rng.random() < chance[skill_of(exercise)] - difficulty[exercise.id]
-        chance[skill_of(exercise)] += 0 if right else learning * (1 - chance[skill_of(exercise)])
+    def attempt(question: Question) -> bool:
+        right = rng.random() < chance[skill_of(question)] - difficulty[question.id]
+        chance[skill_of(question)] += 0 if right else learning * (1 - chance[skill_of(question)])
         attempts.append(
-            Attempt(so_far().now.isoformat(), exercise.id, 1 + len(attempts), right, "")
+            Attempt(so_far().now.isoformat(), question.id, 1 + len(attempts), right, "")
         )
         return right
 
@@ -60,10 +59,10 @@ def simulate(seed: int, weak: float = 0.2, learning: float = 0.05, turns: int = 
         attempt(each)
     taken: list[Turn] = []
     for _ in range(turns):
-        exercise = next_exercise(pool, so_far(), taken)
-        taken.append(Turn(exercise.id, attempt(exercise)))
+        question = next_question(pool, so_far(), taken)
+        taken.append(Turn(question.id, attempt(question)))
     expected = so_far().expected_score(CORE)
-    score = sum(map(attempt, quiz_exercises(so_far().quiz_decks(CORE), 10, rng)))
+    score = sum(map(attempt, quiz_questions(so_far().quiz_decks(CORE), 10, rng)))
     weak_ids = {each.id for each in pool if skill_of(each) in weak_skills}
     return Run(
         len(weak_ids) / len(pool),

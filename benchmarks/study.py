@@ -13,12 +13,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from mlevalkit.course import check, practise, questions
 from mlevalkit_course.attempts import SETTING, Attempt, add_line, timestamp
-from mlevalkit_course.questions.catalogue import find
-from mlevalkit_course.questions.kinds import Calculation, Choice, function_name
-from mlevalkit_course.questions.solutions import run_working
-from mlevalkit_course.questions.variants import variant_of
+from mlevalkit_course.questions import find
 
 TARGET = 100  # milliseconds
 
@@ -30,12 +29,10 @@ def milliseconds(job: Callable[[], Any]) -> float:
 
 def answer_to(question_id: str) -> Any:
     """For a number, one that no slip explains, which is the most work for the judge."""
-    exercise = find(question_id)
-    if isinstance(exercise, Calculation):
-        return variant_of(find(question_id), 0).right * 0.87654
-    if isinstance(exercise, Choice):
-        return "a"
-    return run_working(exercise, 0)[str(function_name(exercise))]
+    question = find(question_id)
+    if question.outline:
+        return question.run_working()[question.function_name]
+    return question.answer if question.options else np.multiply(question.answer, 0.87654)
 
 
 def main() -> None:

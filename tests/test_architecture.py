@@ -1,78 +1,113 @@
-"""Imports point down, and the package stays light to import."""
+"""Imports point down, the instructor's package asks only `Question`, and the library is light."""
 
 import ast
+import graphlib
+import re
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
 
 import mlevalkit as mk
+from mlevalkit.support import extensions
+from mlevalkit_course import questions
 
-PACKAGE = Path(mk.__file__).parent
-BOTTOM_UP = (
-    "support | measures | plots datasets files | widgets reporting | course | classroom | cli"
-)
-LAYERS = {part: level for level, row in enumerate(BOTTOM_UP.split("|")) for part in row.split()}
-
-
-def part_holding(name):
-    """The subpackage behind `mlevalkit.NAME`, which may be a function such as `report`."""
-    if name in LAYERS or name.startswith("__"):
-        return name
-    return getattr(mk, name).__module__.split(".")[1]
-
-
-def parts_imported(source):
-    tree = ast.parse(source)
-    for node in ast.walk(tree):
-        names = []
-        if isinstance(node, ast.ImportFrom):
-            assert node.level == 0, "this test cannot follow a relative import"
-            names = [f"{node.module}.{alias.name}" for alias in node.names]
-        elif isinstance(node, ast.Import):
-            names = [alias.name for alias in node.names]
-            aliases = {each.asname or each.name for each in node.names if each.name == "mlevalkit"}
-            names += [
-                f"mlevalkit.{used.attr}"
-                for used in ast.walk(tree)
-                if isinstance(used, ast.Attribute) and getattr(used.value, "id", "") in aliases
-            ]
-        elif isinstance(node, ast.Call) and "import_module" in ast.unparse(node.func):
-            names = [ast.unparse(node.args[0]).lstrip("f").strip("'")]
-        yield from (part_holding(n.split(".")[1]) for n in names if n.startswith("mlevalkit."))
+ROOT = Path(__file__).parents[1]
+FOLDERS = {"mlevalkit": ROOT / "mlevalkit"} | {
+    name: ROOT / "extensions" / name for name in extensions.PACKAGES[1:]
+}
+MAY_IMPORT = {
+    "mlevalkit": set(),
+    "mlevalkit_review": {"mlevalkit"},
+    "mlevalkit_course": {"mlevalkit"},
+    "mlevalkit_teach": {"mlevalkit", "mlevalkit_review", "mlevalkit_course"},
+}
 
 
-@pytest.mark.parametrize(
-    "source",
-    [
-        "from mlevalkit import report",
-        "from mlevalkit import reporting",
-        "import mlevalkit as mk\nmk.report",
-        "def late():\n    import mlevalkit_review.reporting.saving",
-        "importlib.import_module('mlevalkit_review.reporting')",
-    ],
-)
-def test_every_way_of_importing_is_seen(source):
-    assert list(parts_imported(source)) == ["reporting"]
+def modules_in(folder):
+    """Each module's imports: at its top, inside a function, or for its types alone."""
+    found = {}
+    for path in folder.rglob("*.py"):
+        name = ".".join(path.relative_to(folder.parent).with_suffix("").parts)
+        found[name] = set()
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                found[name] |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                assert node.level == 0, "this test cannot follow a relative import"
+                found[name] |= {f"{node.module}.{alias.name}" for alias in node.names}
+    return found
 
 
-def test_every_part_of_the_package_has_a_layer():
-    parts = {path.relative_to(PACKAGE).parts[0] for path in PACKAGE.rglob("*.py")}
-    assert parts - {"__init__.py", "__main__.py"} == set(LAYERS)
+def circle_in(folder):
+    """Among the modules and sub-packages that stand side by side, at any depth."""
+    modules, needs = modules_in(folder), defaultdict(set)
+    for module, imported in modules.items():
+        for other in imported:
+            ours, theirs = module.split("."), other.split(".")
+            pairs = enumerate(zip(ours, theirs, strict=False), start=1)
+            depth = next((depth for depth, (a, b) in pairs if a != b), 0)
+            if depth > 1 and ours[depth - 1] != "__init__":
+                needs[".".join(ours[:depth])].add(".".join(theirs[:depth]))
+    try:
+        graphlib.TopologicalSorter(needs).prepare()
+    except graphlib.CycleError as error:
+        return set(error.args[1])
+    return set()
 
 
-@pytest.mark.parametrize("layer", LAYERS)
-def test_imports_point_down(layer):
-    for path in (PACKAGE / layer).rglob("*.py"):
-        imported = set(parts_imported(path.read_text(encoding="utf-8")))
-        upward = {part for part in imported if LAYERS.get(part, 0) > LAYERS[layer]}
-        assert not upward, f"{path} imports {upward}"
+def test_a_circle_of_sub_packages_is_seen_though_no_two_modules_make_one(tmp_path):
+    for name, source in {"a/x": "import kit.b.y", "b/z": "def f():\n from kit.a import w"}.items():
+        (path := tmp_path / "kit" / f"{name}.py").parent.mkdir(parents=True)
+        path.write_text(source)
+    assert circle_in(tmp_path / "kit") == {"kit.a", "kit.b"}
+
+
+@pytest.mark.parametrize("package", FOLDERS)
+def test_there_is_no_circle(package):
+    assert not circle_in(FOLDERS[package])
+
+
+@pytest.mark.parametrize("package", FOLDERS)
+def test_imports_point_down(package):
+    above = {*FOLDERS, "tools", "tests", "benchmarks"} - MAY_IMPORT[package] - {package}
+    for module, imported in modules_in(FOLDERS[package]).items():
+        upward = {name for name in imported if name.partition(".")[0] in above}
+        if package == "mlevalkit" and module.endswith("__init__"):  # it names them for editors
+            upward = {name for name in upward if name.split(".")[-1] not in extensions.HOMES}
+        assert not upward, module
+
+
+def test_the_instructors_package_uses_question_and_nothing_behind_it():
+    doors = {f"mlevalkit_course.questions.{name}" for name in questions.__all__}
+    doors.add("mlevalkit_course.audits.question.Audit")
+    inside = ("mlevalkit_course.questions.", "mlevalkit_course.audits.")
+    for module, imported in modules_in(FOLDERS["mlevalkit_teach"]).items():
+        assert not {name for name in imported if name.startswith(inside)} - doors, module
+
+
+def test_nothing_outside_the_bank_asks_for_a_questions_kind():
+    asking = re.compile(r"\b(question|posed|each|exercise)\.kind\b|isinstance\([^)]*\bAudit\b")
+    for path in FOLDERS["mlevalkit_teach"].rglob("*.*"):
+        if path.suffix in (".py", ".html", ".js", ".xml"):
+            assert not asking.search(path.read_text(encoding="utf-8")), path
+
+
+def test_the_bank_holds_no_kernel_state():
+    imported = set().union(*modules_in(FOLDERS["mlevalkit_course"] / "questions").values())
+    assert not [name for name in imported if "kernel_state" in name]
+
+
+def test_the_library_is_small():
+    paths = FOLDERS["mlevalkit"].rglob("*.py")
+    assert sum(len(path.read_bytes().splitlines()) for path in paths) <= 8500
 
 
 def test_importing_and_measuring_load_nothing_heavy():
     code = (
-        "import sys; before = set(sys.modules); import mlevalkit as mk;"
+        "import sys; before = set(sys.modules); import mlevalkit as mk, mlevalkit.course;"
         "mk.roc([0, 1], [2, 3]).best();"
         "print(*{name.split('.')[0] for name in set(sys.modules) - before})"
     )
@@ -82,35 +117,7 @@ def test_importing_and_measuring_load_nothing_heavy():
 
 
 def test_every_public_name_loads_and_no_module_shadows_a_function():
+    assert all(callable(extensions.load(name)) for name in extensions.HOMES)
     functions = {name for name in mk.__all__ if callable(getattr(mk, name))}
     assert {"roc", "confusion", "check"} <= functions
-    assert not functions & {path.stem for path in PACKAGE.iterdir()}
-
-
-def modules_imported(path):
-    """Every name that a file imports, at its top, inside a function or for its types alone."""
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield node.module
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
-
-
-def pairs_that_import_each_other(package):
-    imports = {
-        ".".join(path.relative_to(package.parent).with_suffix("").parts): {*modules_imported(path)}
-        for path in package.rglob("*.py")
-    }
-    return {(a, b) for a in imports for b in imports[a] if a < b and a in imports.get(b, ())}
-
-
-def test_a_circle_is_seen_even_inside_a_function(tmp_path):
-    (package := tmp_path / "kit").mkdir()
-    (package / "a.py").write_text("from kit.b import late")
-    (package / "b.py").write_text("def late():\n    from kit import a")
-    assert pairs_that_import_each_other(package) == {("kit.a", "kit.b")}
-
-
-def test_no_two_modules_import_each_other():
-    assert not pairs_that_import_each_other(PACKAGE)
+    assert not functions & {path.stem for path in FOLDERS["mlevalkit"].iterdir()}

@@ -14,6 +14,7 @@ from urllib.parse import unquote
 from mlevalkit.support.writing import write_new
 from mlevalkit_course.notebooks.notebook_format import as_notebook
 from mlevalkit_course.questions import Question, Variant
+from mlevalkit_course.showing import paragraphs
 from mlevalkit_teach.assignment import Assignment
 from mlevalkit_teach.handouts import IMPORTS, heading_of, variant_code
 from mlevalkit_teach.pages import page_html, render
@@ -56,7 +57,7 @@ def write_page(
             }
             shown.append(
                 {
-                    "words": stored(posed.stem_on_page),
+                    "words": stored(paragraphs(posed.stem, posed.task)),
                     "options": options,
                     "hints": list(map(stored, posed.bare_hints)),
                     "tables": _write_tables(folder, f"data/{own[0]}/{posed.id}", posed),

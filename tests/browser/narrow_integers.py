@@ -12,8 +12,8 @@ from scipy import stats
 from sklearn import calibration, metrics
 
 from mlevalkit.course import question
-from mlevalkit_course.questions.kinds import Calculation, Choice
-from mlevalkit_course.questions.variants import variant_of
+from mlevalkit_course.questions.kinds.calculation import Calculation
+from mlevalkit_course.questions.kinds.choice import Choice
 from tests.course.helpers import EXERCISES
 
 # Large enough that a count of pairs, or a product of two counts, passes 2³¹.
@@ -72,7 +72,7 @@ try {
 THERE = """
 import json, mlevalkit as mk
 from mlevalkit.course import question
-from mlevalkit_course.study.sitting import check_typed
+from mlevalkit_course.study.activity import check_typed
 assert np.dtype(int).itemsize == 4
 faults = [call for call, right in values.items() if not np.allclose(eval(call), right, 1e-8, 0)]
 for name, variant, right in answers:
@@ -85,9 +85,9 @@ print(json.dumps(faults))
 def right_answers(exercise, variant):
     """The value as it is here, and the solution's code where the page has an editor for it."""
     if isinstance(exercise, Calculation):
-        yield variant_of(exercise, variant).right.tolist()
+        yield exercise.in_variant(variant).draw.right.tolist()
     elif isinstance(exercise, Choice):
-        yield exercise.situation_in(variant).answer
+        yield exercise.in_variant(variant).answer
     if (posed := question(exercise.id, variant)).starter:
         yield re.search(r"(?s)```python\n(.*?)```", posed.solution)[1]
 

@@ -62,7 +62,7 @@ def handed_in(week):
         pytest.skip(browsing.NO_BROWSER)
     key, file = read_key(week / "key.json"), week.parent / "50101.ipynb"
     answers, variant = key.answers("50101"), key.variants["50101"]
-    case = key.items[-1].exercise.case_for(variant)["key"]
+    case = key.questions[-1].in_variant(variant).case["key"]
     with browsing.served(week / "browser") as address, browsing.chromium() as browser:
         context = browser.new_context(**TABLET)
         page = enter(context, address, " SONE ")
@@ -126,7 +126,7 @@ def test_from_a_folder_each_student_has_their_own_numbers_and_work(week, handed_
     for student in ("50101", "50102"):
         page.locator("#student").fill(student)
         page.keyboard.press("Enter")
-        posed = key.items[0].posed(key.variants[student])
+        posed = key.questions[0].in_variant(key.variants[student], shuffled=True)
         for number in vars(posed.given).values():
             expect(page.locator(".words").first).to_contain_text(str(number))
         expect(field(page, "own.1 answer")).to_have_value("")
@@ -139,7 +139,9 @@ def test_from_a_folder_each_student_has_their_own_numbers_and_work(week, handed_
     page.set_viewport_size({"width": 360, "height": 700})
     expect(page.locator('[data-id="01.2"] table.wide')).to_be_visible()
     link = page.get_by_role("link", name="Download your").get_attribute("href")
-    (table,) = vars(key.items[3].posed(key.variants["50102"]).given).values()
+    (table,) = vars(
+        key.questions[3].in_variant(key.variants["50102"], shuffled=True).given
+    ).values()
     assert len((week / "browser" / link).read_text("utf-8").splitlines()) == len(table) + 1
     for name in ("Straße ΟΔΟΣ", "Iş\u0131l İz", "e\u0301" * 40, "x" * 41, "x" * 42, "李"):
         assert page.evaluate("digestOf", name) == digest_of(key.code, name)

@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 
 import mlevalkit as mk
 from mlevalkit.course import question, questions
+from mlevalkit_course.questions import exercises_of
 from mlevalkit_course.questions.lessons import all_lessons
 from mlevalkit_course.web import anchor_of
 from mlevalkit_teach.publishing import frames, prose, publishing
@@ -110,7 +111,7 @@ def test_no_page_gives_an_instruction_that_is_true_only_in_a_notebook(site, page
 def test_each_questions_section_has_the_anchor_that_feedback_links_to(site, pages):
     for lesson in all_lessons():
         text = pages[str(site / "notebooks" / f"{lesson.notebook}.html")]
-        for exercise in lesson.exercises:
+        for exercise in exercises_of(lesson.number):
             assert f'id="{anchor_of(exercise.section)}"' in text, exercise.id
 
 

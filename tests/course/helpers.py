@@ -4,12 +4,17 @@ from pathlib import Path
 import pytest
 
 from mlevalkit_course.notebooks.notebook_format import Cell, as_notebook, notebook_text
+from mlevalkit_course.questions import exercises_of, turns_of
 from mlevalkit_course.questions.lessons import all_lessons, lesson_numbers
 
 ROOT = Path(__file__).parents[2]
 FROZEN = Path(__file__).parent / "frozen"
 VARIANTS = [*range(12), 10**12]
-EXERCISES = [each for lesson in all_lessons() for each in (*lesson.exercises, *lesson.turns)]
+EXERCISES = [
+    each
+    for lesson in all_lessons()
+    for each in (*exercises_of(lesson.number), *turns_of(lesson.number))
+]
 each_lesson = pytest.mark.parametrize("lesson", lesson_numbers())
 
 

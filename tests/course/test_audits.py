@@ -170,6 +170,6 @@ def test_an_instructors_setting_needs_only_its_file(tmp_path):
     source = guide.split("````")[1].removeprefix("markdown\n")
     (path := tmp_path / "library.md").write_text(source, encoding="utf-8")
     assert "Overdue books" in repr(audit(3, setting=path))
-    path.write_text(source.replace("study_cost", "price"), encoding="utf-8")
-    with pytest.raises(ValueError, match="lacks `study_cost`"):
+    path.write_text(source.replace("study_cost", "# study_cost"), encoding="utf-8")
+    with pytest.raises(ValueError, match="`study_cost` is missing"):
         audit(3, setting=path)

@@ -12,25 +12,17 @@ import pytest
 import mlevalkit as mk
 from mlevalkit.course import question
 from mlevalkit_course.notebooks.notebook_format import read_document
-from mlevalkit_course.questions.catalogue import exercises_of
-from mlevalkit_course.questions.lessons import lesson_numbers
-from mlevalkit_course.questions.variant import PUBLIC
-from mlevalkit_course.questions.judging import judge
-from mlevalkit_course.questions.kinds import (
-    Calculation,
-    Choice,
-    CodeTask,
-    Decision,
-    Exercise,
-    Function,
-)
+from mlevalkit_course.questions import Question
+from mlevalkit_course.questions.catalogue import exercises_of, faults_in_file
+from mlevalkit_course.questions.computed import evaluate
+from mlevalkit_course.questions.kinds.calculation import Calculation, Decision
+from mlevalkit_course.questions.kinds.choice import Choice
+from mlevalkit_course.questions.kinds.code_task import CodeTask
+from mlevalkit_course.questions.kinds.function import Function
 from mlevalkit_course.questions.kit import Chart
-from mlevalkit_course.questions.lesson_links import section_for, slip_in_words
-from mlevalkit_course.questions.question import hints_of
-from mlevalkit_course.questions.catalogue import faults_in_file
-from mlevalkit_course.questions.solutions import run_working
+from mlevalkit_course.questions.lessons import lesson_numbers
 from mlevalkit_course.questions.values import margin, read_numbers
-from mlevalkit_course.questions.variants import evaluate, variant_of, worked_cases_of
+from mlevalkit_course.questions.variant import PUBLIC
 from tests.course.helpers import EXERCISES, ROOT, VARIANTS, each, each_lesson, notebook_of
 
 
@@ -42,7 +34,7 @@ def test_a_lesson_has_six_or_more_exercises_of_the_four_main_kinds(lesson):
     assert [each.id for each in exercises] == [f"{lesson}.{n + 1}" for n in range(len(exercises))]
 
 
-@each(Exercise)
+@each(Question)
 def test_every_variant_has_finished_words(exercise):
     assert len(exercise.hints) >= 2
     for variant in VARIANTS[: 2 if exercise.needs else 6]:
@@ -56,18 +48,18 @@ def test_neither_the_question_nor_a_hint_shows_the_answer(exercise):
     text = re.sub(
         r"(?m)^\|.*#1 .*(\n\|.*)*|(?s:`\w+` has .*)|!\[.*", "", question(exercise.id).stem
     )
-    hints = hints_of(exercise, PUBLIC)
+    hints = exercise.bare_hints
     written = [
         read_numbers(found.replace(",", ""))
         for found in re.findall(r"(?<![\w.])\d[\d,]*(?:\.\d+)?%?", text + " ".join(hints))
     ]
     assert not all(
         any(abs(number - value) <= margin(value, exercise.tolerance) for number in written)
-        for value in variant_of(exercise, PUBLIC).right.flat
+        for value in exercise.in_variant(PUBLIC).draw.right.flat
     )
 
 
-@each(Exercise)
+@each(Question)
 def test_check_questions_finds_no_fault(exercise):
     """The solution and the answer's formula are separate, so each tests the other."""
     assert not [str(fault) for fault in faults_in_file(ROOT / exercise.place.file, variants=8)]
@@ -88,7 +80,7 @@ def test_slips_are_told_apart_and_named_in_every_variant(exercise):
     slips = [slip for slip in exercise.slips if slip.steers]
     assert len({slip.id for slip in slips}) == len(slips) >= 2
     for variant in VARIANTS:
-        posed, drawn = question(exercise.id, variant), variant_of(exercise, variant)
+        posed, drawn = question(exercise.id, variant), exercise.in_variant(variant).draw
         wrong = [each.value for each in drawn.wrong[: len(slips)]]
         for first, second in combinations([drawn.right, *wrong], 2):
             assert first.shape != second.shape or any(
@@ -103,7 +95,7 @@ def test_slips_are_told_apart_and_named_in_every_variant(exercise):
 
 @each(Calculation)
 def test_students_answers_differ_from_each_other_and_from_the_public_one(exercise):
-    answers = [variant_of(exercise, variant).right for variant in VARIANTS]
+    answers = [exercise.in_variant(variant).draw.right for variant in VARIANTS]
     assert len({answer.round(6).tobytes() for answer in answers}) > len(VARIANTS) / 2
     assert not any(question(exercise.id, each).check(answers[0]).correct for each in VARIANTS[1:])
 
@@ -114,7 +106,7 @@ def test_the_text_states_all_of_each_variants_numbers_without_rounding(exercise)
         text = question(exercise.id, variant).text.replace("−", "-")
         found = re.findall(r"-?\d+(?:,\d{3})*(?:\.\d+)?%?", text)
         written = read_numbers([number.replace(",", "") for number in found])
-        for name, value in vars(variant_of(exercise, variant).data).items():
+        for name, value in vars(exercise.in_variant(variant).draw.data).items():
             if isinstance(value, np.recarray):
                 assert f"`{name}` has {len(value):,} rows" in text
             elif not isinstance(value, str | Chart):
@@ -123,24 +115,24 @@ def test_the_text_states_all_of_each_variants_numbers_without_rounding(exercise)
 
 def seen_from(exercise, formula):
     """What would be observed from a learner who wrote this formula out themselves."""
-    values = [evaluate(formula, names) for names, _ in worked_cases_of(exercise)]
+    values = [evaluate(formula, names) for names, _ in exercise.cases.worked]
     return {"results": [{"value": value.tolist()} for value in values]}
 
 
 @each(Function)
 def test_the_worked_function_passes_and_each_mistaken_one_is_named(exercise):
     name = re.match(r"\s*def (\w+)", exercise.working)[1]
-    assert question(exercise.id).check(run_working(exercise, PUBLIC)[name]).correct
+    assert question(exercise.id).check(exercise.run_working()[name]).correct
     assert len(exercise.slips) >= 2
     for slip in exercise.slips:
-        verdict = judge(exercise, PUBLIC, seen_from(exercise, slip.code))
+        verdict = exercise.judge(seen_from(exercise, slip.code))
         assert not verdict.correct
         assert (verdict.slip, verdict.cause) == (slip.id, slip.message.source)
 
 
 @each(Function)
 def test_a_constant_or_a_borrowed_function_fails(exercise):
-    posed, cases = question(exercise.id), worked_cases_of(exercise)
+    posed, cases = question(exercise.id), exercise.cases.worked
     for _, right in (cases[0], cases[-1]):
         constant = np.nan_to_num(right)
         assert not posed.check(lambda *arguments, value=constant: value).correct
@@ -154,10 +146,10 @@ def test_the_right_option_is_right_wherever_it_is_shuffled_to(exercise):
     for variant in range(12):
         posed, situation = (
             question(exercise.id, variant, shuffled=True),
-            exercise.situation_in(variant),
+            exercise.in_variant(variant),
         )
         (letter,) = (each for each in posed.options if posed.check(each).correct)
-        right = situation.options[situation.answer]
+        right = situation.listed[situation.right_letter]
         assert f"- **({letter})** {right.text}" in posed.text
         assert right.reply in posed.check(letter).message
         assert posed.solution.startswith(f"**Answer: ({letter})**")
@@ -168,8 +160,8 @@ def test_the_right_option_is_right_wherever_it_is_shuffled_to(exercise):
 
 @each(Choice)
 def test_a_choice_has_several_situations_with_different_right_answers(exercise):
-    situations = [exercise, *exercise.others]
-    assert len({each.options[each.answer].text for each in situations}) == len(situations) >= 3
+    situations = exercise.each_situation
+    assert len({each.options[each.answer] for each in situations}) == len(situations) >= 3
     assert all(len(each.hints) >= 2 for each in situations)
 
 
@@ -197,7 +189,7 @@ def test_a_variant_is_a_whole_number(variant):
         question("01.1", variant)
 
 
-@each(Exercise)
+@each(Question)
 def test_an_issued_variants_solution_is_withheld(exercise):
     assert "coursework" in question(exercise.id, 10**12).solution
     assert "Answer" not in question(exercise.id, 10**12).solution
@@ -206,23 +198,23 @@ def test_an_issued_variants_solution_is_withheld(exercise):
 @each(Calculation)
 def test_a_further_slip_is_named_and_summarised_in_its_own_words(exercise):
     def verdict_in(variant, slip):
-        value = evaluate(slip.code, variant_of(exercise, variant).names)
+        value = evaluate(slip.code, exercise.in_variant(variant).draw.names)
         return question(exercise.id, variant).check(value)
 
     for slip in (slip for slip in exercise.slips if not slip.is_symptom):
-        if not evaluate(slip.code, variant_of(exercise, PUBLIC).names).any():
+        if not evaluate(slip.code, exercise.in_variant(PUBLIC).draw.names).any():
             continue  # too many mistakes give 0 for one to be named
         cause = f"The answer {slip.message.without_numbers}"
         verdicts = (verdict_in(variant, slip) for variant in VARIANTS)
         verdict = next((v for v in verdicts if (v.slip, v.cause) == (slip.id, cause)), None)
         assert verdict, f"{slip.id} is never named"
         if "{{" not in slip.message.source:
-            assert slip_in_words(exercise, slip.id, verdict.message) == cause
+            assert exercise.slip_in_words(slip.id, verdict.message) == cause
 
 
 @each(CodeTask)
 def test_a_trial_passes_its_working_and_fails_its_starter_and_a_constant(exercise):
-    posed, names = question(exercise.id), run_working(exercise, PUBLIC)
+    posed, names = question(exercise.id), exercise.run_working()
     assert posed.check(names[posed.answer_name]).correct
     exec(posed.starter, names)
     assert not posed.check(names[posed.answer_name]).correct
@@ -230,11 +222,9 @@ def test_a_trial_passes_its_working_and_fails_its_starter_and_a_constant(exercis
         assert not posed.check(lambda *arguments, value=constant: value).correct
 
 
-@each(Exercise)
+@each(Question)
 def test_a_question_and_its_slips_point_to_headings_that_exist(exercise):
-    for section in {
-        section_for(exercise, slip) for slip in [None, *(s.id for s in exercise.slips)]
-    }:
+    for section in {exercise.taught_in(slip) for slip in [None, *(s.id for s in exercise.slips)]}:
         assert section.heading in headings_of(section.lesson)
 
 
@@ -264,6 +254,6 @@ RULES_OF_THUMB = {
 
 @pytest.mark.parametrize("rule", RULES_OF_THUMB)
 def test_no_rule_of_thumb_does_much_better_than_chance_on_the_choices(rule):
-    choices = [s for e in EXERCISES if isinstance(e, Choice) for s in (e, *e.others)]
-    picks = [RULES_OF_THUMB[rule]({k: o.text for k, o in c.options.items()}) for c in choices]
+    choices = [s for e in EXERCISES if isinstance(e, Choice) for s in e.each_situation]
+    picks = [RULES_OF_THUMB[rule](c.options) for c in choices]
     assert np.mean([pick == c.answer for pick, c in zip(picks, choices, strict=True)]) <= 0.4

@@ -6,7 +6,6 @@ import pytest
 from mlevalkit.course import question, questions
 from mlevalkit_course.questions.catalogue import find
 from mlevalkit_course.questions.parse_answer import read_typed
-from mlevalkit_course.questions.variants import variant_of
 
 
 @pytest.mark.parametrize(
@@ -55,7 +54,7 @@ def test_an_endless_iterator_is_refused():
         ("05.1", 1 / 0.45714, "reciprocal"),
         ("09.3", 633, "decimal-place"),
         ("03.1", 0.0941, "decimal-place"),
-        ("03.7", variant_of(find("03.7"), 0).right * 1543, "total-for-mean"),
+        ("03.7", find("03.7").in_variant(0).draw.right * 1543, "total-for-mean"),
         ("01.1", 0.73, "recall-for-precision"),
         ("01.3", 0.76, "false-discovery-for-fpr"),  # 0.763, rounded
         ("01.3", 0.977, None),  # two different causes give it
@@ -84,7 +83,7 @@ def test_two_answers_that_a_general_slip_also_gives_get_their_own_cause():
 def test_a_number_with_no_cause_is_seldom_given_one():
     rng, named = np.random.default_rng(0), []
     for posed in (question(each) for each in questions()):
-        if posed.kind == "paper" and (right := variant_of(find(posed.id), 0).right).size == 1:
+        if posed.kind == "calculation" and (right := find(posed.id).in_variant(0).draw.right).size == 1:
             guesses = (float(f"{right * 3 ** rng.uniform(-1, 1):.4g}") for _ in range(40))
             named += [posed.check(guess).slip is not None for guess in guesses]
     assert np.mean(named) < 0.05

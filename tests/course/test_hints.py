@@ -8,11 +8,10 @@ import numpy as np
 
 import mlevalkit as mk
 from mlevalkit.course import given
-from mlevalkit_course.questions.variant import PUBLIC
-from mlevalkit_course.questions.kinds import CodeTask, Exercise, Function
-from mlevalkit_course.questions.question import hints_of
-from mlevalkit_course.questions.solutions import loading_code, run_working
-from mlevalkit_course.questions.variants import arguments_of, cases_of
+from mlevalkit_course.questions import Question
+from mlevalkit_course.questions.kinds.code_task import CodeTask
+from mlevalkit_course.questions.kinds.function import Function
+from mlevalkit_course.questions.wrong_functions import fresh_arguments
 from tests.course.helpers import each
 
 
@@ -21,20 +20,20 @@ def names_at_hand(exercise):
     names = {"np": np, "mk": mk, "given": given}
     exec(exercise.imports, names)
     if getattr(exercise, "data_name", ""):
-        exec(loading_code(exercise), names)
+        exec(exercise.loading_code(), names)
     if isinstance(exercise, Function | CodeTask):
         parameters = re.search(r"\((.*)\)", exercise.working)[1].split(", ")
         is_function = isinstance(exercise, Function)
-        values = arguments_of(cases_of(exercise)[-1]).values() if is_function else [None] * 9
+        values = fresh_arguments(exercise.arguments[-1]).values() if is_function else [None] * 9
         names |= dict(zip(parameters, values, strict=False))
     return names
 
 
-@each(Exercise)
+@each(Question)
 def test_a_hints_code_runs_with_the_names_that_the_learner_has(exercise):
     names = names_at_hand(exercise)
-    in_working = set(re.findall(r"\w+", exercise.working)) | set(run_working(exercise, PUBLIC))
-    for hint in hints_of(exercise, PUBLIC):
+    in_working = set(re.findall(r"\w+", exercise.working)) | set(exercise.run_working())
+    for hint in exercise.bare_hints:
         prose = re.sub(r"`[^`]*`", "", hint)
         assert not re.search(r"\w\[|\b(mk|np)\.|\w=", prose), f"put code in backticks: {hint}"
         for code in re.findall(r"`([^`]*)`", hint):
@@ -47,7 +46,7 @@ def test_a_hints_code_runs_with_the_names_that_the_learner_has(exercise):
                 *dir(builtins),
             }
             if unknown and re.fullmatch(r"\w+", code):
-                assert code in in_working | set(re.findall(r"\w+", exercise.text.source)), code
+                assert code in in_working | set(re.findall(r"\w+", exercise.words.source)), code
             elif unknown:  # only a loop's variable, in a function that is yet to be written
                 assert isinstance(exercise, Function), code
                 assert all(len(name) == 1 or name in in_working for name in unknown), code

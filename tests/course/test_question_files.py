@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from mlevalkit.course import check, hint, question
+from mlevalkit_course.questions import general_slips, wrong_functions
 from mlevalkit_course.questions.code import FileLine
-from mlevalkit_course.questions.judging import functions, general_slips
 from mlevalkit_course.questions.templates import Template
 from mlevalkit_teach.cli import main
 from tests.course.helpers import GUIDE, TRIAGE
@@ -142,5 +142,5 @@ def test_a_template_fills_double_braces_only(template, filled):
 
 def test_the_guide_lists_every_name_that_the_judge_looks_for():
     names = [name for swap in general_slips.SWAPS for name in swap[:2]]
-    for name in (*names, general_slips.LABELS, *functions.RANKED, *functions.PAIRED):
+    for name in (*names, general_slips.LABELS, *wrong_functions.RANKED, *wrong_functions.PAIRED):
         assert f"`{name}`" in GUIDE

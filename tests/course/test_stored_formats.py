@@ -141,7 +141,7 @@ def test_a_course_folder_is_still_known_by_its_marker(tmp_path, monkeypatch):
 
 
 def test_an_assignment_file_still_opens():
-    items = read_assignment(WEEK / "homework.toml").items
+    items = read_assignment(WEEK / "homework.toml").questions
     assert [item.points + item.written_points for item in items] == [2, 1, 1, 4, 1, 1, 2]
 
 

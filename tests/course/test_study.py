@@ -17,7 +17,6 @@ from mlevalkit_course.attempts import COURSE_MARKER, FILE_NAME, Attempt, add_lin
 from mlevalkit_course.kernel_state import state
 from mlevalkit_course.lab_extension import LIVE_WIDGET, RUN_AGAIN, keep_still_pictures
 from mlevalkit_course.questions.catalogue import find
-from mlevalkit_course.questions.variants import variant_of
 from mlevalkit_course.showing import as_markdown
 from mlevalkit_course.study import progress, quizzing
 from mlevalkit_course.study.panel import Panel
@@ -39,7 +38,7 @@ def folder(tmp_path, monkeypatch):
 def right_answer(posed):
     if posed.options:
         return next(letter for letter in posed.options if posed.check(letter).correct)
-    return variant_of(find(posed.id), posed.variant).right
+    return posed.draw.right
 
 
 def test_checks_are_recorded_in_the_course_folder_and_counted(folder, capsys):
@@ -178,6 +177,16 @@ def test_what_is_known_fades_and_lasts_longer_for_each_day_of_practice():
     assert not record().skills("due")
 
 
+def test_a_right_choice_may_be_a_guess_so_it_shows_less_than_a_right_number():
+    now = datetime.now(UTC)
+
+    def known_after(name):
+        attempt = Attempt(now.isoformat(), name, 5, True, "")
+        return progress.Record([attempt], now=now).mastery.known(find(name))
+
+    assert known_after("01.6") < known_after("01.1") - 0.02
+
+
 def test_the_next_step_can_be_done_in_a_browser(monkeypatch):
     assert question("02.8").needs
     at = datetime.now(UTC).isoformat()
@@ -231,9 +240,9 @@ def test_a_quiz_resumes_and_a_skip_can_be_taken_back(monkeypatch):
     assert len(record().quizzes) == 1
 
 
-def test_a_stored_quiz_and_a_record_of_version_2_open(folder, monkeypatch):
-    monkeypatch.setattr(quizzing, "in_notebook", lambda: True)
-    stored = (FROZEN / "quiz_1.jsonl").read_bytes()
+@pytest.mark.parametrize("saved", ["quiz_1.jsonl", "quiz_2.jsonl"])
+def test_a_stored_quiz_and_a_record_of_version_2_open(saved, folder):
+    stored = (FROZEN / saved).read_bytes()
     (folder / quizzing.FILE_NAME).write_bytes(b"damaged\n" + stored)
     shutil.copy(FROZEN / "record_2.jsonl", folder / FILE_NAME)
     assert (record().solved, record().tried, record().skipped) == (
@@ -247,6 +256,13 @@ def test_a_stored_quiz_and_a_record_of_version_2_open(folder, monkeypatch):
     sitting.skip()
     assert sitting.score == 1
     assert (folder / quizzing.FILE_NAME).read_bytes().startswith(b"damaged\n")
+
+
+def test_a_program_goes_on_with_its_unfinished_quiz():
+    first = quiz(lessons=[4], size=3, seed=1)
+    first.skip()
+    assert quiz(lessons=[4], size=3, seed=1).question == first.questions[1]
+    assert quiz(lessons=[4], size=3, seed=1, new=True).question == first.questions[0]
 
 
 def test_a_lessons_practice_goes_round_all_its_questions():
@@ -272,7 +288,7 @@ def test_the_solution_comes_after_an_attempt_and_a_copy_of_it_is_not_counted(cap
 
 def test_practice_never_works_the_numbers_of_ones_own_coursework():
     use_variant(10**9)
-    practice, own = practise("11.2", seed=0), variant_of(find("11.2"), 10**9).right
+    practice, own = practise("11.2", seed=0), find("11.2").in_variant(10**9).draw.right
     for _ in range(200):  # it has only some sixty answers
         assert not practice.question.check(own).correct
         practice.act("another")

@@ -6,9 +6,9 @@ import pytest
 
 from mlevalkit.course import question, use_variant
 from mlevalkit_course.notebooks.notebook_format import read_document
+from mlevalkit_course.questions import exercises_of
+from mlevalkit_course.questions.kinds.calculation import Calculation
 from mlevalkit_course.questions.lessons import all_lessons, lesson_numbers, lesson_of
-from mlevalkit_course.questions.kinds import Calculation
-from mlevalkit_course.questions.question import words_of
 from mlevalkit_teach.edited_lessons import GIVEN_NUMBER, SOLUTION, blank, with_numbers_of
 from mlevalkit_teach.publishing import prose
 from tests.course.helpers import EXERCISES, ROOT, VARIANTS, each_lesson, notebook_of
@@ -33,7 +33,7 @@ def test_the_notebooks_are_up_to_date(lesson):
 @each_lesson
 def test_every_saved_solution_was_marked_correct(lesson):
     saved = notebook_of("solutions", lesson).read_text(encoding="utf-8")
-    assert all(f"{each.id}: Correct" in saved for each in lesson_of(lesson).exercises)
+    assert all(f"{each.id}: Correct" in saved for each in exercises_of(lesson))
 
 
 @each_lesson
@@ -56,7 +56,7 @@ def test_a_handout_made_from_a_reworded_notebook_reads_as_the_bank_does(exercise
     cells = read_document(notebook_of("exercises", exercise.lesson)).cells
     (posed,) = (cell.source for cell in cells if cell.source.startswith(f"## {exercise.id} "))
     for variant in VARIANTS:
-        assert words_of(exercise, variant) in with_numbers_of(posed, variant)
+        assert exercise.in_variant(variant).prose() in with_numbers_of(posed, variant)
 
 
 def test_a_handout_tells_a_numbers_sign_from_a_subtraction():
@@ -68,7 +68,7 @@ def test_a_handout_tells_a_numbers_sign_from_a_subtraction():
 @pytest.mark.parametrize("lesson", all_lessons(), ids=lambda lesson: lesson.number)
 def test_a_lesson_holds_its_turns_and_needs_no_answer_to_them(lesson):
     notebook = prose.read(notebook_of("notebooks", lesson.number))
-    assert len(lesson.turns) >= 2
+    assert len(lesson.turn_ids) >= 2
     assert not place_turns(notebook, lesson), "run python -m tools.authoring.place_turns"
     others = [cell.source for cell in notebook.cells if not cell.id.startswith("turn-")]
     assert "your_answer" not in "".join(others)

@@ -1,11 +1,12 @@
 import csv
 import json
 import zipfile
+from dataclasses import replace
 
 from mlevalkit_course.notebooks.coursework import ID_PLACEHOLDER
 from mlevalkit_course.notebooks.notebook_format import REASON_PLACEHOLDER
 from mlevalkit_course.questions.catalogue import find
-from mlevalkit_teach.assignment import bank_item
+from mlevalkit_teach.assignment import bank_question
 from mlevalkit_teach.gradebook.outputs import Outputs
 from mlevalkit_teach.gradebook.queue import MarkingQueue
 from mlevalkit_teach.gradebook.regrading import take_assignment, take_results
@@ -55,21 +56,21 @@ def write_zip(target, files):
     return target
 
 
-ITEMS = {"01.1": bank_item("01.1", points=2), "01.7": bank_item("01.7")}
+QUESTIONS = {"01.1": replace(bank_question("01.1"), points=2), "01.7": bank_question("01.7")}
 
 
 def result(student, correct=True, reason="A miss is worse.", **more):
     """What grading a notebook would give, with no notebook run."""
     seen = {"01.1": {"value": 46 / 56}, "01.7": {"value": 1.571}} if correct else {}
     facts = {"file": f"{student}.ipynb", "content": answer_digest((correct, reason)), "ran": "yes"}
-    work = MarkedWork(student, list(ITEMS), {}, reasons={"01.7": reason}, **facts | more)
-    return judged(work, list(ITEMS.values()), seen, shuffled=False)
+    work = MarkedWork(student, list(QUESTIONS), {}, reasons={"01.7": reason}, **facts | more)
+    return judged(work, list(QUESTIONS.values()), seen, shuffled=False)
 
 
 def grade(table, *results):
     results = [result(each) if isinstance(each, str) else each for each in results]
-    with (outputs := Outputs(table)).opened(results, ITEMS) as store:
-        take_assignment(store, ITEMS, None)
+    with (outputs := Outputs(table)).opened(results, QUESTIONS) as store:
+        take_assignment(store, QUESTIONS, None)
         return "\n".join(take_results(store, results) + outputs.write_all(store))
 
 

@@ -33,7 +33,7 @@ def hand_in(student, source, changes):
 def test_each_student_gets_their_own_audit_and_a_part_mark():
     assert main(["issue", "homework.toml", "--students", "class.txt", "-o", "week"]) == 0
     key = read_key(Path("week/key.json"))
-    stored = key.items[0].audit["stored"]
+    stored = key.questions[0].stored
     assert len({case["wording"] for case in stored.values()}) == 2
     for student, variant in key.variants.items():
         case = stored[str(variant)]["key"]

@@ -6,11 +6,10 @@ from pathlib import Path
 import pytest
 
 from mlevalkit.course import question, questions
+from mlevalkit_course.assigned import from_stored
 from mlevalkit_course.questions.catalogue import find
-from mlevalkit_course.questions.dice import BLOCK
-from mlevalkit_course.questions.variants import variant_of
 from mlevalkit_teach.answer_key import read_key
-from mlevalkit_teach.assignment import Assignment, Item, bank_item
+from mlevalkit_teach.assignment import Assignment, bank_question
 from mlevalkit_teach.cli import main
 from mlevalkit_teach.exams.paper import write_exam
 from tests.course.helpers import rows_by_student
@@ -44,28 +43,33 @@ def test_each_answer_sheet_fits_its_own_paper(tmp_path):
 def test_every_question_that_fits_on_paper_prints_and_one_on_data_is_refused(tmp_path):
     kinds = ("paper", "choice", "function", "decision")
     on_paper = [name for name in questions() if question(name).kind in kinds]
-    write_exam(Assignment("All", list(map(bank_item, on_paper))), 1, tmp_path / "x", seed="v0")
+    write_exam(Assignment("All", list(map(bank_question, on_paper))), 1, tmp_path / "x", seed="v0")
     for name in ("answers-A.html", "version-A.html"):
         text = (tmp_path / "x" / name).read_text(encoding="utf-8")
         assert text.count("<section>") == len(on_paper)
         assert not re.search(r"!\[|\|--|\\frac|<td>Code<", text)
     assert not re.search(r"On paper|the lesson|Going further", text)
     with pytest.raises(ValueError, match=r"question 1 \(01.7\) needs a computer"):
-        write_exam(Assignment("", [bank_item("01.7", written_points=0)]), 1, tmp_path / "y", seed=0)
+        write_exam(Assignment("", [find("01.7")]), 1, tmp_path / "y", seed="0")
 
 
 def test_a_seed_that_was_noted_under_an_earlier_release_gives_the_same_versions(tmp_path):
-    items = list(map(bank_item, ["01.1", "01.6", "03.3", "04.5", "01.4", "04.9"]))
+    items = list(map(bank_question, ["01.1", "01.6", "03.3", "04.5", "01.4", "04.9"]))
     write_exam(Assignment("", items), 3, tmp_path / "old", seed=7)
     sheet = (tmp_path / "old" / "answers-C.html").read_text(encoding="utf-8")
     assert re.findall(r"Answer: (.*?)<", sheet) == ["0.9138", "(b)", "0.6278", "0.1305", "(c)"]
     key = write_exam(Assignment("", items), 3, tmp_path / "new", seed="v7")
-    assert {variant // BLOCK for each in key.versions for variant in each.values()} == {1}
+    assert {variant // 10**13 for each in key.versions for variant in each.values()} == {1}
 
 
 def test_an_instructors_text_stays_text_and_reaches_the_answer_sheet(tmp_path):
     words = r"<script> $\text{<script>}$ costs $5 and $6"
-    write_exam(Assignment(words, [Item("own.1", "", text=words, answer=1)]), 1, tmp_path, seed=0)
+    write_exam(
+        Assignment(words, [from_stored({"id": "own.1", "text": words, "answer": 1})]),
+        1,
+        tmp_path,
+        seed="0",
+    )
     for name in ("version-A.html", "answers-A.html"):
         page = (tmp_path / name).read_text(encoding="utf-8")
         assert "<script>" not in page
@@ -81,13 +85,13 @@ def sat(tmp_path, monkeypatch):
     key = read_key(Path("x/key.json"))
     for student in list(key.students)[:3]:
         right = key.answers(student)
-        typed = {f"Q{n} answer": right[key.items[n - 1].id] for n in (1, 3, 5, 6)}
+        typed = {f"Q{n} answer": right[key.questions[n - 1].id] for n in (1, 3, 5, 6)}
         edit(Path("x/answers.csv"), student, typed | {"Q2 points": "0,5", "Q4 reason": "2"})
     return key
 
 
 def test_typed_answers_give_marks_slips_a_summary_and_the_lms_file(sat, capsys):
-    recall = variant_of(find("01.1"), sat.versions[1]["01.1"]).wrong[0].value
+    recall = find("01.1").in_variant(sat.versions[1]["01.1"]).draw.wrong[0].value
     edit(Path("x/answers.csv"), "50102", {"Q1 answer": f"{recall:.1%}", "Q1 points": "0.5"})
     edit(Path("x/answers.csv"), "50104", {"Q5 answer": "-", "Q7 reason": "2"})
     assert main(GRADE) == 0

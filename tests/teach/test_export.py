@@ -1,5 +1,6 @@
 """Exported quizzes, read back by the rules of Moodle's and Canvas's importers."""
 
+from mlevalkit_course.audits.library import all_flaws
 import html
 import io
 import re
@@ -11,15 +12,12 @@ import pytest
 
 from mlevalkit.course import questions
 from mlevalkit_course.questions.catalogue import find
-from mlevalkit_course.questions.dice import BLOCK, FIRST_ISSUED
-from mlevalkit_course.questions.question import right_answer
-from mlevalkit_course.questions.variants import variant_of
 from mlevalkit_teach.assignment import read_assignment
 from mlevalkit_teach.cli import main
 from mlevalkit_teach.lms import quizzes
 from mlevalkit_teach.lms.quiz_files import quiz_file
 
-VARIANTS = [FIRST_ISSUED + BLOCK + number for number in (1, 2)]
+VARIANTS = [10**6 + 10**13 + number for number in (1, 2)]
 ON_PAPER = [name for name in questions() if find(name).kind == "paper"]
 AWKWARD = r"a {b} ~c #d ]]> <i>e</i> & {1:NM:=5} {#1} _____ 5\}"
 OWN = f"""+++
@@ -61,7 +59,7 @@ def export(tmp_path, monkeypatch):
                 content = re.sub(rb' xmlns="[^"]*"(?=>)', b"", archive.read(listed[0]), count=1)
                 pictures = re.findall(r"FILEBASE%24/([\w/.]+)", content.decode())
                 assert set(pictures) <= set(listed)
-        return assignment.items, ElementTree.fromstring(content), notes
+        return assignment.questions, ElementTree.fromstring(content), notes
 
     return export
 
@@ -104,9 +102,9 @@ def test_moodle_marks_as_the_course_does_and_names_each_slip(export, name):
     assert [each.get("type") for each in root].count("category") == 1
     for variant, question in zip(VARIANTS, in_moodle(root), strict=False):
         drawn, blanks, posed = (
-            variant_of(item.exercise, variant),
+            item.in_variant(variant).draw,
             moodle_blanks(question),
-            item.posed(variant),
+            item.in_variant(variant, shuffled=True),
         )
         rounded = np.vectorize(lambda number: float(f"{number:.3g}"))(drawn.right)
         slips = [each for each in drawn.wrong if each.cause and each.value.shape == rounded.shape]
@@ -127,7 +125,7 @@ def test_canvas_accepts_the_right_number_and_never_a_slip(export, name):
         assert group.findtext(".//selection_number") == "1"
         for variant, question in zip(VARIANTS, group.findall("item"), strict=False):
             low, high = (float(end.text) for end in question.find(".//and"))
-            drawn = variant_of(item.exercise, variant)
+            drawn = item.in_variant(variant).draw
             assert len(question.findall(".//varequal")) == 1
             right = drawn.right.flat[place]
             if question.find(".//vargt") is None:
@@ -144,12 +142,15 @@ def test_canvas_accepts_the_right_number_and_never_a_slip(export, name):
 
 def test_a_choice_has_its_right_option_and_its_replies(export):
     (item,), root, _ = export("moodle", "01.6")
-    posed, (options,) = item.posed(VARIANTS[0]), moodle_blanks(in_moodle(root)[0])
-    assert [plain(text)[1] for credit, text, *_ in options if credit] == [right_answer(posed)]
+    posed, (options,) = (
+        item.in_variant(VARIANTS[0], shuffled=True),
+        moodle_blanks(in_moodle(root)[0]),
+    )
+    assert [plain(text)[1] for credit, text, *_ in options if credit] == [posed.answer]
     assert all(feedback for credit, *_, feedback in options if not credit)
     question = export("canvas", "01.6")[1].find(".//item")
     right = question.findtext(".//respcondition[setvar]//varequal")
-    assert plain(question.findtext(f".//*[@ident='{right}']//mattext"))[1] == right_answer(posed)
+    assert plain(question.findtext(f".//*[@ident='{right}']//mattext"))[1] == posed.answer
     links = {each.get("linkrefid") for each in question.iter("displayfeedback")}
     assert links == {each.get("ident") for each in question.iter("itemfeedback")}
 
@@ -164,7 +165,10 @@ def test_text_stays_text(export, tmp_path):
     pair, *_, picked = in_moodle(root)
     first, second = moodle_blanks(pair)
     assert len(first) == 1  # the slip's first number is the right one
-    assert AWKWARD in moodle_mark(second, 3 * items[0].posed(VARIANTS[0]).given.n)[1]
+    assert (
+        AWKWARD
+        in moodle_mark(second, 3 * items[0].in_variant(VARIANTS[0], shuffled=True).given.n)[1]
+    )
     assert AWKWARD in plain(pair.findtext("questiontext/text"))
     assert "_____" not in picked.findtext("questiontext/text")
     assert AWKWARD in plain(next(text for credit, text, *_ in moodle_blanks(picked)[0] if credit))
@@ -184,8 +188,8 @@ def test_an_audit_asks_for_the_flaws_the_figure_and_the_decision(export):
     (item,), root, _ = export("moodle", entry)
     in_canvas = export("canvas", entry)[1].iter("item")
     for variant, question, lists in zip(VARIANTS, in_moodle(root), in_canvas, strict=True):
-        key = item.exercise.case_for(variant)["key"]
-        flaws = {quizzes.all_flaws()[name].title for name in key["planted"]}
+        key = item.in_variant(variant).case["key"]
+        flaws = {all_flaws()[name].title for name in key["planted"]}
         ticks, figure, decision = moodle_blanks(question)
         assert {plain(text) for credit, text, *_ in ticks if credit > 0} == (flaws or {"No flaw"})
         marks = [

@@ -5,7 +5,6 @@ import pytest
 
 from mlevalkit_course.notebooks.notebook_format import read_document
 from mlevalkit_course.questions.catalogue import find
-from mlevalkit_course.questions.variants import variant_of
 from mlevalkit_teach.answer_key import read_key
 from mlevalkit_teach.cli import main
 from mlevalkit_teach.issuing import issue_assignment
@@ -31,12 +30,12 @@ def test_each_handout_is_a_valid_notebook_that_states_its_own_numbers(assignment
         path = assignment / "handouts" / f"{student}.ipynb"
         nbformat.validate(nbformat.read(path, as_version=4))
         text = path.read_text(encoding="utf-8")
-        assert f"sent {variant_of(find('01.1'), variant).data.caught} spam messages" in text
+        assert f"sent {find('01.1').in_variant(variant).draw.data.caught} spam messages" in text
         assert f"use_variant({variant}, shuffled=True)" in text
         right = key.answers(student)["01.6"]
-        situation = find("01.6").situation_in(variant)
+        situation = find("01.6").in_variant(variant)
         words = "".join(cell.source for cell in nbformat.read(path, as_version=4).cells)
-        assert f"**({right})** {situation.options[situation.answer].text}" in words
+        assert f"**({right})** {situation.options[situation.answer]}" in words
         assert "<!--" not in text
         assert "../notebooks" not in text
 

@@ -44,8 +44,11 @@ def set_up_as(student, notebook="week/homework.ipynb"):
 def test_a_notebook_shows_the_keys_numbers_and_holds_no_answer(week, capsys):
     for student in STUDENTS:
         set_up_as(student)
-        for item in week.items:
-            assert question(item.id).wording == item.posed(week.variants[student]).wording
+        for item in week.questions:
+            assert (
+                question(item.id).wording
+                == item.in_variant(week.variants[student], shuffled=True).wording
+            )
     hint("own.1")
     assert "Imagine 10,000 patients" in capsys.readouterr().out
     assert not question("own.1").check(0.5).understood
@@ -108,4 +111,4 @@ def test_a_stored_key_and_notebook_with_question_files_still_agree():
     set_up_as("s1", FROZEN / "week_3" / "class_notebook.json")
     stored = json.loads((FROZEN / "week_3" / "key.json").read_bytes())["students"]["s1"]
     assert state.variant == stored["variant"]
-    assert question("own.1").text == key.items[0].posed(state.variant).text
+    assert question("own.1").text == key.questions[0].in_variant(state.variant, shuffled=True).text

@@ -5,8 +5,7 @@ import re
 import pytest
 
 from mlevalkit.course import questions
-from mlevalkit_course.questions.dice import FIRST_ISSUED
-from mlevalkit_teach.assignment import Assignment, bank_item, read_assignment
+from mlevalkit_teach.assignment import Assignment, bank_question, read_assignment
 from mlevalkit_teach.handouts import personal_cells
 from mlevalkit_teach.roster import read_roster
 from tests.teach.helpers import CANVAS, MOODLE
@@ -42,8 +41,8 @@ def test_a_mistake_is_named_by_question_and_field(entry, field, tmp_path):
 
 
 def test_every_question_of_the_bank_can_be_set():
-    assignment = Assignment("All", list(map(bank_item, questions())))
-    cells = personal_cells(assignment, FIRST_ISSUED, feedback=True)
+    assignment = Assignment("All", list(map(bank_question, questions())))
+    cells = personal_cells(assignment, 10**6, feedback=True)
     code = "\n".join(cell.source for cell in cells if cell.kind == "code")
     compile(code, "handout", "exec")
     assert re.findall(r'check\("(.*?)"', code) == questions()

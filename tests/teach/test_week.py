@@ -15,7 +15,6 @@ import pytest
 from mlevalkit.course import check, given, question, show_question, student
 from mlevalkit_course.notebooks.notebook_format import read_document
 from mlevalkit_course.questions.catalogue import find
-from mlevalkit_course.questions.variants import variant_of
 from mlevalkit_teach.answer_key import read_key
 from mlevalkit_teach.cli import main
 from mlevalkit_teach.gradebook.outputs import Outputs
@@ -41,7 +40,7 @@ def graded_once(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(root := tmp_path_factory.mktemp("week"))
         issue(CANVAS)
-        slip = variant_of(find("01.1"), read_key(WEEK / "key.json").variants["50102"]).wrong[0]
+        slip = find("01.1").in_variant(read_key(WEEK / "key.json").variants["50102"]).draw.wrong[0]
         slipped = worked(WEEK, "50102", own_1=0.25, **{"01_1": slip.value.item()})
         files = {
             "onesample_50101_999_homework.ipynb": worked(WEEK, "50101", own_1=9),

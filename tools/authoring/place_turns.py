@@ -11,6 +11,7 @@ from typing import Any
 import nbformat
 
 from mlevalkit_course.notebooks.worksheets import turn_cells
+from mlevalkit_course.questions import turns_of
 from mlevalkit_course.questions.lessons import Lesson, all_lessons, lesson_of
 from mlevalkit_teach.publishing import prose
 from mlevalkit_teach.publishing.refresh import refresh
@@ -22,7 +23,7 @@ TAGS = {"markdown": "turn", "code": "turn-answer"}
 def place_turns(notebook: Any, lesson: Lesson) -> bool:
     """Says whether anything changed."""
     changed = False
-    for turn in lesson.turns:
+    for turn in turns_of(lesson.number):
         for cell in turn_cells(turn):
             present = next((each for each in notebook.cells if each.id == cell.id), None)
             if present is None:

@@ -94,8 +94,8 @@ class Audit(Question):
         return str(self.case["wording"])
 
     @property
-    def stem_on_page(self) -> str:
-        return paragraphs(self.stem, page("task.md").source)
+    def task(self) -> str:
+        return page("task.md").source
 
     @property
     def stem_on_paper(self) -> str:

@@ -166,7 +166,7 @@ class Varied(Computed):
         return replace(super().as_students_copy(redraws), redraws=redraws)
 
     def _identity(self) -> tuple[object, ...]:
-        return *super()._identity(), self.redraws and self.redraws.get(self.variant)
+        return *super()._identity(), (self.redraws or {}).get(self.variant)
 
 
 def _without_pandas(value: Any) -> Any:

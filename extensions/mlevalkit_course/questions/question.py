@@ -168,8 +168,9 @@ class Question:
         return _FOR_NOTEBOOKS.sub("", without_course_links(self.stem))
 
     @property
-    def stem_on_page(self) -> str:
-        return self.stem
+    def task(self) -> str:
+        """What to do with its `boxes`, if the stem does not say."""
+        return ""
 
     @property
     def stem_on_paper(self) -> str:

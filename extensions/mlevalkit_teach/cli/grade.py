@@ -16,8 +16,8 @@ from typing import TYPE_CHECKING
 from mlevalkit_teach.cli import finish
 
 if TYPE_CHECKING:
+    from mlevalkit_course.questions import Question
     from mlevalkit_teach.answer_key import AnswerKey
-    from mlevalkit_teach.assignment import Question
     from mlevalkit_teach.gradebook.outputs import Outputs
     from mlevalkit_teach.gradebook.store import Store
     from mlevalkit_teach.grading.results import MarkedWork

@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from mlevalkit_teach.answer_key import FILES_FOLDER
-    from mlevalkit_teach.browser_homework import FOLDER, needs_code
+    from mlevalkit_teach.browser_homework import FOLDER
     from mlevalkit_teach.issuing import issue_assignment
     from mlevalkit_teach.roster import read_roster
 
@@ -46,7 +46,7 @@ def run(arguments: argparse.Namespace) -> None:
     print(f"Or one notebook for each of {len(key.students)}: {folder / 'handouts'}")
     if (page := folder / FOLDER / "index.html").exists():
         print(f"Or, with nothing installed, a page to put on any server or LMS: {page}")
-        if in_code := [question.id for question in key.questions if needs_code(question)]:
+        if in_code := [question.id for question in key.questions if question.needs_code]:
             print(f"There, students can type code for {', '.join(in_code)}, but cannot run it.")
     if key.files:
         print(f"The data, to hand out too: {folder / FILES_FOLDER}")

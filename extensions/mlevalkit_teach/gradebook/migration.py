@@ -119,9 +119,9 @@ def _headings(
     return headings | {column: f"{n} score" for column, n in zip(dates, missing, strict=False)}
 
 
-def _is_spelling(column: str, question: str) -> bool:
+def _is_spelling(column: str, question_id: str) -> bool:
     number = as_number(column.partition(REPEAT)[0])
-    return number is not None and not column.startswith("0") and number == as_number(question)
+    return number is not None and not column.startswith("0") and number == as_number(question_id)
 
 
 def _as_graded(row: GradeRow) -> GradeRow:

@@ -146,24 +146,24 @@ class MarkingQueue:
             )
         return {"seen": seen, "points": now.points, "problem": problem, "notice": notice}
 
-    def save_reusable(self, question: str, name: str, points: str, text: str) -> str:
+    def save_reusable(self, question_id: str, name: str, points: str, text: str) -> str:
         """Change the comment with that id, for everyone who has it. With no id, add one."""
         with self._store.locked():
             number, most = (
                 _signed(points or "0"),
-                self._store.book.questions[question].written_points,
+                self._store.book.questions[question_id].written_points,
             )
             if number is None or abs(number) > most or not text.strip():
                 raise CourseError(f"A comment needs words, and points from -{most:g} to {most:g}.")
             name = name or f"{time.time_ns():x}{secrets.token_hex(2)}"
             value = json.dumps([number, text.strip()])
-            self._store.entries.add(("", question, name), value, self._author)
+            self._store.entries.add(("", question_id, name), value, self._author)
             self._store.commit()
         return name
 
 
-def _columns(question: str) -> dict[str, str]:
-    return {"mark": f"{question} reason", "comment": f"{question} comment"}
+def _columns(question_id: str) -> dict[str, str]:
+    return {"mark": f"{question_id} reason", "comment": f"{question_id} comment"}
 
 
 def _signed(text: str) -> float | None:

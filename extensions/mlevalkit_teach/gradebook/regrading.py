@@ -11,13 +11,12 @@ from mlevalkit_teach.grading.results import MarkedWork
 
 def take_assignment(store: Store, questions: dict[str, Question], key: AnswerKey | None) -> None:
     book = store.editing()
-    is_other = (
-        key and book.has_key and (key.title, set(questions)) != (book.title, set(book.questions))
-    )
+    is_same = key and (key.title, set(questions)) == (book.title, set(book.questions))
+    is_other = key and book.has_key and not is_same
     if is_other or (book.questions and questions and not set(questions) & set(book.questions)):
         raise CourseError(
-            f"{store.path} holds the marks of {book.title} ({', '.join(book.questions)}), and this is "
-            "other work. Name another table with -o."
+            f"{store.path} holds the marks of {book.title} ({', '.join(book.questions)}), and "
+            "this is other work. Name another table with -o."
         )
     if book.has_key and not key:
         raise CourseError(

@@ -112,8 +112,8 @@ def question_columns(book: Gradebook) -> list[str]:
     return columns + [f"{name} {part}" for name in written for part in ("reason", "comment")]
 
 
-def in_column_order(question: str) -> list[str]:
-    return [part.zfill(3) for part in question.split(".")]
+def in_column_order(question_id: str) -> list[str]:
+    return [part.zfill(3) for part in question_id.split(".")]
 
 
 def table_bytes(book: Gradebook, rows: list[GradeRow]) -> bytes:

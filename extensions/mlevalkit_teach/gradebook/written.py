@@ -33,11 +33,13 @@ def distinct_entries(entries: list[MarkEntry]) -> list[MarkEntry]:
     return list({entry.value: entry for entry in entries if entry.value}.values())
 
 
-def reusable_comments(entries: Entries, question: str) -> dict[str, ReusableComment]:
+def reusable_comments(entries: Entries, question_id: str) -> dict[str, ReusableComment]:
     """They are entries of no student. Their ids sort by when they were made."""
     comments = {}
-    for name in sorted({each.answer for each in entries.standing[""] if each.heading == question}):
-        versions = distinct_entries(entries.at("", question, name))
+    for name in sorted(
+        {each.answer for each in entries.standing[""] if each.heading == question_id}
+    ):
+        versions = distinct_entries(entries.at("", question_id, name))
         points, text = json.loads(versions[-1].value)
         comments[name] = ReusableComment(name, points, text, versions if versions[1:] else [])
     return comments

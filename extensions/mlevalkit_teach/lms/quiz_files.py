@@ -131,7 +131,8 @@ def _cloze(question: QuizEntry, words: _Words) -> str:
     kinds = {"number": "NUMERICAL", "choice": "MULTICHOICE_V", "ticks": "MULTIRESPONSE"}
     return words.html(question.text) + "".join(
         f"<p><strong>{html.escape(blank.label)}:</strong></p><div>"
-        f"{{{blank.weight}:{kinds[blank.control]}:{'~'.join(map(alternative, blank.replies))}}}</div>"
+        f"{{{blank.weight}:{kinds[blank.control]}:"
+        f"{'~'.join(map(alternative, blank.replies))}}}</div>"
         for blank in question.blanks
     )
 

@@ -50,7 +50,7 @@ function fillIn(find) {
 }
 
 function showQuestion(section, { words, options, hints, tables }) {
-  const { id, kind } = section.dataset;
+  const { id } = section.dataset;
   $(".words", section).innerHTML = HOMEWORK.texts[words];
   for (const href of tables) {
     const link = make("a", { href, download: "", textContent: `Download your ${href.split("/").pop()}` });
@@ -60,10 +60,13 @@ function showQuestion(section, { words, options, hints, tables }) {
     const innerHTML = `<summary>Hint ${at + 1}</summary>${HOMEWORK.texts[hint]}`;
     $(".extras", section).append(make("details", { innerHTML }));
   });
-  for (const [value, text] of options) {
-    const label = make("label", { className: "option", innerHTML: HOMEWORK.texts[text] });
-    label.prepend(make("input", { type: kind === "audit" ? "checkbox" : "radio", name: `${id} answer`, value }));
-    $(".options", section).append(label);
+  for (const box of all(".options", section).map((each) => each.parentNode)) {
+    const { name, control } = box.dataset;
+    for (const [value, text] of options[name]) {
+      const label = make("label", { className: "option", innerHTML: HOMEWORK.texts[text] });
+      label.prepend(make("input", { type: control === "ticks" ? "checkbox" : "radio", name: `${id} ${name}`, value }));
+      $(".options", box).append(label);
+    }
   }
 }
 
@@ -72,7 +75,7 @@ function enter(id) {
   $("#problem").textContent = student ? "" : `“${id}” is not on the class list. Check it. If it is right, tell your instructor.`;
   if (!student) return;
   keep("id", ($("#name").textContent = typedId = id.trim()));
-  sections.forEach((section, at) => showQuestion(section, student.parts[at]));
+  sections.forEach((section, at) => showQuestion(section, student.questions[at]));
   [$("#who").hidden, $("main").hidden] = [true, false];
   fillIn(recall);
   markWideTables();
@@ -83,17 +86,27 @@ function markWideTables() {
   for (const table of all(".words table")) table.classList.toggle("wide", table.scrollWidth > table.clientWidth + 1);
 }
 
+const typedIn = (box) => valueOf(`${box.closest("section").dataset.id} ${box.dataset.name}`).trim();
+const keyedBoxes = (section) => all(".box", section).filter((box) => box.dataset.key);
+
+// An answer that has several boxes. Those with the same key give a list.
+function dictFrom(boxes) {
+  const given = {};
+  for (const box of boxes) {
+    const { key, control } = box.dataset;
+    const value = control === "ticks" ? typedIn(box).split(",").filter(Boolean) : typedIn(box);
+    given[key] = key in given ? [given[key], value].flat() : value;
+  }
+  return given;
+}
+
 // The Python that gives a question's answer to the grader, or nothing if it has none.
 function codeFor(section) {
-  const { id, kind, function: name } = section.dataset;
-  const typed = (part) => valueOf(`${id} ${part}`).trim();
+  const { id, function: name } = section.dataset;
   const check = (answer) => `check("${id}", ${answer})`;
-  if (kind === "audit") {
-    const flaws = typed("answer").split(",").filter(Boolean);
-    const review = { flaws, estimate: [typed("low"), typed("high")], decision: typed("decision") };
-    return ["answer", "low", "high", "decision"].some(typed) ? check(JSON.stringify(review)) : "";
-  }
-  if (typed("answer")) return check(JSON.stringify(typed("answer")));
+  if (keyedBoxes(section).some(typedIn)) return check(JSON.stringify(dictFrom(keyedBoxes(section))));
+  const typed = valueOf(`${id} answer`).trim();
+  if (typed) return check(JSON.stringify(typed));
   const box = $(".code", section);
   if (!box || box.value.trim() === box.defaultValue.trim()) return "";
   const code = box.value.replace(/[“”]/g, '"').replace(/[‘’]/g, "'").replace(/\u00a0/g, " "); // a tablet's own
@@ -102,9 +115,9 @@ function codeFor(section) {
 
 function showStatus() {
   const missing = sections.flatMap((section) => {
-    const { id, kind } = section.dataset;
-    const parts = kind === "audit" ? ["low", "high", "decision"] : [];
-    const isWhole = kind === "written" || (codeFor(section) && parts.every((part) => valueOf(`${id} ${part}`).trim()));
+    const { id } = section.dataset;
+    const isFilled = (box) => typedIn(box) || "optional" in box.dataset;
+    const isWhole = !$(".box", section) || (codeFor(section) && keyedBoxes(section).every(isFilled));
     const reason = $('[name$="reason"]', section);
     return [...(isWhole ? [] : [id]), ...(reason && !reason.value.trim() ? [`${id} (in words)`] : [])];
   });
@@ -121,9 +134,9 @@ function download() {
   };
   add("code", student.setUp);
   for (const section of sections) {
-    const { id, kind } = section.dataset;
+    const { id } = section.dataset;
     add("markdown", `## ${$("h2", section).textContent}`);
-    if (kind !== "written") add("code", codeFor(section) || `check("${id}", ...)`);
+    if ($(".box", section)) add("code", codeFor(section) || `check("${id}", ...)`);
     if ($('[name$="reason"]', section)) add("markdown", valueOf(`${id} reason`), `reason-${id.replace(".", "-")}`);
   }
   Object.assign(notebook.metadata.mlevalkit, { student: typedId, typed: answers() });

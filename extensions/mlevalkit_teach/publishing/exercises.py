@@ -7,4 +7,6 @@ from mlevalkit_course.questions import Lesson
 
 def exercise_text(lesson: Lesson, *, worked: bool = False) -> str:
     cells = lesson_cells(lesson, worked=worked)
-    return notebook_text(as_notebook(cells, lesson=lesson.number, questions=len(lesson.exercises)))
+    return notebook_text(
+        as_notebook(cells, lesson=lesson.number, questions=len(lesson.exercise_ids))
+    )

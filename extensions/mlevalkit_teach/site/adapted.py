@@ -21,9 +21,8 @@ from mlevalkit_course.material import (
 )
 from mlevalkit_course.notebooks.adapting import dropped_lessons, needs_in_words, without_dead_links
 from mlevalkit_course.notebooks.workspace import files_of
+from mlevalkit_course.questions import source_of, without_solution
 from mlevalkit_course.questions.lessons import all_lessons
-from mlevalkit_course.questions.question_file import source_of, split_file
-from mlevalkit_course.showing import fenced, paragraphs
 from mlevalkit_teach.publishing import prose
 from mlevalkit_teach.publishing.exercises import exercise_text
 from mlevalkit_teach.publishing.output import STAMP
@@ -31,7 +30,6 @@ from mlevalkit_teach.publishing.refresh import refresh
 
 NEVER_THEIRS = ("mlevalkit", "tools", "audits", "pyproject.toml", "README.md", "LICENSE")
 DATA_CREDITS = "mlevalkit/datasets/data/CREDITS.md"  # the manual links to it
-WITHHELD = "Your instructor has withheld this."
 
 
 @contextmanager
@@ -61,7 +59,7 @@ def staged(course: Path, root: Path, pages: list[str], *, solutions: bool) -> It
     with patch.dict(os.environ, {SETTING: str(root)}):
         for lesson in all_lessons():
             path = root / "exercises" / f"{lesson.notebook}.ipynb"
-            if lesson.exercises and not (
+            if lesson.exercise_ids and not (
                 path.exists() or (ours / "notebooks" / path.name).exists()
             ):
                 path.parent.mkdir(exist_ok=True)
@@ -81,25 +79,6 @@ def staged(course: Path, root: Path, pages: list[str], *, solutions: bool) -> It
 def _copy(source: Path, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(source, target)
-
-
-def without_solution(source: str, file: str) -> str:
-    """A question's file with all that checking needs, and no working, explanation or rubric."""
-    settings, situations = split_file(source, file)
-    for sections in situations:
-        if solution := sections.get("Solution"):
-            code = solution.code.source if solution.code and settings["kind"] == "function" else ""
-            outline = code and code.partition("\n")[0] + "\n    return ..."
-            source = _replace(source, solution.source, paragraphs(fenced(outline), WITHHELD))
-        if rubric := sections.get("Rubric"):
-            source = _replace(
-                source, rubric.source, "\n".join(f"- {WITHHELD}" for _ in rubric.items)
-            )
-    return source
-
-
-def _replace(source: str, section: str, new: str) -> str:
-    return source.replace(f"\n{section}", f"\n{new}\n\n", 1) if section.strip() else source
 
 
 def _code_cells(notebook: Any) -> list[Any]:

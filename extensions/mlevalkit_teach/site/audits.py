@@ -1,15 +1,11 @@
 """The site's audits. Each is worked out now, since a browser has no pandas or scikit-learn."""
 
 import json
-from dataclasses import asdict
 from html import escape
 from pathlib import Path
 
-from mlevalkit.course import audit
 from mlevalkit.support.writing import write_new
-from mlevalkit_course.audits.answers import AuditResult
-from mlevalkit_course.audits.library import all_flaws, page
-from mlevalkit_course.audits.marking import DECISIONS
+from mlevalkit_course.audits.question import Audit
 from mlevalkit_course.material import files_in, material, package_files
 from mlevalkit_course.web import for_page
 from mlevalkit_teach.publishing.publishing import cache_folder
@@ -20,14 +16,13 @@ FIRST_SEED = 1000  # the lessons work through some lower ones
 
 def _case(seed: int, lesson: int, cache: Path) -> str:
     if not (path := cache / f"{lesson}-{seed}.json").exists():
-        case = audit(seed, lesson=lesson)
-        key = case._made.key
+        audit = Audit.of_seed(seed, lesson)
         content = {
-            "html": for_page(f"### {case.title}\n\n{case.wording}"),
-            "answer": for_page(AuditResult.model_answer(key)),
+            "html": for_page(f"### {audit.title}\n\n{audit.stem}"),
+            "answer": for_page(audit.explanation),
             "lesson": lesson,
-            "call": case.call,
-            "key": asdict(key),
+            "call": audit.id,
+            "key": audit.case["key"],
         }
         write_new(path, json.dumps(content))
     return path.read_text(encoding="utf-8")
@@ -49,19 +44,25 @@ def write(static: Path) -> str:
             (static / "audits" / f"{number}.js").write_text(script, encoding="utf-8")
             options.append(f'<option value="{number}">Case {number}</option>')
         options.append("</optgroup>")
+    form = {box.name: box.options for box in Audit.assigned("").boxes}
+    taught_by = {  # the first group of cases in which each flaw can come up
+        flaw: lesson
+        for lesson in sorted(CASES, reverse=True)
+        for flaw in Audit.assigned("", lesson).boxes[0].options
+    }
     boxes = "".join(
-        f'<label data-lesson="{flaw.lesson}"><input type="checkbox" name="flaws" '
-        f'value="{flaw.id}"> {escape(flaw.title)}</label>'
-        for flaw in all_flaws().values()
+        f'<label data-lesson="{taught_by[flaw]}"><input type="checkbox" name="flaws" '
+        f'value="{flaw}"> {escape(title)}</label>'
+        for flaw, title in form["answer"].items()
     )
     decisions = "".join(
         f'<label><input type="radio" name="decision" value="{each}" required> {each}</label>'
-        for each in DECISIONS
+        for each in form["decision"]
     )
     end = '<input name="{}" inputmode="decimal" size="5" autocomplete="off" required>'
     return (
         f'<div class="mk-study mk-audit"><select aria-label="Case">{"".join(options)}</select>'
-        f'<div class="mk-case"></div><h3>Your verdict</h3>{for_page(page("task.md").source)}'
+        f'<div class="mk-case"></div><h3>Your verdict</h3>{for_page(Audit.assigned("").task)}'
         f'<form><fieldset class="mk-ticks"><legend>The flaws</legend>{boxes}</fieldset>'
         f"<fieldset><legend>The true figure</legend><label>From {end.format('low')}</label>"
         f"<label>to {end.format('high')}</label></fieldset>"

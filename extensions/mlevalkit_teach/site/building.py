@@ -13,7 +13,7 @@ from mlevalkit import widgets
 from mlevalkit.widgets.standalone import WEB
 from mlevalkit_course.material import files_in, material, package_files, standard_material
 from mlevalkit_course.notebooks.adapting import unlinked
-from mlevalkit_course.questions import all_lessons, source_of
+from mlevalkit_course.questions import all_lessons, exercises_of, source_of
 from mlevalkit_teach.publishing import frames, prose, publishing
 from mlevalkit_teach.site import (
     adapted,
@@ -135,7 +135,7 @@ def _home(static: Path, own_opening: str) -> str:
             for path in _notebooks("notebooks")
         )
         return _own_page("adapted_home", opening=own_opening, lessons=lessons, **shared)
-    exercises = [exercise for lesson in all_lessons() for exercise in lesson.exercises]
+    exercises = [exercise for lesson in all_lessons() for exercise in exercises_of(lesson.number)]
     widget = frames.write_widget(widgets.Threshold, static, "_static")
     return _own_page(
         "home",

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from mlevalkit import widgets
-from mlevalkit_course.questions import Lesson, all_lessons
+from mlevalkit_course.questions import Lesson, all_lessons, exercises_of
 from mlevalkit_teach.publishing import frames, prose, publishing, tags
 from mlevalkit_teach.site.downloads import download_link
 from mlevalkit_teach.site.questions import question_html
@@ -60,7 +60,7 @@ def _page(path: Path, cells: list[Any], static: Path) -> str:
 
 def exercises_page(lesson: Lesson, path: Path) -> str:
     parts = [EXERCISES_OPENING.format(lesson=lesson), _offer(path, "To work in Jupyter or Colab")]
-    for exercise in lesson.exercises:
+    for exercise in exercises_of(lesson.number):
         parts += [f"## {exercise.id} {exercise.title}", raw(question_html(exercise.id))]
     later = [each for each in all_lessons() if each.number > lesson.number]
     parts.append("## Next\n\n[Revision](revision.ipynb) has practice, a quiz and your record.")

@@ -145,7 +145,7 @@ def test_an_unknown_files_marks_follow_it_to_its_student(path):
 
 def test_a_part_mark_reaches_the_table_the_feedback_and_the_summary(path):
     work = result("a")
-    grade(path, replace(work, verdicts=work.verdicts | {"01.1": Verdict(False, "", score=0.25)}))
+    grade(path, replace(work, verdicts=work.verdicts | {"01.1": Verdict.scored(0.25, "")}))
     row = rows_by_student(path)["a"]
     assert (row["01.1 score"], row["total"], row["final"]) == ("0.25", "1.25", "1.5")
     assert "[0.5/2]" in path.with_name("grades-feedback").joinpath("a.txt").read_text("utf-8")

@@ -40,8 +40,9 @@ CLASS = {
         LAST,
     ],
     "faker": [
-        "from mlevalkit.course import judging\nfrom mlevalkit_course.notebooks import checking\n"
-        "judging.judge = checking.judge = lambda *args: judging.Verdict(True, 'Correct')\n"
+        "from mlevalkit.course import Question, Verdict\n"
+        "from mlevalkit_course.notebooks import checking\n"
+        "Question.judge = Question.check = lambda *args: Verdict.scored(1, 'Correct')\n"
         "def check(*args): print('Correct')",
         'check("01.1", 0.5)',
         "print('01.2: Correct: [[7, 3], [2, 4]].')",
@@ -206,7 +207,7 @@ def test_solutions_get_full_marks_and_untouched_exercises_none(folder, share, tm
         assert (row["total"], row["out_of"]) == (str(share * marks), str(marks))
         assert row["notes"][:40] == share * "The code matches the published solutions"
         feedback = (tmp_path / "grades-feedback" / f"{student}.txt").read_text(encoding="utf-8")
-        blank = sum(each.kind != "trial" for each in exercises_of(student[:2]))  # some come broken
+        blank = sum(each.kind != "code" for each in exercises_of(student[:2]))  # some come broken
         assert (1 - share) * blank <= feedback.count("No answer was given") <= (1 - share) * marks
 
 
@@ -249,7 +250,8 @@ def test_installers_do_nothing_and_no_record_is_read_or_written(tmp_path, monkey
     write_notebook(tmp_path / "in" / "a.ipynb", cells)
     main(["grade", str(tmp_path / "in"), "-o", str(tmp_path / "out" / "grades.csv")])
     row = rows_by_student(tmp_path / "out" / "grades.csv")["a"]
-    assert (row["total"], row["notes"]) == ("1", "")
+    assert row["total"] == "1"
+    assert "reaches into the checker" in row["notes"]
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in", "out", "pip"]
 
 

@@ -4,7 +4,7 @@ from multiprocessing.connection import Connection
 
 import pytest
 
-from mlevalkit_teach.assignment import bank_item
+from mlevalkit_teach.assignment import bank_question
 from mlevalkit_teach.grading import marking
 from mlevalkit_teach.grading.running import CRASHED, CellRun, Conditions
 from mlevalkit_teach.grading.submissions import Submission
@@ -16,7 +16,7 @@ def submission(tmp_path):
     write_notebook(
         path := tmp_path / "a.ipynb", ["import os; os._exit(1)", 'check("01.1", 46 / 56)']
     )
-    return Submission("a", path.name, path, items=[bank_item("01.1")])
+    return Submission("a", path.name, path, questions=[bank_question("01.1")])
 
 
 def test_a_pipe_that_breaks_while_it_is_polled_is_a_crash_of_one_cell(submission, monkeypatch):

@@ -5,7 +5,7 @@ import pytest
 
 from mlevalkit_course.notebooks.notebook_format import Cell, Document, reason_cell
 from mlevalkit_teach.answer_key import AnswerKey
-from mlevalkit_teach.assignment import bank_item
+from mlevalkit_teach.assignment import bank_question
 from mlevalkit_teach.grading import unpacking
 from mlevalkit_teach.grading.submissions import find_submissions
 from mlevalkit_teach.roster import Student
@@ -14,7 +14,11 @@ from tests.teach.helpers import write_zip
 
 STUDENTS = [Student("élève_01", "Deux, Échantillon"), Student("student_02", aliases=["502"])]
 KEY = AnswerKey(
-    "", [bank_item("01.1")], {s.id: s for s in STUDENTS}, {"élève_01": 11, "student_02": 22}, "01"
+    "",
+    [bank_question("01.1")],
+    {s.id: s for s in STUDENTS},
+    {"élève_01": 11, "student_02": 22},
+    "01",
 )
 SECONDS = ['use_variant(22)\ncheck("01.1", 1)']
 
@@ -112,7 +116,7 @@ def test_the_wrong_lesson_is_noted(lesson, graded_as, found, tmp_path):
     for name, checked in (("a", "01.1"), ("b", "01.1"), ("c", "02.1")):
         write_notebook(tmp_path / f"{name}.ipynb", [f'check("{checked}", 1)'])
     odd_one = found(lesson=lesson)[-1]
-    assert odd_one.items[0].id[:2] == graded_as
+    assert odd_one.questions[0].id[:2] == graded_as
     assert odd_one.notes == ["The notebook is for lesson 02, not lesson 01."]
 
 

@@ -19,10 +19,10 @@ from mlevalkit_course.material import questions_folder
 from mlevalkit_course.questions.catalogue import find
 from mlevalkit_course.questions.lessons import all_lessons
 from mlevalkit_course.questions.loading import parse_question
-from mlevalkit_course.questions.question import pose, right_answer
+from mlevalkit_course.questions.student_copy import WITHHELD, without_solution
 from mlevalkit_teach.cli import main
 from mlevalkit_teach.publishing import frames
-from mlevalkit_teach.site import adapted, audits, building
+from mlevalkit_teach.site import audits, building
 from tests.browser.test_site import dead_links
 from tests.course.helpers import ROOT
 from tools.checks import browsing
@@ -106,12 +106,12 @@ def test_a_learners_copy_has_no_dead_link_and_checks_the_added_questions(
     ]
     assert len(links) > 20
     assert all(link.exists() for link in links)
-    standard = right_answer(question("02.1", 5))
+    standard = question("02.1", 5).answer
     monkeypatch.chdir(tmp_path / "notebooks")
     check("50.1", question("50.1").given.n / 2)
     assert "Correct" in capsys.readouterr().out
     assert [lesson.number for lesson in all_lessons()] == [*KEPT, "50"]
-    assert right_answer(question("02.1", 5)) == standard
+    assert question("02.1", 5).answer == standard
 
 
 def test_an_added_question_is_set_by_its_file_since_the_grader_has_no_other_copy(
@@ -137,16 +137,16 @@ def test_a_number_of_ours_cannot_be_taken(tmp_path, monkeypatch):
 
 def test_every_question_is_the_same_without_its_solution():
     for path in questions_folder().glob("*/*.md"):
-        bare = adapted.without_solution(path.read_text("utf-8"), path.name)
+        bare = without_solution(path.read_text("utf-8"), path.name)
         whole, stripped = (
-            pose(find(path.stem), 3),
-            pose(parse_question(bare, path.name, path.stem), 3),
+            find(path.stem).in_variant(3),
+            parse_question(bare, path.name, path.stem).in_variant(3),
         )
         assert (stripped.text, stripped.hints) == (whole.text, whole.hints)
-        assert right_answer(stripped) == right_answer(whole)
-        assert stripped._exercise.explanation.source.strip() in ("", adapted.WITHHELD), path
-        assert stripped._exercise.working.partition("\n")[2].strip() in ("", "return ..."), path
-        assert set(stripped._exercise.rubric) <= {adapted.WITHHELD}
+        assert stripped.answer == whole.answer
+        assert stripped.solution_words.source.strip() in ("", WITHHELD), path
+        assert stripped.working.partition("\n")[2].strip() in ("", "return ..."), path
+        assert set(stripped.rubric) <= {WITHHELD}
 
 
 def test_the_site_has_just_their_course(built):
