@@ -13,6 +13,8 @@ from playwright.sync_api import expect
 from mlevalkit_course.notebooks.coursework import digest_of
 from mlevalkit_course.questions.catalogue import find
 from mlevalkit_teach.answer_key import read_key
+from mlevalkit_teach.assignment import Assignment
+from mlevalkit_teach.browser_homework import write_page
 from mlevalkit_teach.cli import main
 from tests.course.helpers import rows_by_student
 from tests.teach.helpers import CANVAS, HOMEWORK, worked
@@ -155,6 +157,22 @@ def test_a_file_that_an_earlier_release_wrote_is_still_graded(tmp_path):
     table = tmp_path / "grades.csv"
     assert main(["grade", str(folder), "--key", str(frozen / "key.json"), "-o", str(table)]) == 0
     assert rows_by_student(table)["ada"]["total"] == "2"
+
+
+def test_what_an_earlier_release_kept_in_the_browser_is_still_there(browser, tmp_path):
+    frozen = HOMEWORK.parents[1] / "audit_3"
+    key, kept = read_key(frozen / "key.json"), (frozen / "kept_by_the_page.json").read_text()
+    digests = [[digest_of(key.code, student)] for student in key.students]
+    assignment, stamp = Assignment(key.title, key.questions), {"assignment": key.code}
+    write_page(tmp_path / "page", assignment, digests, [], stamp, feedback=True)
+    with browser.new_context(**TABLET) as context:
+        context.add_init_script(f"Object.assign(localStorage, {kept})")
+        page = context.new_page()
+        page.goto((tmp_path / "page" / "index.html").as_uri())
+        assert (
+            page.evaluate("answers()")
+            == json.loads((frozen / "s1.json").read_bytes())["metadata"]["mlevalkit"]["typed"]
+        )
 
 
 def test_own_questions_and_code_are_graded_where_nothing_can_be_stored(browser, tmp_path):

@@ -83,7 +83,7 @@ def test_two_answers_that_a_general_slip_also_gives_get_their_own_cause():
 def test_a_number_with_no_cause_is_seldom_given_one():
     rng, named = np.random.default_rng(0), []
     for posed in (question(each) for each in questions()):
-        if posed.kind == "calculation" and (right := find(posed.id).in_variant(0).draw.right).size == 1:
+        if posed.kind == "calculation" and (right := posed.draw.right).size == 1:
             guesses = (float(f"{right * 3 ** rng.uniform(-1, 1):.4g}") for _ in range(40))
             named += [posed.check(guess).slip is not None for guess in guesses]
     assert np.mean(named) < 0.05

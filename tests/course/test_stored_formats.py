@@ -103,8 +103,9 @@ def test_old_results_with_no_cause_still_tell_two_slips_apart(tmp_path, monkeypa
     assert len(re.findall(r"<b>1</b><span>The answer [^<]*(misses|false alarms) only", page)) == 2
 
 
-def test_a_store_its_edited_table_and_a_markers_share_still_open(tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(FROZEN / "marks_3", tmp_path / "week"))
+@pytest.mark.parametrize("stored", ["marks_3", "store_2"])
+def test_a_store_its_edited_table_and_a_markers_share_still_open(stored, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(FROZEN / stored, tmp_path / "week"))
     assert main(["merge", "grades.csv", "marker.marks"]) == 0
     rows = rows_by_student(Path("grades.csv")).values()
     assert [(row["03.7 reason"], row["final"], row["excused"]) for row in rows] == [

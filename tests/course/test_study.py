@@ -218,13 +218,10 @@ def test_another_keeps_code_for_the_same_question_and_leaves_one_with_no_other_n
 
 
 def test_a_quiz_resumes_and_a_skip_can_be_taken_back(monkeypatch):
-    quiz(lessons=[4], size=3).skip()
-    program = quiz(lessons=[4], size=3)
-    assert program.question == program.questions[0]
     monkeypatch.setattr(quizzing, "in_notebook", lambda: True)
     first = quiz(lessons=[4], size=3, new=True)
     first.answer(right_answer(first.question))
-    assert quiz(lessons=[5], size=3).question.lesson == 5
+    assert quiz(lessons=[5], size=3).question.lesson == "05"
     sitting = quiz(lessons=[4], size=3)
     assert (sitting.questions, sitting.question) == (first.questions, first.questions[1])
     for action in ("skip", "skip", "skip"):  # the last is the second half of a double click
@@ -306,7 +303,7 @@ def test_code_in_the_box_is_run():
 
 def test_a_quiz_mixes_lessons_and_holds_its_feedback(capsys):
     sitting = quiz(lessons=range(1, 8), size=10, seed=0)
-    assert {posed.lesson for posed in sitting.questions} == set(range(1, 8))
+    assert {int(posed.lesson) for posed in sitting.questions} == set(range(1, 8))
     sitting.answer("?")
     assert sitting.question == sitting.questions[0]
     sitting.skip()

@@ -1,6 +1,5 @@
 """Exported quizzes, read back by the rules of Moodle's and Canvas's importers."""
 
-from mlevalkit_course.audits.library import all_flaws
 import html
 import io
 import re
@@ -11,6 +10,7 @@ import numpy as np
 import pytest
 
 from mlevalkit.course import questions
+from mlevalkit_course.audits.library import all_flaws
 from mlevalkit_course.questions.catalogue import find
 from mlevalkit_teach.assignment import read_assignment
 from mlevalkit_teach.cli import main

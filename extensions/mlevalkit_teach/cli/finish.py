@@ -35,7 +35,7 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
 def apply_rules(arguments: argparse.Namespace, store: Store) -> None:
     from mlevalkit_teach.gradebook.lateness import deadline, read_time
     from mlevalkit_teach.gradebook.outputs import user_name
-    from mlevalkit_teach.lms.uploads import take_worksheet
+    from mlevalkit_teach.gradebook.uploads import take_worksheet
 
     book = store.editing()
     if arguments.scale is not None:

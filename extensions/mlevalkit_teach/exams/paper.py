@@ -1,13 +1,12 @@
 """Printable exams: versions with their own numbers and orders of options, and their keys."""
 
 import random
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from string import ascii_uppercase
 
 from mlevalkit_course.errors import CourseError
-from mlevalkit_course.questions import Question, Variant
+from mlevalkit_course.questions import Question
 from mlevalkit_teach.answer_key import AnswerKey
 from mlevalkit_teach.assignment import Assignment
 from mlevalkit_teach.exams.typed_answers import blank_sheet
@@ -15,8 +14,8 @@ from mlevalkit_teach.folders import new_folder
 from mlevalkit_teach.handouts import in_points
 from mlevalkit_teach.pages import render
 from mlevalkit_teach.roster import Roster
+from mlevalkit_teach.versions import unlike_variants
 
-DRAWS_A_VERSION = 30
 ROOM_TO_WORK, ROOM_TO_WRITE = 42, 62  # millimetres
 
 
@@ -75,23 +74,6 @@ def _for_paper(question: Question, number: int) -> Question:
             "Pick one on paper, a choice, a function or a decision with its reason."
         )
     return question
-
-
-def unlike_variants(question: Question, versions: int, rng: random.Random) -> list[int]:
-    """Variants whose answers repeat as little as they can, so that a neighbour's is no use."""
-    used: Counter[str] = Counter()
-    chosen: list[int] = []
-    for _ in range(versions):
-        drawn = {}
-        for _ in range(DRAWS_A_VERSION):
-            variant = Variant.for_exam(rng)
-            drawn[answer := question.in_variant(variant, shuffled=True).written_answer] = variant
-            if not used[answer]:
-                break
-        answer = min(drawn, key=used.__getitem__)
-        used[answer] += bool(answer)
-        chosen.append(drawn[answer])
-    return chosen
 
 
 def _room_for(question: Question) -> int:

@@ -27,9 +27,9 @@ from mlevalkit_teach.gradebook.table import (
     read_table,
     table_bytes,
 )
+from mlevalkit_teach.gradebook.uploads import lms_upload, remember_upload
 from mlevalkit_teach.gradebook.written import in_words
 from mlevalkit_teach.grading.results import MarkedWork
-from mlevalkit_teach.lms.uploads import lms_upload, remember_upload
 
 ENDINGS = (
     *("store.sqlite", "history.csv", "reasons.txt", "summary.html"),

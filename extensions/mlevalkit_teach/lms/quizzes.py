@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from mlevalkit_course.questions import Blank, Question
 from mlevalkit_course.showing import paragraphs
 from mlevalkit_teach.assignment import Assignment
-from mlevalkit_teach.exams.paper import unlike_variants
+from mlevalkit_teach.versions import unlike_variants
 
 
 @dataclass(frozen=True)

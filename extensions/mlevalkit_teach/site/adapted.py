@@ -21,8 +21,7 @@ from mlevalkit_course.material import (
 )
 from mlevalkit_course.notebooks.adapting import dropped_lessons, needs_in_words, without_dead_links
 from mlevalkit_course.notebooks.workspace import files_of
-from mlevalkit_course.questions import source_of, without_solution
-from mlevalkit_course.questions.lessons import all_lessons
+from mlevalkit_course.questions import all_lessons, source_of, without_solution
 from mlevalkit_teach.publishing import prose
 from mlevalkit_teach.publishing.exercises import exercise_text
 from mlevalkit_teach.publishing.output import STAMP

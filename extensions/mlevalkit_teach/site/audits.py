@@ -54,6 +54,7 @@ def write(static: Path) -> str:
         f'<label data-lesson="{taught_by[flaw]}"><input type="checkbox" name="flaws" '
         f'value="{flaw}"> {escape(title)}</label>'
         for flaw, title in form["answer"].items()
+        if flaw in taught_by
     )
     decisions = "".join(
         f'<label><input type="radio" name="decision" value="{each}" required> {each}</label>'
