@@ -147,6 +147,10 @@ def test_uv_is_given_the_users_pip_settings(tmp_path, monkeypatch):
     assert (for_uv["UV_INDEX_URL"], for_uv["UV_FIND_LINKS"]) == ("file:///mirror", "one,two")
 
 
+def test_the_colab_check_has_lessons_to_run():
+    assert list(verify_colab.ROOT.glob("solutions/*.ipynb"))
+
+
 def test_the_colab_check_sees_an_error_that_stops_nothing():
     outputs = [{"text": ["01.1: Correct"]}, {"ename": "E", "evalue": "x"}, {"text": ["Not yet"]}]
     notebook = json.dumps({"cells": [{}, {"outputs": outputs}]}).encode()
