@@ -3,6 +3,7 @@
 import pytest
 
 from mlevalkit.course import Verdict, check, question, use_variant
+from mlevalkit_course.audits.question import Audit
 from mlevalkit_course.questions import Variant
 
 RIGHT = 46 / 56
@@ -65,3 +66,34 @@ def test_a_verdict_that_was_stored_with_no_status_gets_one(stored, status, score
     verdict = Verdict.from_stored(stored)
     assert (verdict.status, verdict.score, verdict.message) == (status, score, stored["message"])
     assert Verdict.from_stored(vars(verdict)) == verdict
+
+
+def test_in_issued_work_no_trying_in_turn_finds_a_letter_or_a_number():
+    assert {question("01.6", 10**12).check(letter).status for letter in "abcd"} == {"sealed"}
+    posed = question("04.1", 10**12)
+    high, low = (posed.check(posed.answer * factor).message for factor in (1.377, 0.613))
+    assert high.partition(" is ")[2] == low.partition(" is ")[2]
+    assert posed.check(posed.answer).correct
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [
+        ("01.1", "46/56 = 0.821"),
+        ("01.1", "precision ≈ 82.1%"),
+        ("01.2", "[[7 3] [2 4]]"),
+        ("01.2", "[[ 7  3]\n [ 2  4]]"),
+    ],
+)
+def test_working_and_rows_as_numpy_prints_them_are_read(name, typed):
+    assert question(name).check(typed).correct
+
+
+@pytest.mark.parametrize("estimate", [(..., ...), (0.8, 0.6), ("96", "98")])
+def test_an_audit_with_no_readable_range_earns_the_rest(estimate):
+    audit = Audit.of_seed(7, lesson=6)
+    key = audit.case["key"]
+    answer = {"flaws": list(key["planted"]), "estimate": estimate, "decision": key["decision"]}
+    verdict = audit.check(answer)
+    assert (verdict.status, verdict.score) == ("unreadable", 0.75)
+    assert key["decision"] in verdict.given

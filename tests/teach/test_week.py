@@ -120,7 +120,7 @@ def test_a_student_gets_their_numbers_from_any_of_their_ids_and_none_without(gra
     key = read_key(WEEK / "key.json")
     for typed in (50102, " EDeux", "u1002"):
         student(typed)
-        assert question("01.6").check(key.answers("50102")["01.6"]).correct
+        assert question("01.6").answer == key.answers("50102")["01.6"]
         assert question("01.1").variant == key.variants["50102"]
     assert "not shown" in question("01.1").solution
     show_question("own.2", ["Accuracy", "F1", "Specificity"])

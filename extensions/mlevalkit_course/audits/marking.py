@@ -63,6 +63,10 @@ class Review:
 
 def read_review(flaws: Any, estimate: Any, decision: Any, lowest: float = -1) -> Review:
     """Raises CourseError for anything that is not a verdict."""
+    return Review(read_flaws(flaws), read_range(estimate, lowest), read_decision(decision))
+
+
+def read_flaws(flaws: Any) -> tuple[str, ...]:
     named = [flaws] if isinstance(flaws, str) else flaws
     if not isinstance(named, Iterable):
         raise CourseError('Give the flaws as a list, such as ["no-baseline"], or [] for none.')
@@ -72,6 +76,10 @@ def read_review(flaws: Any, estimate: Any, decision: Any, lowest: float = -1) ->
             near = difflib.get_close_matches(name, all_flaws(), n=1)
             advice = f"Did you mean {near[0]!r}?" if near else "For a sound case, give flaws=[]."
             raise CourseError(f"{name!r} is not on the checklist, which flaws() lists. {advice}")
+    return ticked
+
+
+def read_range(estimate: Any, lowest: float = -1) -> tuple[float, float]:
     try:
         low, high = map(float, read_numbers(estimate).flat)
     except ValueError:
@@ -85,9 +93,13 @@ def read_review(flaws: Any, estimate: Any, decision: Any, lowest: float = -1) ->
         raise CourseError(f"The range is reversed. Put its low end first: ({high:g}, {low:g}).")
     if not lowest <= low <= high:
         raise CourseError(f"This figure lies between {lowest:g} and 1. Give a range within that.")
+    return low, high
+
+
+def read_decision(decision: Any) -> str:
     if (word := " ".join(str(decision).lower().replace("_", " ").split())) not in DECISIONS:
         raise CourseError(f'The decision is {decision!r}. Give "yes", "no" or "more data".')
-    return Review(ticked, (low, high), word)
+    return word
 
 
 def interval_score(low: float, high: float, truth: float) -> float:

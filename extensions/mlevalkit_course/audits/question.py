@@ -1,6 +1,7 @@
 """An audit as a question. Each variant's case is worked out when it is issued, and then kept."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -9,7 +10,18 @@ from typing import Any, ClassVar, Self
 from mlevalkit_course.audits.answers import AuditResult
 from mlevalkit_course.audits.cases import LAST_LESSON, AuditCase, audit, issued_seed, lesson_number
 from mlevalkit_course.audits.library import flaws_taught, page, paper_form, setting_called, shared
-from mlevalkit_course.audits.marking import DECISIONS, AuditKey, Review, accused, read_review
+from mlevalkit_course.audits.marking import (
+    DECISIONS,
+    WEIGHTS,
+    AuditKey,
+    Review,
+    accused,
+    marks_for,
+    read_decision,
+    read_flaws,
+    read_range,
+    read_review,
+)
 from mlevalkit_course.errors import CourseError
 from mlevalkit_course.questions import Blank, Box, Observation, Question, Reply, Verdict
 from mlevalkit_course.questions.code import FileLine
@@ -19,6 +31,11 @@ from mlevalkit_course.questions.values import is_blank
 from mlevalkit_course.showing import as_plain_text, paragraphs, without_course_links
 
 NO_FLAW = "No flaw"
+READERS: dict[str, tuple[str, Callable[[Any], Any]]] = {  # by the part of the mark
+    "flaws": ("flaws", read_flaws),
+    "range": ("estimate", read_range),
+    "decision": ("decision", read_decision),
+}
 LEAST_MARGIN = 0.02  # a figure that is found by reading cannot be closer
 
 
@@ -157,6 +174,19 @@ class Audit(Question):
         except CourseError as error:
             return Verdict("unreadable", str(error), opening="Not yet.")
         return None
+
+    def _salvage(self, seen: Observation) -> float:
+        key, given, score = self._key, seen.get("review", {}), 0.0
+        sound = Review(tuple(key.planted), (key.truth, key.truth), key.decision)
+        for part, (name, read) in READERS.items():
+            with suppress(CourseError):
+                review = replace(sound, **{name: read(given.get(name))})
+                score += WEIGHTS[part] * marks_for(key, review)[part]
+        return round(score, 3)
+
+    def _as_typed(self, seen: Observation) -> str:
+        given = seen.get("review", {}).items()
+        return "; ".join(f"{name}: {value}" for name, value in given) or super()._as_typed(seen)
 
     def _judge(self, seen: Observation) -> Verdict:
         result = AuditResult(self._key, _review_in(seen))

@@ -36,7 +36,7 @@ def read_typed(text: str) -> Any:
     >>> [read_typed(text) for text in ("1,305", "0,75", "9.41 euros", "1/4, 3/(3 + 1)")]
     [1305.0, 0.75, 9.41, [0.25, 0.75]]
     """
-    text = _bare(text)
+    text = _with_commas(_bare(_last_step(text)))
     if not text.startswith(("[", "(")) or ", " in text:
         text = _THOUSANDS.sub(lambda found: re.sub(r"\D", "", found[0]), text)
     return _work_out(text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text)
@@ -56,6 +56,19 @@ def other_reading(answer: object) -> Any:
         if abs(whole) < 1000 and isinstance(rest, int) and 0 < rest < 10**9:
             return float(f"{whole}.{rest}")
     return None
+
+
+def _last_step(text: str) -> str:
+    """Of "30/40 = 0.75" or "recall = 0.75", what stands after the last sign of equality."""
+    steps = re.split(r"[=≈]", text)
+    return steps[-1] if not re.search(r"[,;] ", "".join(steps[:-1])) else text
+
+
+def _with_commas(text: str) -> str:
+    """Rows as numpy prints them, "[[7 2] [3 2]]"."""
+    if "," in text or not re.fullmatch(r"\[[\d\s.\[\]-]+\]", text):
+        return text
+    return re.sub(r"(?<=[\d.\]])\s+(?=-?[\d.\[])|(?<=\])(?=\[)", ", ", text)
 
 
 def _bare(text: str) -> str:

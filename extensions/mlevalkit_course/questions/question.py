@@ -36,6 +36,7 @@ OWN_ID = re.compile(r"own\.[1-9]\d*")  # an instructor's question, whose answer 
 BUILT_IN = {"np": np, "mk": mlevalkit, "kit": kit, "redraw_unless": redraw_unless} | {
     "__name__": "mlevalkit.question"
 }
+LONGEST_LINE = 400  # characters of an answer that are kept with its verdict
 WITHHELD = "These numbers were set as coursework, so their solution is not shown."
 RUBRIC_OPENING = (
     "**Rubric.** One mark for each. Judge the reason against the student's own numbers."
@@ -56,6 +57,7 @@ class Question:
     has_judge: ClassVar[bool] = False  # or only a person can mark it
     is_by_hand: ClassVar[bool] = False  # it takes no code and no reason, so it suits a quiz
     is_typed: ClassVar[bool] = False  # its answer is one line, which can be typed in from paper
+    yields_to_trial: ClassVar[bool] = False  # trying answers in turn would soon find the right one
     guess_rate: ClassVar[float] = 0.0
 
     id: str  # a stored format: it never changes its meaning
@@ -285,7 +287,8 @@ class Question:
     def check(self, answer: Any) -> Verdict:
         """Judge an answer, unless its assignment gives no feedback. Nothing is stored."""
         seen = self.observe(answer)
-        if seen and (self.sealed or self.variant.is_sealed):
+        is_guessable = self.yields_to_trial and self.variant.is_issued
+        if seen and (self.sealed or self.variant.is_sealed or is_guessable):
             return self._objection(seen) or SEALED
         return self.judge(seen)
 
@@ -294,7 +297,18 @@ class Question:
         return {} if is_blank(answer) else self._observe(answer)
 
     def judge(self, seen: Observation) -> Verdict:
-        return (self._objection(seen) or self._judge(seen)) if seen else BLANK
+        if not seen:
+            return BLANK
+        if objection := self._objection(seen):
+            return replace(objection, score=self._salvage(seen), given=self._as_typed(seen))
+        return replace(self._judge(seen), given=self._as_typed(seen))
+
+    def _salvage(self, seen: Observation) -> float:
+        """What the readable parts of an unreadable answer earn."""
+        return 0.0
+
+    def _as_typed(self, seen: Observation) -> str:
+        return str(seen.get("text", seen.get("unreadable", seen.get("value", ""))))[:LONGEST_LINE]
 
     def _observe(self, answer: Any) -> Observation:
         return observe_typed(answer)

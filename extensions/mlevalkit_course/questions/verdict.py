@@ -9,12 +9,13 @@ Status = Literal["correct", "partly", "wrong", "blank", "unreadable", "sealed"]
 
 @dataclass(frozen=True)
 class Verdict:
-    status: Status
+    status: Status  # an unreadable answer scores what could be marked, and a person sees the rest
     detail: str  # the message, after its opening
     slip: str | None = None  # the id of the misunderstanding, where there is evidence for one
     score: float = 0.0  # the share of the question's points that the answer earns
     cause: str = field(default="", compare=False, repr=False)  # the slip, in words that fit anyone
     opening: str = field(default="", compare=False, repr=False)  # such as "Not yet."
+    given: str = field(default="", compare=False, repr=False)  # the answer, as one typed line
 
     @property
     def message(self) -> str:

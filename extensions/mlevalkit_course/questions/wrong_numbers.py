@@ -230,6 +230,8 @@ def _describe_miss(question: Varied, answer: Array, drawn: Draw) -> str:
             f"{shown} is close, but a wrong method can land close too. Check the method first, "
             "then that every step kept all its digits."
         )
+    if question.variant.is_issued:  # "too high" would let a student halve their way to the mark
+        return f"{shown} is not right, and none of the usual mistakes gives it."
     if answer.size == 1:
         direction = "high" if answer > right else "low"
         return f"{shown} is too {direction}, and none of the usual mistakes gives it."

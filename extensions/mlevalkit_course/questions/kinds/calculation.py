@@ -64,6 +64,8 @@ class Calculation(Varied):
     def _objection(self, seen: Observation) -> Verdict | None:
         if "value" in seen:
             return None
+        if "Ellipsis" in seen.get("unreadable", ""):
+            return unreadable("One of its numbers is still `...`. Fill in every one.")
         form = shape_in_words(self.draw.right) if self.answer_code else "numbers"
         return unreadable(
             f"{seen.get('unreadable', 'That')} cannot be read as {form}. "

@@ -36,6 +36,7 @@ class Choice(Question):
     has_judge: ClassVar[bool] = True
     is_by_hand: ClassVar[bool] = True
     is_typed: ClassVar[bool] = True
+    yields_to_trial: ClassVar[bool] = True
     guess_rate: ClassVar[float] = 0.25
 
     listed: Mapping[str, Option]  # by the file's own letters
