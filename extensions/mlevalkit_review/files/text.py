@@ -2,13 +2,12 @@
 
 import csv
 import io
-import math
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from statistics import median_high
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from mlevalkit_review.files.cells import (
     LONGEST_HEADER,
@@ -20,21 +19,19 @@ from mlevalkit_review.files.cells import (
 from mlevalkit_review.files.header import HEAD_ROWS, Wanted, fit_of
 
 SEPARATORS = "\t;,| "  # in order of preference, where two fit equally well
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "cp1252"]
 SPACES_AFTER_QUOTE = re.compile(r'" +(?=[\t;,|\r\n]|$)')
-NOT_TEXT = "this is not text in UTF-8, UTF-16 or Windows-1252. Save or unpack it as CSV UTF-8."
+NOT_TEXT = (
+    "this is not text in UTF-8, Windows-1252 or UTF-16 with a byte-order mark. "
+    "Save or unpack it as CSV UTF-8."
+)
 
 
 def read_text(content: bytes) -> str:
     """The text of a user's file."""
-    # Every byte must decode, but only the first few are judged as prose. Judged on more, UTF-8
-    # "−1" is taken for Windows-1252; on fewer, Windows-1252 is taken for UTF-16.
-    best = from_bytes(
-        content, cp_isolation=ENCODINGS, threshold=math.inf, steps=1, chunk_size=16
-    ).best()
-    if best is None or "\0" in str(best) or "\u0a00" in str(best):  # a line break, bytes swapped
+    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    if "\0" in text:
         raise ValueError(NOT_TEXT)
-    return str(best)
+    return text
 
 
 def lines_of(text: str, newline: str | None = None) -> Iterator[str]:
