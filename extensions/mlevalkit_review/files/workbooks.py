@@ -32,7 +32,7 @@ def workbook_sheet(content: bytes, wanted: Wanted, name: str | None, notes: list
         book = load_workbook(io.BytesIO(content))
         titles = [s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         named = [t for t in titles if name is None or tidy(t).casefold() == tidy(name).casefold()]
-        sheets = {title: book.get_sheet_by_name(title) for title in named}
+        sheets = {title: book.get_sheet_by_name(title, load_merged_cells=False) for title in named}
     except (CalamineError, zipfile.BadZipFile) as error:
         raise ValueError(
             f"this is not a workbook, or it is damaged, locked or too large ({error}). "
