@@ -1,6 +1,6 @@
 """Grade a folder of handed-in notebooks, the zip from an LMS, or an exam's typed answers.
 
-This runs the students' code with your permissions. The manual says how to isolate it.
+The students' code runs confined to its own folder. Where it cannot be, it runs only with --trust.
 """
 
 from __future__ import annotations
@@ -38,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--memory", type=int, default=2048, metavar="MB", help="per notebook (default: 2048)")
     add("--received", metavar="TIME", help="when these files came, or `file` for each one's date")
     add("--replace", action="store_true", help="these files count, even over later ones")
+    add("--trust", action="store_true", help="run the code even if it cannot be confined")
     finish.add_rules(parser)
 
 
@@ -87,7 +88,8 @@ def _run_notebooks(
 
     lesson = arguments.lesson and lesson_of(arguments.lesson).number
     data = data_files(key, arguments.key) if key else []
-    conditions = Conditions(arguments.timeout, arguments.memory, bool(key and key.shuffled), data)
+    shuffled = bool(key and key.shuffled)
+    conditions = Conditions(arguments.timeout, arguments.memory, shuffled, data, arguments.trust)
     with tempfile.TemporaryDirectory(prefix="handed-in-") as scratch:
         files = handed_in_files(
             arguments.folder,
@@ -140,6 +142,11 @@ def _check_options(arguments: argparse.Namespace) -> None:
 
 
 def _print_cautions(results: list[MarkedWork], store: Store, passed_over: list[str]) -> None:
+    if unrun := sum(result.failed and result.ran == "read" for result in results):
+        print(
+            f"This system cannot confine students' code, so none was run, and {unrun} notebook(s) "
+            "have no final mark. Grade on Linux, or add --trust to run it with your permissions."
+        )
     if noted := sum(bool(r.file and (r.notes or r.problems)) for r in results):
         print(f"{noted} file(s) need a look: see the table's notes column.")
     missing = [work.student for work in store.book.works.values() if not work.file]

@@ -97,6 +97,8 @@ def _under_another_name(
 
 
 def _is_superseded(new: MarkedWork, old: MarkedWork) -> bool:
+    if new.ran == "read" and old.ran and not old.failed and old.content == new.content:
+        return new.failed  # its code has been run before
     if old.ran and not (new.ran or new.failed) and old.content != new.content:
         return True
     if old.attempt and new.attempt:

@@ -12,8 +12,10 @@ from tqdm import tqdm
 from mlevalkit_course.assigned import as_stored
 from mlevalkit_course.notebooks.notebook_format import Document, ids_checked_in, read_document
 from mlevalkit_course.questions import Question, Verdict, pack_questions
+from mlevalkit_review.confinement.processes import warm_up
+from mlevalkit_review.confinement.rules import can_confine
 from mlevalkit_teach.grading.naming import Sender
-from mlevalkit_teach.grading.processes import warm_up
+from mlevalkit_teach.grading.reading import read_answers
 from mlevalkit_teach.grading.results import MarkedWork, answer_digest, reason_digests
 from mlevalkit_teach.grading.running import (
     CRASHED,
@@ -22,6 +24,7 @@ from mlevalkit_teach.grading.running import (
     StoppedError,
     run_notebook,
 )
+from mlevalkit_teach.grading.student_process import run_cells
 from mlevalkit_teach.grading.submissions import Submission
 from mlevalkit_teach.grading.verdicts import judged
 
@@ -43,7 +46,8 @@ def grade_all(
     Each result goes to `keep` as it comes, so that even a killed run can be taken up again.
     """
     done = {result.ran: result for result in earlier if result.ran}
-    warm_up(_libraries_of(submissions))
+    if can_confine() or conditions.is_trusted:
+        warm_up([run_cells.__module__, *_libraries_of(submissions)])
     interval = 0.1 if sys.stderr.isatty() else 10
     futures = []
     with ThreadPoolExecutor(jobs) as pool:
@@ -114,6 +118,9 @@ def _grade(
             return replace(found, problems=same.problems, ran=ran)
         if conditions.stopping.is_set():
             raise StoppedError
+        if not (can_confine() or conditions.is_trusted):
+            with _JUDGING:
+                return _without_running(result, questions, document, conditions.shuffled)
         runs = run_notebook(document, variant, replace(conditions, own_questions=packed))
         troubles = " ".join(run.problem or "" for run in runs.values())
         # Where Ctrl+C reaches the student's process too, it would pass for their own fault.
@@ -136,6 +143,19 @@ def _grade(
         f"Cell {at} had a problem: {run.problem}" for at, run in runs.items() if run.problem
     ]
     return replace(result, verdicts=verdicts, problems=problems[:20], ran=ran)
+
+
+def _without_running(
+    result: MarkedWork, questions: list[Question], document: Document, shuffled: bool
+) -> MarkedWork:
+    posed = [each.in_variant(result.variant, shuffled) for each in questions if each.is_automatic]
+    seen = read_answers(document, posed)
+    result = replace(judged(result, questions, seen, shuffled), ran="read")
+    if unread := [each.id for each in posed if each.id not in seen]:
+        note = f"No final mark: the code for {', '.join(unread)} has not been run."
+        verdicts = result.verdicts | dict.fromkeys(unread, NOT_GRADED)
+        return replace(result, verdicts=verdicts, notes=[*result.notes, note], failed=True)
+    return result
 
 
 def _with_reasons(result: MarkedWork, questions: list[Question], document: Document) -> MarkedWork:

@@ -10,10 +10,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from mlevalkit_course.material import material
 from mlevalkit_course.notebooks.notebook_format import Document
 from mlevalkit_course.questions import Observation
-from mlevalkit_teach.grading.processes import StudentProcess
-from mlevalkit_teach.grading.student_process import Place
+from mlevalkit_review.confinement.processes import ConfinedProcess
+from mlevalkit_teach.grading.student_process import Place, run_cells
 
 MOST_BYTES_A_CELL = 5_000_000
 WATCH_INTERVAL = 0.2
@@ -31,6 +32,7 @@ class Conditions:
     megabytes: int = 2048
     shuffled: bool = False
     files: Sequence[Path] = ()
+    is_trusted: bool = False  # whether to run code that cannot be confined
     own_questions: str = ""  # packed, for one student
     stopping: threading.Event = field(default_factory=threading.Event)
 
@@ -86,14 +88,18 @@ def run_notebook(document: Document, variant: int, conditions: Conditions) -> di
 @contextlib.contextmanager
 def _started(
     sources: dict[int, str], fatal: frozenset[Place], variant: int, conditions: Conditions
-) -> Iterator[StudentProcess]:
+) -> Iterator[ConfinedProcess]:
     with tempfile.TemporaryDirectory(prefix="grade-", ignore_cleanup_errors=True) as name:
-        scratch, limit = Path(name), conditions.megabytes * 2**20
+        scratch = Path(name)
         (scratch / "work").mkdir()
         for file in conditions.files:
             shutil.copyfile(file, scratch / "work" / file.name)
-        process = StudentProcess(
-            sources, fatal, variant, conditions.shuffled, conditions.own_questions, scratch, limit
+        process = ConfinedProcess(
+            run_cells,
+            *(sources, fatal, variant, conditions.shuffled, conditions.own_questions),
+            scratch=scratch,
+            megabytes=conditions.megabytes,
+            readable=[material() / "questions", material() / "audits"],
         )
         try:
             yield process
@@ -103,7 +109,7 @@ def _started(
 
 class _Watch:
     def __init__(
-        self, process: StudentProcess, conditions: Conditions, runs: dict[int, CellRun]
+        self, process: ConfinedProcess, conditions: Conditions, runs: dict[int, CellRun]
     ) -> None:
         self._process, self._conditions, self._runs = process, conditions, runs
         self.position, self.statement = 0, -1

@@ -4,14 +4,10 @@ import ast
 import builtins
 import contextlib
 import io
-import json
-import multiprocessing
 import os
 import re
-import signal
 import sys
-import tempfile
-import threading
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -91,21 +87,21 @@ class _Shell(InteractiveShell):
 
 
 def run_cells(
-    pipe: Any,
+    report: Callable[..., None],
     sources: dict[int, str],
     fatal: frozenset[Place],
     variant: int,
     shuffled: bool,
     own_questions: str,
-    scratch: Path,
-    memory_limit: int,
 ) -> None:
-    """Send each answer and error down `pipe`, as JSON: the grader must unpickle nothing of ours."""
-
-    def report(**content: Any) -> None:
-        pipe.send_bytes(json.dumps(content).encode())
-
-    _isolate(scratch)
+    """Report each answer and error."""
+    scratch = Path.cwd().parent
+    # However an installer is started, it finds no Python to change.
+    nowhere = str(scratch / "nowhere")
+    os.environ.update(dict.fromkeys(("PIP_PYTHON", "PIP_TARGET", "UV_PYTHON"), nowhere))
+    os.environ.update(CONDA_DRY_RUN="1", IPYTHONDIR=str(scratch / "ipython"))
+    os.environ.update(MLEVALKIT_RECORD="off")
+    sys.stdout = sys.stderr = _Sink(io.FileIO(os.devnull, "w"), "utf-8", "replace")
     state.variant, state.shuffled = Variant(variant), shuffled
     state.own = unpack_questions(own_questions) if own_questions else {}
     state.hand_in = lambda question_id, seen: report(id=question_id, seen=seen)
@@ -115,7 +111,6 @@ def run_cells(
     shell.ast_transformers.append(UseTheRealCheck())
     for magic in (*INSTALLERS, "matplotlib"):
         shell.register_magic_function(lambda line: None, magic_name=magic)
-    _limit_memory(memory_limit)
     for position, source in sources.items():
         with contextlib.suppress(KeyboardInterrupt):  # one that lands between two cells
             report(cell=position)
@@ -124,47 +119,3 @@ def run_cells(
                 report(error=describe_error(error))
                 shell.position = position
                 shell.run_cell("\n".join(_IMPORT.findall(source)))
-    report(done=True)
-    threading.Event().wait()  # stay, so that the grader can still find this process's children
-
-
-def _isolate(scratch: Path) -> None:
-    work, nowhere = scratch / "work", str(scratch / "nowhere")
-    os.chdir(work)
-    sys.path.insert(0, str(work))
-    tempfile.tempdir = None
-    os.environ.update(dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(work)))
-    # However an installer is started, it finds no Python to change.
-    os.environ.update(dict.fromkeys(("PIP_PYTHON", "PIP_TARGET", "UV_PYTHON"), nowhere))
-    os.environ.update(CONDA_DRY_RUN="1", IPYTHONDIR=str(scratch / "ipython"))
-    os.environ.update(MLEVALKIT_RECORD="off")
-    null = os.open(os.devnull, os.O_RDWR)
-    for stream in range(3):
-        os.dup2(null, stream)
-    sys.stdout = sys.stderr = _Sink(io.FileIO(null, "w"), "utf-8", "replace")
-    if sys.platform == "win32":  # there, the instructor's Ctrl+C reaches the whole console
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
-    else:
-        os.setsid()
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-    # A fork's locks leave nothing behind if it is killed, but macOS's own libraries crash in one.
-    multiprocessing.set_start_method("fork" if sys.platform == "linux" else "spawn", force=True)
-    threading.Thread(target=_end_with_the_grader, daemon=True).start()
-
-
-def _end_with_the_grader() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        if sys.platform != "win32":
-            os.killpg(0, signal.SIGKILL)
-        os._exit(1)
-
-
-def _limit_memory(limit: int) -> None:
-    """Make a huge allocation fail at once. Elsewhere the grader's watch on memory catches it."""
-    if sys.platform == "linux":
-        import resource
-
-        with contextlib.suppress(ValueError):  # a stricter limit is in force already
-            resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

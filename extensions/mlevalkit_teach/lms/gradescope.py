@@ -27,7 +27,7 @@ MEGABYTES = 512  # Gradescope's default container has 768, and the grader needs 
 SETUP = f"""\
 #!/usr/bin/env bash
 set -euo pipefail
-cd "$(dirname "$0")/.."
+cd "${{AUTOGRADER_ROOT:-/autograder}}"
 command -v uv || python3 -m pip install uv
 uv venv --python {sys.version_info.major}.{sys.version_info.minor} venv
 uv pip install --python venv/bin/python -r source/requirements.txt
@@ -60,9 +60,12 @@ def write_autograder(key_path: Path, output: Path) -> None:
 
 
 def _requirements() -> str:
-    lines = [line for line in metadata.requires("mlevalkit") or [] if ";" not in line]
+    lines = [line for line in metadata.requires("mlevalkit") or [] if "extra ==" not in line]
+    for_linux = [line.partition(";")[0] for line in lines if ";" in line]  # not installed on others
+    lines = [line for line in lines if ";" not in line]
     names = [re.split(r"[^\w.-]", line)[0] for line in lines]
-    return "".join(f"{name}=={metadata.version(name)}\n" for name in names if name != "jupyterlab")
+    pins = [f"{name}=={metadata.version(name)}" for name in names if name != "jupyterlab"]
+    return "\n".join([*pins, *for_linux, ""])
 
 
 def _submissions(root: Path, scratch: Path, key: AnswerKey) -> list[Submission]:
@@ -102,7 +105,10 @@ def results_for(root: Path, scratch: Path) -> dict[str, Any]:
             "output": problem if submissions[0].student in key.students else unknown,
         }
     conditions = Conditions(
-        megabytes=MEGABYTES, shuffled=key.shuffled, files=data_files(key, key_path)
+        megabytes=MEGABYTES,
+        shuffled=key.shuffled,
+        files=data_files(key, key_path),
+        is_trusted=True,  # each submission has a container of its own
     )
     (result,) = grade_all(submissions, conditions, jobs=1)
     tests = [

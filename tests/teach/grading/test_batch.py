@@ -78,9 +78,8 @@ def batch(tmp_path_factory):
     litter = (
         "import pathlib, subprocess, sys\n"
         "pathlib.Path('litter.txt').write_text('x')\n"
-        "sleep = [sys.executable, '-c', 'import time; time.sleep(60)']\n"
+        f"sleep = [sys.executable, '-c', 'import time; time.sleep(60)', {str(root)!r}]\n"
         "child = subprocess.Popen(sleep, start_new_session=True)\n"
-        f"pathlib.Path({str(root / 'pid')!r}).write_text(str(child.pid))"
     )
     write_notebook(folder / "élève_01.txt", [IMPORT, litter, FIRST])
     (folder / "truncated.ipynb").write_text('{"cells": [', encoding="utf-8")
@@ -162,8 +161,9 @@ def test_written_reasons_are_gathered_for_the_instructor(batch):
 
 def test_originals_are_untouched_and_no_process_is_left(batch):
     assert contents(batch.folder) == batch.before
-    child = int((batch.root / "pid").read_text(encoding="utf-8"))
-    assert not psutil.pid_exists(child) or psutil.Process(child).status() == psutil.STATUS_ZOMBIE
+    running = psutil.process_iter(["cmdline"])
+    assert not [each for each in running if str(batch.root) in (each.info["cmdline"] or ())]
+    assert "had a problem" not in batch.feedback["élève_01.txt"]
 
 
 def test_memory_that_the_system_does_not_limit_is_still_watched(tmp_path):
@@ -262,33 +262,34 @@ def is_kept(table):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="POSIX signals")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
-def test_stopping_keeps_the_marks_so_far_and_leaves_no_process(name, tmp_path):
-    runs, pid = tmp_path / "runs", tmp_path / "pid"
-    write_notebook(tmp_path / "in/a.ipynb", [f"open({str(runs)!r}, 'a').write('x')", FIRST])
-    waiting = (
-        f"import os, pathlib, time\npid = pathlib.Path({str(pid)!r})\n"
-        "if not pid.exists():\n    pid.write_text(str(os.getpid()))\n    time.sleep(60)"
-    )
+def test_stopping_keeps_the_marks_so_far_and_leaves_no_process(name, tmp_path, tmp_path_factory):
+    scratch = tmp_path_factory.mktemp("t")
+    write_notebook(tmp_path / "in/a.ipynb", ["import time; raise OSError(time.time_ns())", FIRST])
+    waiting = "import os, pathlib, time\npathlib.Path(f'{os.getpid()}.pid').touch(); time.sleep(60)"
     write_notebook(tmp_path / "in/b.ipynb", [waiting, FIRST, LAST])
     table = tmp_path / "grades.csv"
     command = ["grade", str(tmp_path / "in"), "-o", str(table), "-j1"]
     # A test runner in the background ignores some signals, and would pass that on.
     heed = "" if name == "SIGKILL" else f"signal.signal(signal.{name}, signal.SIG_DFL);"
     start = f"import signal, sys; {heed} from mlevalkit_teach.cli import main; sys.exit(main())"
-    with subprocess.Popen([sys.executable, "-c", start, *command], cwd=ROOT) as grader:
-        while grader.poll() is None and not (pid.exists() and pid.read_text()):
+    with subprocess.Popen(
+        [sys.executable, "-c", start, *command], cwd=ROOT, env=os.environ | {"TMPDIR": str(scratch)}
+    ) as grader:
+        while grader.poll() is None and not (pids := list(scratch.glob("*/work/*.pid"))):
             time.sleep(0.05)
         while name == "SIGKILL" and grader.poll() is None and not is_kept(table):
             time.sleep(0.05)
         grader.send_signal(getattr(signal, name))
     if name != "SIGKILL":  # which is how closing a terminal on Windows ends it
         assert grader.returncode == 130
-        assert not psutil.pid_exists(int(pid.read_text()))
+        assert not psutil.pid_exists(int(pids[0].stem))
         assert [row["total"] for row in rows_by_student(table).values()] == ["1", ""]
     assert main(["finish", str(table)]) == 1
+    write_notebook(tmp_path / "in/b.ipynb", [FIRST, LAST])
+    again = time.time_ns()
     assert main(command) == 0
     assert [row["total"] for row in rows_by_student(table).values()] == ["1", "2"]
-    assert runs.read_text() == "x"
+    assert int(re.search(r"\d{19}", rows_by_student(table)["a"]["notes"])[0]) < again
 
 
 def test_a_plain_script_can_grade_and_is_not_run_again(tmp_path):
