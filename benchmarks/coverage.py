@@ -19,7 +19,7 @@ import mlevalkit as mk
 from mlevalkit.measures import intervals
 from mlevalkit.measures.subjects import Subjects
 from mlevalkit.support.inputs import Array
-from mlevalkit_review.reporting import f1_interval, significance
+from mlevalkit_review.reporting import estimates, f1_interval
 
 SIZES, NEGATIVES, RESAMPLES = (10, 20, 40, 100, 1000), 200, 400
 Outcome = tuple[Any, float]
@@ -140,6 +140,24 @@ def judged(rng: Generator, n: int, near: bool, in_groups: bool = False) -> Outco
     return mk.corrected_prevalence_interval(flagged, 1000, audit, groups=groups), truth
 
 
+def judged_in_groups(rng: Generator, n: int, near: bool) -> Outcome:
+    """`n` groups are judged, and 200 single cases of each class are audited."""
+    truth, sizes = 0.02 if near else 0.5, rng.integers(1, 16, n)
+    flagged = rng.binomial(sizes, 0.2 + 0.6 * rng.beta(truth, 1 - truth, n))
+    tp, fp = rng.binomial(200, [0.8, 0.2])
+    audit = mk.Confusion(tp=tp, fn=200 - tp, fp=fp, tn=200 - fp)
+    return mk.corrected_prevalence_interval(flagged, sizes, audit), truth
+
+
+def bootstrap_recall_in_groups(rng: Generator, n: int, near: bool) -> Outcome:
+    def recall(y: Array, flagged: Array) -> float:
+        return int(np.count_nonzero(y & flagged)) / max(1, int(np.count_nonzero(y)))
+
+    right, subject = in_subjects(rng, 2 * n, near)
+    labels = subject < n
+    return resampled(rng, labels, labels == right, measure=recall, groups=subject), rate(near)
+
+
 def bootstrap_cost(rng: Generator, n: int, near: bool) -> Outcome:
     def cost(y: Array, flagged: Array) -> float:
         return (10 * np.count_nonzero(y > flagged) + np.count_nonzero(y < flagged)) / len(y)
@@ -178,20 +196,20 @@ def mean_error(rng: Generator, n: int, near: bool, bootstrap: bool) -> Outcome:
     sizes = rng.lognormal(size=n) if near else abs(rng.normal(size=n))
     truth = np.exp(0.5) if near else (2 / np.pi) ** 0.5
     if bootstrap:
-        return resampled(rng, sizes, measure=lambda each: each.sum() / n), truth
-    return significance.mean_interval(sizes), truth
+        return resampled(rng, sizes, measure=lambda each: each.sum() / len(each)), truth
+    return estimates.mean_of(sizes, None, low=0), truth
 
 
 EXACT: dict[str, Callable[..., mk.Interval]] = {
     "`wilson_interval`": mk.wilson_interval,
-    "`wilson_interval`, modified, as in the report": intervals.counts_interval,
+    "`wilson_interval`, not modified": partial(mk.wilson_interval, modified=False),
 }
 QUICK: dict[str, Trial] = {
     "Report: F1": f1,
     "Report: precision in use": precision_in_use,
     "Report: a share, by subject": share_by_subject,
     "Report: a difference in accuracy": two_accuracies,
-    "Report: a mean error, by Student's t": partial(mean_error, bootstrap=False),
+    "Report: a mean error": partial(mean_error, bootstrap=False),
     "`auroc_interval`": auroc,
     "`auroc_interval`, with groups": auroc_by_subject,
     '`auroc_interval`, "delong"': partial(auroc, method="delong"),
@@ -203,37 +221,39 @@ QUICK: dict[str, Trial] = {
 SLOW: dict[str, Trial] = {
     "`corrected_prevalence_interval`": judged,
     "`corrected_prevalence_interval`, with groups": partial(judged, in_groups=True),
+    "`corrected_prevalence_interval`, judged in groups": judged_in_groups,
     "`compare`, recall": two_recalls,
     "`bootstrap_interval`, a cost": bootstrap_cost,
     "`bootstrap_interval`, the project's saving": project_saving,
     "`bootstrap_interval`, average precision": average_precision,
-    "`bootstrap_interval`, with groups": bootstrap_groups,
+    "`bootstrap_interval`, a share in groups": bootstrap_groups,
+    "`bootstrap_interval`, recall in groups": bootstrap_recall_in_groups,
     "`bootstrap_interval`, a mean error": partial(mean_error, bootstrap=True),
     '`auroc_interval`, "bootstrap"': partial(auroc, method="bootstrap"),
 }
 
 
-def exactly(interval: Callable[..., mk.Interval], n: int, near: bool) -> float:
-    holds = [rate(near) in interval(k, n) for k in range(n + 1)]
-    return float(stats.binom.pmf(range(n + 1), n, rate(near)) @ holds)
+def exactly(interval: Callable[..., mk.Interval], n: int, near: bool) -> tuple[float, float]:
+    """How often the interval holds the truth, and its mean width."""
+    found = [interval(k, n) for k in range(n + 1)]
+    outcomes = [(rate(near) in each, each.high - each.low) for each in found]
+    holds, width = (stats.binom.pmf(range(n + 1), n, rate(near)) @ np.array(outcomes)).tolist()
+    return holds, width
 
 
 def simulated(trial: Trial, n: int, near: bool, trials: int, seed: int = 0) -> tuple[float, float]:
-    """How often the interval holds the truth, and how often it does that or gives a warning."""
+    """As `exactly`, from simulated test sets. One that gets no interval counts as a miss."""
     rng, outcomes = np.random.default_rng(seed), []
     for _ in range(trials):
-        with warnings.catch_warnings(record=True, action="always") as caught:
+        with warnings.catch_warnings(action="ignore"):
             found, truth = trial(rng, n, near)
-        holds = found.low <= truth <= found.high
-        warned = any("confidence interval" in str(each.message) for each in caught)
-        outcomes.append((holds, holds or warned))
-    holds, or_warns = np.mean(outcomes, axis=0).tolist()
-    return holds, or_warns
+        outcomes.append((found.low <= truth <= found.high, found.high - found.low))
+    holds, width = np.nanmean(outcomes, axis=0).tolist()
+    return holds, width
 
 
-def cell(holds: float, or_warns: float) -> str:
-    is_excused = holds < 0.925 and or_warns > holds
-    return f"{100 * holds:.0f}" + (f" ({100 * or_warns:.0f})" if is_excused else "")
+def cell(holds: float, width: float) -> str:
+    return f"{100 * holds:.0f}/{width:.2f}"
 
 
 def main() -> None:
@@ -250,7 +270,7 @@ def main() -> None:
         if arguments.words and not any(word in name for word in arguments.words):
             continue
         if name in EXACT:
-            row = [cell(exactly(EXACT[name], *each), 0) for each in cells]
+            row = [cell(*exactly(EXACT[name], *each)) for each in cells]
         else:
             trials = arguments.trials // 5 if name in SLOW else arguments.trials
             row = [cell(*simulated((QUICK | SLOW)[name], *each, trials)) for each in cells]

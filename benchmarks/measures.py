@@ -13,6 +13,7 @@ import pandas as pd
 from numpy.testing import assert_allclose
 from scipy import stats
 from sklearn import metrics
+from sklearn.calibration import calibration_curve
 
 import mlevalkit as mk
 from benchmarks.timing import Line, side_by_side
@@ -60,6 +61,72 @@ def whole_curve() -> Iterator[Line]:
         theirs = partial(metrics.roc_curve, *data, drop_intermediate=False)
         work = f"ROC curve, 1,000,000 rows, {prevalence:.0%} positive"
         yield race(work, partial(ours, *data), theirs, faster=3)
+
+
+def every_measure(rows: int) -> Iterator[Line]:
+    """Each measure that has a peer. Amounts must only keep up, as both sides do the same sums."""
+    rng, (y, p) = np.random.default_rng(0), simulated(rows, 0.3)
+    guess, amounts = (p >= 0.7).astype(np.int64), rng.normal(size=(2, rows))
+    kind, table = rng.permutation(rows) % 10, rng.dirichlet(np.ones(10), rows)
+    likeliest = table.argmax(axis=1)
+
+    def of_matrix(name: str) -> Callable[..., Any]:
+        return lambda *data: getattr(mk.confusion(*data), name)
+
+    def of_errors(name: str) -> Callable[..., Any]:
+        return lambda *data: getattr(mk.regression_errors(*data), name)
+
+    pairs: dict[str, tuple[Any, Any, Any]] = {
+        "Accuracy": ((y, guess), of_matrix("accuracy"), metrics.accuracy_score),
+        "Balanced accuracy": (
+            (y, guess),
+            of_matrix("balanced_accuracy"),
+            metrics.balanced_accuracy_score,
+        ),
+        "Precision": ((y, guess), of_matrix("precision"), metrics.precision_score),
+        "Recall": ((y, guess), of_matrix("recall"), metrics.recall_score),
+        "F1": ((y, guess), of_matrix("f1"), metrics.f1_score),
+        "MCC": ((y, guess), of_matrix("mcc"), metrics.matthews_corrcoef),
+        "AUROC": ((y, p), *AREAS["AUROC"]),
+        "Average precision": ((y, p), *AREAS["Average precision"]),
+        "Brier score": ((y, p), mk.brier_score, metrics.brier_score_loss),
+        "Log loss": ((y, p), mk.log_loss, metrics.log_loss),
+        "Reliability": (
+            (y, p),
+            lambda *data: mk.reliability(*data).observed,
+            lambda *data: calibration_curve(*data, n_bins=10, strategy="uniform")[0],
+        ),
+        "Matrix, 10 classes": (
+            (kind, likeliest),
+            lambda *data: mk.multiclass_confusion(*data).counts,
+            metrics.confusion_matrix,
+        ),
+        "Macro F1, 10 classes": (
+            (kind, likeliest),
+            lambda *data: mk.multiclass_confusion(*data).macro_f1,
+            partial(metrics.f1_score, average="macro"),
+        ),
+        "Kappa, 10 classes": ((kind, likeliest), mk.cohen_kappa, metrics.cohen_kappa_score),
+        "Top-3 accuracy, 10 classes": (
+            (kind, table),
+            partial(mk.top_k_accuracy, k=3),
+            partial(metrics.top_k_accuracy_score, k=3),
+        ),
+        "Log loss, 10 classes": ((kind, table), mk.log_loss, metrics.log_loss),
+        "Brier score, 10 classes": ((kind, table), mk.brier_score, metrics.brier_score_loss),
+        "AUROC, 10 classes": (
+            (kind, table),
+            mk.multiclass_auroc,
+            partial(metrics.roc_auc_score, multi_class="ovr"),
+        ),
+        "RMSE": (amounts, of_errors("rmse"), metrics.root_mean_squared_error),
+        "MAE": (amounts, of_errors("mae"), metrics.mean_absolute_error),
+        "R²": (amounts, of_errors("r2"), metrics.r2_score),
+    }
+    for name, (data, ours, theirs) in pairs.items():
+        work, faster = f"{name}, {rows:,} rows", 1 if data is amounts else 2
+        timing = {"rounds": 5, "calls": 10 if rows < 1000 else 1}
+        yield race(work, partial(ours, *data), partial(theirs, *data), faster, **timing)
 
 
 def confusion_counts() -> Iterator[Line]:
@@ -180,6 +247,8 @@ JOBS: dict[str, Callable[[], Iterator[Line]]] = {
     "rare": partial(areas, MILLION, 0.01, faster=15),
     "even": partial(areas, MILLION, 0.5, faster=5),
     "small": partial(areas, 100, 0.5, faster=25),
+    "every-small": partial(every_measure, 100),
+    "every-large": partial(every_measure, 500_000),
     "curve": whole_curve,
     "confusion": confusion_counts,
     "bootstrap": bootstrap,

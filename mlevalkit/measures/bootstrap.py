@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import warnings
 from collections.abc import Iterator
 from itertools import chain, product
 from statistics import NormalDist
@@ -13,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from mlevalkit.measures.arguments import AnyMeasure
 from mlevalkit.measures.by_name import function_of
+from mlevalkit.measures.direct import direct_interval
 from mlevalkit.measures.intervals import NO_WIDTH, Interval, t_value, tail
 from mlevalkit.measures.labels import distinct
 from mlevalkit.measures.subjects import Subjects
@@ -46,7 +48,7 @@ def bootstrap_interval(
     resamples, seed: how many resamples to draw, and the random seed.
     positive: the positive label, for a measure that needs one.
     method: "percentile" takes the middle `level` of the resamples' values. "adjusted" is wider
-        for a small sample, and warns if it may still be too narrow.
+        for a small sample, for rare errors and for a long tail.
     """
     if method not in ("adjusted", "percentile"):
         raise ValueError(f"method must be 'adjusted' or 'percentile', not {method!r}.")
@@ -63,16 +65,23 @@ def bootstrap_interval(
 
     rng, cases = np.random.default_rng(seed), len(data[0])
     are_labels = len(data) <= 3 and all(len(distinct(column)) <= 2 for column in data)
-    if groups is not None:
-        by_group, sizes = _gathered(columns(**named, groups=groups)[-1])
-        draws, cases = _redrawn_groups(by_group, sizes, rng), len(sizes)
+    subjects = None if groups is None else Subjects.named(columns(**named, groups=groups)[-1])
+    direct = None if method == "percentile" else direct_interval(function, data, subjects, level)
+    adds_kinds = method == "adjusted" and are_labels and not direct
+    if subjects:
+        draws, cases = _redrawn_groups(subjects.codes, subjects.count, rng), subjects.count
     else:
         draws = _redrawn_rows(data[0], cases, stratify, rng)
-        if method == "adjusted" and are_labels:
-            # The added rows pull towards the middle, so only every second resample uses them.
-            data = _with_one_of_each_kind(data)
+    if adds_kinds:
+        rows_each = round(len(data[0]) / cases)
+        data = _with_each_kind(data, rows_each)
+        if subjects:  # each kind is a further group, of the usual size
+            added = cases + np.arange(len(data[0]) - len(subjects.codes)) // rows_each
+            with_added = _redrawn_groups(np.append(subjects.codes, added), cases, rng)
+        else:
             with_added = _redrawn_rows(data[0], cases, stratify, rng)
-            draws = chain.from_iterable(zip(draws, with_added, strict=True))
+        # The added rows pull towards the middle, so only every second resample uses them.
+        draws = chain.from_iterable(zip(draws, with_added, strict=True))
 
     values = []
     with quietly():
@@ -87,17 +96,21 @@ def bootstrap_interval(
     if method == "percentile":
         return Interval(estimate, *middle(values, tail(level)), level, "bootstrap")
 
+    if direct:  # resamples hold only what the sample does, so the formula may reach further
+        with warnings.catch_warnings(action="ignore"):
+            low, high = middle(values, _expanded_tail(level, cases))
+        return Interval(estimate, min(low, direct.low), max(high, direct.high), level, "bootstrap")
     low, high = middle(values, _expanded_tail(level, cases))
-    if low < high and (groups is not None or not are_labels):
+    if low < high and not are_labels:
         _warn_if_too_narrow(np.array(values), data[0], None if groups is None else cases)
     return Interval(estimate, min(low, estimate), max(high, estimate), level, "bootstrap")
 
 
-def _with_one_of_each_kind(data: list[Array]) -> list[Array]:
-    """Add a row for each combination of labels, so that an error not yet seen can be drawn."""
+def _with_each_kind(data: list[Array], rows: int) -> list[Array]:
+    """Add `rows` for each combination of labels, so that an error not yet seen can be drawn."""
     labels = [[0, 1] if set(seen) <= {0, 1} else seen for seen in map(distinct, data)]
-    kinds = zip(*product(*labels), strict=True)
-    return [np.append(c, np.array(kind, c.dtype)) for c, kind in zip(data, kinds, strict=True)]
+    kinds = zip(data, zip(*product(*labels), strict=True), strict=True)
+    return [np.append(c, np.array(kind, c.dtype).repeat(rows)) for c, kind in kinds]
 
 
 def _expanded_tail(level: float, cases: int) -> float:
@@ -142,10 +155,11 @@ def _redrawn_rows(
         yield np.concatenate([rows[rng.integers(len(rows), size=size)] for rows, size in wanted])
 
 
-def _redrawn_groups(by_group: Array, sizes: Array, rng: np.random.Generator) -> Iterator[Array]:
+def _redrawn_groups(codes: Array, drawn: int, rng: np.random.Generator) -> Iterator[Array]:
+    by_group, sizes = codes.argsort(kind="stable"), np.bincount(codes)
     ends = sizes.cumsum()
     while True:
-        chosen = rng.integers(len(sizes), size=len(sizes))
+        chosen = rng.integers(len(sizes), size=drawn)
         lengths = sizes[chosen]
         # Lay the chosen groups end to end. Each lies at some shift from its place in by_group.
         shifts = (ends[chosen] - lengths.cumsum()).repeat(lengths)

@@ -12,7 +12,12 @@ from numpy.typing import ArrayLike
 
 from mlevalkit.measures.intervals import wilson_interval
 from mlevalkit.measures.labels import choose_classes, is_label
-from mlevalkit.measures.probabilities import class_probabilities, has_class_columns
+from mlevalkit.measures.probabilities import (
+    class_probabilities,
+    has_class_columns,
+    in_columns,
+    row_sums,
+)
 from mlevalkit.support.inputs import Array, columns, number, numeric, refuse, shares, whole
 from mlevalkit.support.result import Result
 from mlevalkit.support.undefined import warn
@@ -72,11 +77,10 @@ def reliability(
     else:
         edges = _equal_count_edges(probability, bins)
     bin_of = edges.searchsorted(probability)
-    used = np.flatnonzero(np.bincount(bin_of))
-    counts, positives, promised = (
-        np.bincount(bin_of, weights)[used] for weights in (None, is_positive, probability)
-    )
-    intervals = [wilson_interval(k, n, level) for k, n in zip(positives, counts, strict=True)]
+    totals = [np.bincount(bin_of, weights) for weights in (None, is_positive, probability)]
+    counts, positives, promised = (each[totals[0] > 0] for each in totals)
+    pairs = zip(positives.tolist(), counts.tolist(), strict=True)
+    intervals = [wilson_interval(k, n, level) for k, n in pairs]
     low, high = np.array([(interval.low, interval.high) for interval in intervals]).T
     return Reliability(counts, promised / counts, positives / counts, low, high, level)
 
@@ -97,8 +101,8 @@ def brier_score(
     0.125
     """
     if classes is not None or has_class_columns(y_prob):
-        is_true_class, table, names = class_probabilities(y_true, y_prob, classes)
-        gaps = ((table - is_true_class) ** 2).sum(axis=1)
+        true_class, table, names = class_probabilities(y_true, y_prob, classes)
+        gaps = row_sums((table - (true_class[:, None] == np.arange(len(names)))) ** 2)
         return float(np.mean(gaps if len(names) > 2 else gaps / 2))  # two columns say one thing
     is_positive, probability = _forecasts(y_true, y_prob, positive)
     return float(np.mean((probability - is_positive) ** 2))
@@ -120,8 +124,8 @@ def log_loss(
     0.693
     """
     if classes is not None or has_class_columns(y_prob):
-        is_true_class, table, _ = class_probabilities(y_true, y_prob, classes)
-        given_to_outcome = table[is_true_class]
+        true_class, table, _ = class_probabilities(y_true, y_prob, classes)
+        given_to_outcome = in_columns(table, true_class)
     else:
         is_positive, probability = _forecasts(y_true, y_prob, positive)
         given_to_outcome = np.where(is_positive, probability, 1 - probability)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from mlevalkit.measures.areas import auroc
 from mlevalkit.measures.labels import listing
-from mlevalkit.measures.probabilities import class_probabilities
+from mlevalkit.measures.probabilities import class_probabilities, in_columns, row_sums
 from mlevalkit.support.inputs import whole
 from mlevalkit.support.undefined import no_value
 
@@ -27,10 +27,10 @@ def top_k_accuracy(
     >>> top_k_accuracy(["a", "c"], [[0.3, 0.6, 0.1], [0.5, 0.3, 0.2]], k=2, classes="abc")
     0.5
     """
-    is_true_class, table, _ = class_probabilities(y_true, probabilities, classes)
-    given_to_truth = table[is_true_class][:, None]
-    places_left = whole(k, "k", least=1) - (table > given_to_truth).sum(axis=1)
-    tied = (table == given_to_truth).sum(axis=1)
+    true_class, table, _ = class_probabilities(y_true, probabilities, classes)
+    given_to_truth = in_columns(table, true_class)[:, None]
+    places_left = whole(k, "k", least=1) - row_sums(table > given_to_truth)
+    tied = row_sums(table == given_to_truth)
     return float(np.clip(places_left / tied, 0, 1).mean())
 
 
@@ -46,8 +46,9 @@ def multiclass_auroc(
     >>> multiclass_auroc([0, 1, 2], [[0.5, 0.3, 0.2], [0.6, 0.3, 0.1], [0.2, 0.3, 0.5]])
     0.6666666666666666
     """
-    is_true_class, table, names = class_probabilities(y_true, probabilities, classes)
-    if absent := [name for name, rows in zip(names, is_true_class.T, strict=True) if not any(rows)]:
+    true_class, table, names = class_probabilities(y_true, probabilities, classes)
+    cases = np.bincount(true_class, minlength=len(names))
+    if absent := [name for name, count in zip(names, cases, strict=True) if not count]:
         return no_value(f"y_true has no case of {listing(absent)} to rank")
-    per_class = [auroc(is_true_class[:, at], table[:, at]) for at in range(len(names))]
+    per_class = [auroc(true_class == at, table[:, at]) for at in range(len(names))]
     return sum(per_class) / len(per_class)

@@ -15,9 +15,7 @@ from mlevalkit.measures.labels import distinct, listing, refuse_scores
 from mlevalkit.measures.ranking import scored_cases
 from mlevalkit.support.inputs import columns, finite, number
 from mlevalkit.support.result import Result
-from mlevalkit.support.undefined import no_value, warn
-
-FEWEST_FOR_DELONG = 20  # cases of each class
+from mlevalkit.support.undefined import no_value
 
 
 @dataclass(frozen=True, repr=False)
@@ -63,16 +61,21 @@ def compare_auroc(
     score_b: ArrayLike,
     positive: Any = None,
     level: float = 0.95,
+    method: str = "t",
 ) -> AurocComparison:
     """DeLong's test of two models' scores for the same cases.
 
     y_true, positive: as for `auroc`.
     score_a, score_b: each model's score for each case.
     level: the confidence level of the interval for the difference.
+    method: "t" allows for the standard error being estimated from few cases, as Welch's test
+        does. "delong" is the original, with the bell curve, which then gives too small a p-value.
 
     >>> compare_auroc([1, 1, 0, 0], [4, 2, 3, 1], [40, 20, 30, 10]).p_value
     1.0
     """
+    if method not in ("t", "delong"):
+        raise ValueError(f"method must be 't' or 'delong', not {method!r}.")
     truth, a, b = columns(y_true=y_true, score_a=score_a, score_b=score_b)
     a_positives, a_negatives = pairs_in_order(scored_cases(truth, a, positive))
     b_positives, b_negatives = pairs_in_order(scored_cases(truth, b, positive))
@@ -81,15 +84,18 @@ def compare_auroc(
     of_positives, of_negatives = a_positives - b_positives, a_negatives - b_negatives
     m, n = len(of_positives), len(of_negatives)
     difference = float(of_positives.sum()) / (m * n)
-    error = math.sqrt(variance_of_mean(of_positives, n) + variance_of_mean(of_negatives, m))
-    z, margin = _in_standard_errors(difference, error, "case"), z_value(level) * error
-    if error > 0 and min(m, n) < FEWEST_FOR_DELONG:
-        warn(
-            f"The rarer class has only {min(m, n)} cases, so the confidence interval may be too "
-            "narrow and the p-value too small. Collect more data if you can."
-        )
-    low, high = np.clip([difference - margin, difference + margin], -1, 1).tolist()
-    return AurocComparison(difference, low, high, z, p_value=math.erfc(abs(z) / math.sqrt(2)))
+    variances = variance_of_mean(of_positives, n), variance_of_mean(of_negatives, m)
+    error = math.sqrt(sum(variances))
+    z, critical = _in_standard_errors(difference, error, "case"), z_value(level)
+    as_normal = abs(z)
+    if method == "t" and error > 0:
+        degrees = error**4 / (variances[0] ** 2 / (m - 1) + variances[1] ** 2 / (n - 1))
+        # Wallace's formula turns Student's t into a normal z, and back, with no need of SciPy.
+        shrink = (8 * degrees + 1) / (8 * degrees + 3)
+        as_normal = shrink * math.sqrt(degrees * math.log1p(z**2 / degrees))
+        critical = math.sqrt(degrees * math.expm1((critical / shrink) ** 2 / degrees))
+    low, high = np.clip(difference + np.array([-critical, critical]) * error, -1, 1).tolist()
+    return AurocComparison(difference, low, high, z, p_value=math.erfc(as_normal / math.sqrt(2)))
 
 
 def mcnemar(y_true: ArrayLike, pred_a: ArrayLike, pred_b: ArrayLike) -> McNemarTest:

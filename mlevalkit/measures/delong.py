@@ -77,9 +77,15 @@ def auroc_interval(
     return Interval(estimate, low, high, level, "DeLong")
 
 
-def logit_interval(cases: ScoredCases, subjects: Subjects | None, level: float = 0.95) -> Interval:
-    """A t interval for the log-odds of the AUROC. It reaches further towards 0.5 than away."""
+def logit_interval(
+    cases: ScoredCases, subjects: Subjects | None, level: float = 0.95, around: float | None = None
+) -> Interval:
+    """A t interval for the log-odds of the AUROC. It reaches further towards 0.5 than away.
+
+    around: another estimate from the same cases, such as the mean over folds, to use in its place.
+    """
     (estimate, influence), sizes = linear_auroc(cases), []
+    estimate = estimate if around is None else around
     method = "logit, by subject" if subjects else "logit"
     subjects = subjects or Subjects(np.arange(len(influence)))
     for in_class in (cases.is_positive, ~cases.is_positive):

@@ -110,10 +110,11 @@ class Fold(Result):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class CrossValidation(Result):
-    """Every fold, and the true value `y_true` of every row."""
+    """Every fold, and every row's true value `y_true` and, if they were given, `groups`."""
 
     folds: tuple[Fold, ...]
     y_true: Array
+    groups: Array | None = None
 
     def per_fold(self, measure: AnyMeasure = "auroc") -> Array:
         """One value for each fold.

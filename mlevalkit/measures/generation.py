@@ -36,8 +36,10 @@ def pass_at_k(attempts: ArrayLike, passed: ArrayLike, k: int) -> float:
                 f"k is {k}, but the problem at position {at} has only {n} attempts to choose "
                 "from. Lower k, or make more attempts."
             )
-        # Of all the ways to choose k attempts, this share holds only failures.
-        all_fail = math.comb(n - c, k) / math.comb(n, k)
+        # Of all the ways to choose k attempts, this share holds only failures. It is the same
+        # with c and k swapped, and it is below exp(−c × k / n).
+        few, many = sorted([c, k])
+        all_fail = 0.0 if c * k > 40 * n else math.comb(n - many, few) / math.comb(n, few)
         chances.append(1 - all_fail)
     return sum(chances) / len(chances)
 

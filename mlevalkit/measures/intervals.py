@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from statistics import NormalDist
 
 from mlevalkit.support.inputs import proper_share, whole
@@ -32,7 +33,12 @@ class Interval(Result):
 
 def tail(level: float) -> float:
     """The share left out on each side: 0.025 for a level of 0.95."""
-    return (1 - proper_share(level, "level")) / 2
+    if proper_share(level, "level") < 0.5:
+        raise ValueError(
+            f"A level of {level:g} asks for an interval that is usually wrong. level is the "
+            f"confidence, not the significance: did you mean level={1 - level:g}?"
+        )
+    return (1 - float(level)) / 2
 
 
 def z_value(level: float) -> float:
@@ -48,16 +54,16 @@ def t_value(level: float, cases: int) -> float:
 
 
 def wilson_interval(
-    successes: int, trials: int, level: float = 0.95, modified: bool = False
+    successes: float, trials: float, level: float = 0.95, modified: bool = True
 ) -> Interval:
     """A confidence interval for a share of independent cases, such as TP out of TP + FN.
 
     successes, trials: the share's numerator and denominator, as whole numbers.
     level: the confidence level: the share of test sets whose interval should hold the true value.
     modified: widen the interval if there are only 1 to 3 successes or failures, as Brown, Cai and
-        DasGupta advise. Without this, coverage can fall below 90% for a true share near 0 or 1.
+        DasGupta advise. False gives the plain formula, whose coverage falls to 84% near 0 or 1.
 
-    >>> wilson_interval(9, 10)
+    >>> wilson_interval(9, 10, modified=False)
     Interval(estimate=0.9, low=0.59585, high=0.982124, level=0.95, method='Wilson')
     """
     k, n, z = whole(successes, "successes"), whole(trials, "trials"), z_value(level)
@@ -68,19 +74,22 @@ def wilson_interval(
     centre = (k + z**2 / 2) / (n + z**2)
     margin = z * math.sqrt(k * (n - k) / n + z**2 / 4) / (n + z**2)
     low, high = (0.0 if k == 0 else centre - margin), (1.0 if k == n else centre + margin)
-    if modified:
-        from scipy.special import gammaincinv  # gives the Poisson lower limit for a rare count
-
-        if 1 <= k <= 3:
-            low = min(low, float(gammaincinv(k, 1 - level)) / n)
-        if 1 <= n - k <= 3:
-            high = max(high, 1 - float(gammaincinv(n - k, 1 - level)) / n)
+    if modified and 1 <= k <= 3:
+        low = min(low, _fewest_expected(k, level) / n)
+    if modified and 1 <= n - k <= 3:
+        high = max(high, 1 - _fewest_expected(n - k, level) / n)
     return Interval(k / n, low, high, level, "Wilson")
 
 
-def counts_interval(successes: float, trials: float, level: float = 0.95) -> Interval:
-    """The report's confidence interval for a share."""
-    return wilson_interval(int(successes), int(trials), level, modified=True)
+@lru_cache
+def _fewest_expected(seen: int, level: float) -> float:
+    """The Poisson mean at which a count below `seen` has the probability `level`, by halving."""
+    low, high = 0.0, float(seen)
+    for _ in range(60):
+        mean = (low + high) / 2
+        below = sum(math.exp(-mean) * mean**k / math.factorial(k) for k in range(seen))
+        low, high = (mean, high) if below > level else (low, mean)
+    return low
 
 
 def paired_interval(

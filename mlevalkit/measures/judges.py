@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -40,8 +42,8 @@ def corrected_prevalence(flagged: float, tpr: float, fpr: float) -> float:
 
 
 def corrected_prevalence_interval(
-    flagged: int,
-    cases: int,
+    flagged: ArrayLike,
+    cases: ArrayLike,
     audit: Confusion | tuple[ArrayLike, ArrayLike],
     level: float = 0.95,
     seed: int | None = 0,
@@ -50,6 +52,7 @@ def corrected_prevalence_interval(
     """`corrected_prevalence`, with the sampling error of both the judged cases and the audit.
 
     flagged, cases: how many independent cases the judge called positive, out of how many.
+        If the judged cases come in groups, give two lists, with those counts for each group.
     audit: the judge's confusion matrix on other cases, whose truth is known. Or two columns of 0
         and 1 for those cases: (truth, the judge's verdicts).
     level, seed: the confidence level, and the random seed.
@@ -58,21 +61,17 @@ def corrected_prevalence_interval(
     >>> corrected_prevalence_interval(600, 1000, Confusion(tp=45, fn=5, fp=15, tn=35)).high < 0.7
     True
     """
-    flagged, cases = whole(flagged, "flagged"), whole(cases, "cases", least=1)
-    if flagged > cases:
-        raise ValueError(
-            f"There cannot be {flagged} flagged in {cases} cases. Give the flagged count first."
-        )
+    share_flagged, judged = _judged_counts(flagged, cases, level)
     rows = None
     if not isinstance(audit, Confusion):
         rows, audit = audit, confusion(*audit)
     if not (audit.tp + audit.fn and audit.fp + audit.tn):
         raise ValueError("The audit needs both positive and negative cases. Label more cases.")
-    estimate = corrected_prevalence(flagged / cases, audit.recall, audit.fpr)
+    estimate = corrected_prevalence(share_flagged, audit.recall, audit.fpr)
 
     # Draw values that each of the three shares could plausibly have, given its counts.
     rng = np.random.default_rng(seed)
-    counts = [(flagged, cases - flagged), (audit.tp, audit.fn), (audit.fp, audit.tn)]
+    counts = [judged, (audit.tp, audit.fn), (audit.fp, audit.tn)]
     if groups is not None:
         if rows is None:
             raise ValueError("groups needs the audit's rows. Give audit=(y_true, y_pred).")
@@ -87,3 +86,19 @@ def corrected_prevalence_interval(
     if tail(level) < np.mean(tpr > fpr) < 1 - tail(level):  # the judge may be only guessing
         low, high = 0.0, 1.0
     return Interval(estimate, low, high, level, "Rogan-Gladen")
+
+
+def _judged_counts(flagged: Any, cases: Any, level: float) -> tuple[float, tuple[float, float]]:
+    """The share flagged, and how many independent cases, flagged and not, it rests on."""
+    yes, sizes = columns(flagged=np.atleast_1d(flagged), cases=np.atleast_1d(cases))
+    for count, size in zip(yes.tolist(), sizes.tolist(), strict=True):
+        if whole(count, "flagged") > whole(size, "cases", least=1):
+            raise ValueError(
+                f"There cannot be {count} flagged in {size} cases. Give the flagged count first."
+            )
+    share = float(yes.sum() / sizes.sum())
+    if len(sizes) == 1:
+        return share, (float(yes[0]), float(sizes[0] - yes[0]))
+    group = np.arange(len(sizes)).repeat(sizes.astype(int))
+    place_in_group = np.arange(len(group)) - (sizes.cumsum() - sizes)[group]
+    return share, Subjects(group).effective_counts(place_in_group < yes[group], level)

@@ -27,8 +27,22 @@ def distinct(values: Array) -> list[Any]:
         other = values[is_first.argmin()]
         if np.count_nonzero(is_first | (values == other)) == len(values):
             return sorted({values[0].item(), other.item()})
+        if _are_small_codes(values):
+            return list(np.flatnonzero(np.bincount(values)).tolist())
         return list(np.unique(values).tolist())
     return in_order(set(values.tolist()))
+
+
+def places(values: Array, labels: list[Any]) -> Array:
+    """Where each row's label is in `labels`, which holds them all."""
+    place = {label: at for at, label in enumerate(labels)}
+    if _are_small_codes(values):  # a table to look them up in
+        return np.array([place.get(code, 0) for code in range(int(values.max()) + 1)])[values]
+    return np.fromiter(map(place.__getitem__, values.tolist()), np.intp, len(values))
+
+
+def _are_small_codes(values: Array) -> bool:
+    return bool(values.dtype == np.intp and values.min() >= 0 and values.max() < len(values))
 
 
 def listing(labels: list[Any]) -> str:

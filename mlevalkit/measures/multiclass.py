@@ -14,7 +14,7 @@ from mlevalkit.measures.arguments import AnyMeasure, measure_of, name_of
 from mlevalkit.measures.binary import CELLS, Confusion, lay_out
 from mlevalkit.measures.definitions import Measures
 from mlevalkit.measures.explanations import Working
-from mlevalkit.measures.labels import distinct, in_order, listing, refuse_scores
+from mlevalkit.measures.labels import distinct, in_order, listing, places, refuse_scores
 from mlevalkit.support.inputs import Array, brief, weighted_columns
 from mlevalkit.support.result import Result
 from mlevalkit.support.undefined import no_value, quietly
@@ -102,16 +102,12 @@ class MulticlassConfusion(Result):
 
     @cached_property
     def _tables(self) -> dict[Any, Confusion]:
-        # Cells are added up, never found by subtraction: with weights, that would leave a trace
-        # of rounding where a cell should be 0.
-        errors = self.counts.copy()
-        np.fill_diagonal(errors, 0)
-        tp, fn, fp = self.counts.diagonal(), errors.sum(axis=1), errors.sum(axis=0)
-        outside_column = np.zeros_like(self.counts)  # [i, j]: all of row i but its column j
-        outside_column[:, 1:] += self.counts[:, :-1].cumsum(axis=1)
-        outside_column[:, :-1] += self.counts[:, :0:-1].cumsum(axis=1)[:, ::-1]
-        np.fill_diagonal(outside_column, 0)
-        tn = outside_column.sum(axis=0)
+        if self.counts.dtype.kind == "f":
+            tp, fn, fp, tn = _weighted_cells(self.counts)
+        else:
+            tp = self.counts.diagonal()
+            fn, fp = self.counts.sum(axis=1) - tp, self.counts.sum(axis=0) - tp
+            tn = (tp + fn).sum() - tp - fn - fp
         return {
             label: Confusion(tp=tp[i], fn=fn[i], fp=fp[i], tn=tn[i], names=(str(label), "the rest"))
             for i, label in enumerate(self.labels)
@@ -216,6 +212,17 @@ class MulticlassConfusion(Result):
         return values
 
 
+def _weighted_cells(counts: Array) -> tuple[Array, Array, Array, Array]:
+    """Each class's TP, FN, FP and TN, added up. Subtraction would leave rounding in place of 0."""
+    errors = counts.copy()
+    np.fill_diagonal(errors, 0)
+    outside_column = np.zeros_like(counts)  # [i, j]: all of row i but its column j
+    outside_column[:, 1:] += counts[:, :-1].cumsum(axis=1)
+    outside_column[:, :-1] += counts[:, :0:-1].cumsum(axis=1)[:, ::-1]
+    np.fill_diagonal(outside_column, 0)
+    return counts.diagonal(), errors.sum(axis=1), errors.sum(axis=0), outside_column.sum(axis=0)
+
+
 def multiclass_confusion(
     y_true: ArrayLike, y_pred: ArrayLike, weights: ArrayLike | None = None
 ) -> MulticlassConfusion:
@@ -240,7 +247,6 @@ def multiclass_confusion(
         )
     if (size := len(labels)) > MOST_CLASSES:
         raise ValueError(f"{size} labels are too many for a table. Are these scores or ids?")
-    place = {label: i for i, label in enumerate(labels)}
-    rows, cols = (np.array([place[label] for label in side.tolist()]) for side in (truth, guess))
+    rows, cols = places(truth, labels), places(guess, labels)
     counts = np.bincount(rows * size + cols, weight, size * size).reshape(size, size)
     return MulticlassConfusion(tuple(labels), counts)

@@ -13,6 +13,7 @@ from mlevalkit.measures.intervals import tail, z_value
 from mlevalkit.support.inputs import Array, column, finite, proper_share, shares
 
 MOST_CASES = 2**30
+MOST_EXACT = 2000  # disagreements; beyond this, the bell curve gives the power to within 0.001
 
 
 def sample_size(share: float, margin: float, level: float = 0.95) -> int:
@@ -24,11 +25,16 @@ def sample_size(share: float, margin: float, level: float = 0.95) -> int:
     level: the confidence level.
 
     >>> sample_size(0.9, margin=0.03)
-    385
+    388
     """
     share, margin = proper_share(share, "share"), proper_share(margin, "margin")
+    squared, variance = z_value(level) ** 2, share * (1 - share)
     # Solve margin = z × √(share × (1 − share) / n) for n.
-    return math.ceil(z_value(level) ** 2 * share * (1 - share) / margin**2)
+    textbook = squared * variance / margin**2
+    # Near 0 or 1, Wilson's interval is wider than that. Its half-width gives a quadratic in n.
+    root = math.sqrt(variance**2 + margin**2 * (1 - 4 * variance))
+    for_wilson = squared * ((variance + root) / (2 * margin**2) - 1)
+    return math.ceil(max(textbook, for_wilson))
 
 
 def comparison_size(
@@ -51,16 +57,12 @@ def comparison_size(
             "gains only on the cases where the two differ, so the gain cannot be the larger number."
         )
 
-    # The normal approximation spares a slow search where that could only fail.
-    z = z_value(level) + NormalDist().inv_cdf(power)
-    is_hopeless = z * math.sqrt(disagreement) > gain * math.sqrt(2 * MOST_CASES)
-
     # Double the number of cases until the power is reached. Then search below that number.
     def has_power(cases: int) -> bool:
         return mcnemar_power(cases, gain, disagreement, level) >= power
 
     enough = 1
-    while is_hopeless or not has_power(enough):
+    while not has_power(enough):
         if (enough := 2 * enough) > MOST_CASES:
             raise ValueError(f"A gain of {gain:g} needs over a billion cases. Choose a larger one.")
     return bisect_left(range(enough), True, lo=enough // 2, key=has_power)
@@ -68,6 +70,11 @@ def comparison_size(
 
 def mcnemar_power(cases: int, gain: float, disagreement: float, level: float) -> float:
     """The probability that the exact test is significant, in favour of the better model."""
+    if cases * disagreement > MOST_EXACT:  # the bell curve, with a continuity correction
+        needed = 1 + z_value(level) * math.sqrt(cases * disagreement)
+        spread = math.sqrt(cases * max(disagreement - gain**2, 1e-12))
+        return NormalDist().cdf((cases * gain - needed) / spread)
+
     from scipy.stats import binom
 
     fewest, most = binom.interval(1 - 1e-9, cases, disagreement)

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlevalkit.measures.labels import distinct, listing, plain, refuse_scores
-from mlevalkit.support.inputs import Array, check_same_order, columns, finite, refuse
+from mlevalkit.measures.labels import distinct, listing, places, plain, refuse_scores
+from mlevalkit.support.inputs import Array, check_same_order, column, columns, finite, refuse
 from mlevalkit.support.undefined import warn
 
 ROUNDING = 0.005  # what one probability can lose, written with two decimals
@@ -32,18 +32,18 @@ def has_class_columns(probabilities: Any) -> bool:
 def class_probabilities(
     y_true: ArrayLike, probabilities: Any, classes: Iterable[Any] | None
 ) -> tuple[Array, Array, list[Any]]:
-    """Check labels and probabilities. Where each true class is, the table, and the classes."""
+    """Check labels and probabilities. Each true class's column, the table, and the classes."""
     if not has_class_columns(probabilities):
         raise ValueError(
             "The probabilities need a row for each case and a column for each class, "
             "as predict_proba(X) gives."
         )
     check_same_order(y_true=y_true, probabilities=probabilities)
-    named = {f"probability column {at}": p for at, p in enumerate(np.asarray(probabilities).T)}
-    truth, *given = columns(y_true=y_true, **named)
-    table = np.column_stack([finite(p, name) for name, p in zip(named, given, strict=True)])
-    fix = "A probability lies from 0 to 1: use predict_proba(X), not decision_function(X)."
-    refuse((table.min(axis=1) < 0) | (table.max(axis=1) > 1), "The table", "out-of-range", fix)
+    truth, table = column(y_true, "y_true"), np.asarray(probabilities)
+    is_sound = table.dtype.kind == "f" and len(table) == len(truth)
+    if not (is_sound and table.min() >= 0 and table.max() <= 1):
+        table = _checked_by_column(truth, table)
+    table = table.astype(np.float64, copy=False)
     if (wrong := rows_not_adding_up(table)).any():
         raise ValueError(
             f"Each row must add up to 1, but the row at position {wrong.argmax()} adds up to "
@@ -53,9 +53,9 @@ def class_probabilities(
     seen = distinct(truth)
     refuse_scores(seen, "y_true")
     names = _column_classes(seen, classes, getattr(probabilities, "columns", []))
-    if len(names) != len(given):
+    if len(names) != table.shape[1]:
         raise ValueError(
-            f"There are {len(given)} columns of probabilities, but {len(names)} classes: "
+            f"There are {table.shape[1]} columns of probabilities, but {len(names)} classes: "
             f"{listing(names)}. Name each column's class, as in classes=model.classes_."
         )
     if lacking := [label for label in seen if label not in names]:
@@ -69,12 +69,32 @@ def class_probabilities(
             "without a column gets the probability 0. Check that the labels are spelled alike."
         )
         table, names = np.pad(table, [(0, 0), (0, len(lacking))]), names + lacking
-    return np.column_stack([truth == name for name in names]), table, names
+    return places(truth, names), table, names
+
+
+def _checked_by_column(truth: Array, given: Array) -> Array:
+    """The slow way, which converts what it can and says where a fault is."""
+    named = {f"probability column {at}": p for at, p in enumerate(given.T)}
+    checked = columns(y_true=truth, **named)[1:]
+    table = np.column_stack([finite(p, name) for name, p in zip(named, checked, strict=True)])
+    fix = "A probability lies from 0 to 1: use predict_proba(X), not decision_function(X)."
+    refuse((table.min(axis=1) < 0) | (table.max(axis=1) > 1), "The table", "out-of-range", fix)
+    return table
+
+
+def in_columns(table: Array, chosen: Array) -> Array:
+    """Each row's value in its own `chosen` column."""
+    return np.asarray(table[np.arange(len(table)), chosen])
+
+
+def row_sums(table: Array) -> Array:
+    """As `table.sum(axis=1)`, which is several times slower on short rows."""
+    return np.asarray(np.einsum("ij->i", table, dtype=np.result_type(table, np.int32)))
 
 
 def rows_not_adding_up(table: Array) -> Array:
     """Which rows are further from a sum of 1 than rounding to two decimals explains."""
-    return np.asarray(abs(table.sum(axis=1) - 1) > min(0.05, ROUNDING * table.shape[1]) + 1e-9)
+    return np.asarray(abs(row_sums(table) - 1) > min(0.05, ROUNDING * table.shape[1]) + 1e-9)
 
 
 def _column_classes(seen: list[Any], classes: Iterable[Any] | None, headings: Any) -> list[Any]:

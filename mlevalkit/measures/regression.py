@@ -47,7 +47,8 @@ class RegressionErrors(Result):
     )
     def mse(self) -> float:
         """Mean squared error."""
-        return float(np.mean(self.residuals**2))
+        residuals = self.residuals
+        return float(np.mean(np.square(residuals, out=residuals)))
 
     @property
     @MEASURES.define(

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from mlevalkit.measures.folds import REMEDY
-from mlevalkit.support.inputs import Array
+from mlevalkit.measures.labels import distinct
+from mlevalkit.support.inputs import Array, columns
 from mlevalkit.support.undefined import warn
 
 
@@ -19,6 +20,8 @@ def split_rows(
     """The training rows and the test rows of each fold."""
     from sklearn import model_selection as ms
 
+    if not isinstance(cv, Integral) and _names_each_rows_fold(cv):
+        cv = _folds_named(columns(y=y, cv=cv)[1], groups)
     if isinstance(cv, Integral):
         plain, grouped = (ms.KFold, ms.GroupKFold)
         if stratify:
@@ -42,6 +45,25 @@ def split_rows(
             "cv gave no folds. A generator can be used only once, so pass the splitter itself."
         )
     return splits
+
+
+def _names_each_rows_fold(cv: Any) -> bool:
+    if isinstance(cv, str):
+        raise ValueError(f"cv must hold each row's fold, as in cv=table[{cv!r}].")
+    is_sequence = hasattr(cv, "__len__") and not hasattr(cv, "split")
+    return is_sequence and len(cv) > 0 and not isinstance(next(iter(cv)), tuple | list | np.ndarray)
+
+
+def _folds_named(names: Array, groups: Array | None) -> list[tuple[Array, Array]]:
+    """Each name is a fold's test rows. As in scikit-learn, rows with −1 are only trained on."""
+    tests = [names == name for name in distinct(names) if name != -1]
+    if not tests or tests[0].all():
+        raise ValueError("cv puts every row in the same fold. Give two or more folds.")
+    if groups is not None and any(set(groups[t]) & set(groups[~t]) for t in tests):
+        raise ValueError(
+            "The folds in cv split some of the groups. Give a number of folds, or leave out groups."
+        )
+    return [(np.flatnonzero(~test), np.flatnonzero(test)) for test in tests]
 
 
 def check_both_classes(splits: list[tuple[Array, Array]], is_positive: Array) -> None:
@@ -74,7 +96,7 @@ def _split(splitter: Any, X: Any, y: Array, groups: Array | None) -> Any:
 
 
 def split_inside(model: Any, X: Any, y: Array, groups: Array, is_resampled: bool) -> None:
-    """Give its folds to a search or the like, alone or in a pipeline, if it splits by group.
+    """Give its folds to a search or the like, alone or in a pipeline, with subjects kept whole.
 
     Handing over the folds works for every such model. Few of them accept `groups` in `fit`.
     """
@@ -84,13 +106,26 @@ def split_inside(model: Any, X: Any, y: Array, groups: Array, is_resampled: bool
         for _, step in model.steps:
             split_inside(step, X, y, groups, is_resampled)
             is_resampled = is_resampled or hasattr(step, "fit_resample")
-    elif _needs_groups(splitter := getattr(model, "cv", None)):
+    elif _needs_groups(splitter := _inner_splitter(model, groups)):
         if is_resampled:
             raise ValueError(
                 "Resampled rows have no groups for the model's own cv to split by. Resample "
                 "inside the search, with imbalanced-learn's Pipeline, or use class_weight."
             )
         model.cv = list(_split(splitter, X, y, groups))
+
+
+def _inner_splitter(model: Any, groups: Array) -> Any:
+    """The model's own splitter. Where it has only a number of folds, one that splits by group."""
+    from sklearn.base import is_classifier
+    from sklearn.model_selection import GroupKFold, StratifiedGroupKFold
+    from sklearn.preprocessing import TargetEncoder
+
+    cv = getattr(model, "cv", "none")
+    if isinstance(model, TargetEncoder) or not (cv is None or isinstance(cv, Integral)):
+        return cv  # an encoder takes no list of folds, and chooses nothing
+    folds = min(cv or 5, len(distinct(groups)))
+    return (StratifiedGroupKFold if is_classifier(model) else GroupKFold)(folds)
 
 
 def _needs_groups(cv: Any) -> bool:

@@ -14,6 +14,9 @@ from mlevalkit.measures.intervals import Interval, t_value, tail, z_value
 from mlevalkit.support.inputs import Array
 
 Linear = tuple[float, Array]  # an estimate, and each row's influence on it
+# A small sample shows only part of a long tail's skew. With this factor, the mean of ten
+# lognormal values is covered 93% of the time.
+SKEW_FACTOR = 3
 
 
 def linear_mean(values: Array) -> Linear:
@@ -31,6 +34,10 @@ class Subjects:
     def named(cls, names: Array) -> "Subjects":
         numbers: dict[object, int] = {}
         return cls(np.array([numbers.setdefault(name, len(numbers)) for name in names.tolist()]))
+
+    @classmethod
+    def one_each(cls, rows: int) -> "Subjects":
+        return cls(np.arange(rows))
 
     def __getitem__(self, rows: Array) -> "Subjects":
         return Subjects(self.codes[rows])
@@ -63,6 +70,22 @@ class Subjects:
         estimate, margin = linear[0], t_value(level, self.count) * self.error(linear[1])
         limits = np.clip([estimate - margin, estimate + margin], low, high).tolist()
         return Interval(estimate, limits[0], limits[1], level, "t, by subject")
+
+    def mean(self, values: Array, level: float = 0.95) -> Interval:
+        """Student's interval for a mean, stretched on the side where the values have a long tail.
+
+        A sample that lacks the rare large values has both a low mean and a small spread.
+        """
+        estimate, influence = linear_mean(values)
+        method = "skew-corrected t" + ", by subject" * (self.count < len(values))
+        if self.count < 2 or values.min() == values.max():
+            return Interval(estimate, math.nan, math.nan, level, method)
+        t, error = t_value(level, self.count), self.error(influence)
+        skew = float(((np.bincount(self.codes, influence) / error) ** 3).sum())
+        skew *= self.count**2 / (self.count - 1) / max(1, self.count - 2)  # less its usual bias
+        stretch = SKEW_FACTOR * skew * (2 * t**2 + 1) / 6  # the Cornish-Fisher term
+        below, above = t + max(0, -stretch), t + max(0, stretch)
+        return Interval(estimate, estimate - below * error, estimate + above * error, level, method)
 
     def p_value(self, linear: Linear) -> float:
         """For the test that the true value is 0."""

@@ -13,7 +13,7 @@ from mlevalkit.measures.folds import CrossValidation, Fold
 from mlevalkit.measures.labels import choose_classes, distinct, is_label, refuse_scores
 from mlevalkit.measures.resampling import Resampler, features_and_labels, take
 from mlevalkit.measures.splits import check_both_classes, split_inside, split_rows
-from mlevalkit.support.inputs import Array, brief, column, columns
+from mlevalkit.support.inputs import Array, brief, check_same_order, column, columns
 from mlevalkit.support.progress_bar import progress
 
 
@@ -33,9 +33,9 @@ def cross_validate(
 
     model: a classifier, a regressor, a pipeline or a search. It is copied, never changed.
     X, y: a row of features for each case, and its true label or number.
-    cv: a number of shuffled folds, stratified for a classifier; a splitter; or a list of
-        (train, test) rows.
-    groups: each row's subject. Folds keep subjects whole, as does a search's own GroupKFold.
+    cv: a number of shuffled folds, stratified for a classifier; a splitter; a column with each
+        row's fold; or a list of (train, test) rows.
+    groups: each row's subject. Folds keep subjects whole, as do those inside a search.
     n_jobs: how many folds to run at once. It never changes the result.
     seed: fills each `random_state` left unset.
     positive: the positive label. Not needed for 0/1, −1/+1 or False/True.
@@ -46,6 +46,7 @@ def cross_validate(
 
     truth, positive = _checked(model, X, y, positive)
     subjects = None if groups is None else columns(y=y, groups=groups)[1]
+    check_same_order(y=y, cv=cv)
     predicts_numbers = is_regressor(model)
     splits = split_rows(5 if cv is None else cv, X, truth, subjects, not predicts_numbers, seed)
     if positive is not None:
@@ -68,7 +69,8 @@ def cross_validate(
 
     jobs = (delayed(run_fold)(number, *rows) for number, rows in enumerate(splits, start=1))
     folds = Parallel(n_jobs=n_jobs, return_as="generator")(jobs)
-    return CrossValidation(tuple(progress(folds, "Folds", len(splits))), truth.copy())
+    kept = None if subjects is None else subjects.copy()
+    return CrossValidation(tuple(progress(folds, "Folds", len(splits))), truth.copy(), kept)
 
 
 def _checked(model: Any, X: Any, y: ArrayLike, positive: Any) -> tuple[Array, Any]:

@@ -1,7 +1,8 @@
 """Lesson 10: many test sets, an interval from each, and how many of them hold the truth."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -24,7 +25,10 @@ def _wald_interval(successes: int, trials: int) -> Interval:
     return Interval(share, share - margin, share + margin, 0.95, "Wald")
 
 
-METHODS = {"Wilson": wilson_interval, "Wald": _wald_interval}
+METHODS: dict[str, Callable[[int, int], Interval]] = {
+    "Wilson": partial(wilson_interval, modified=False),
+    "Wald": _wald_interval,
+}
 
 
 def long_run_coverage(positives: int, recall: float, method: str) -> float:

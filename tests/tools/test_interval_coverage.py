@@ -2,8 +2,8 @@
 
 import pytest
 
+import mlevalkit as mk
 from benchmarks import coverage
-from mlevalkit.measures.intervals import counts_interval
 
 TRIALS = coverage.QUICK | coverage.SLOW
 
@@ -16,6 +16,9 @@ TRIALS = coverage.QUICK | coverage.SLOW
         ("Report: a share, by subject", 10, False),
         ("`kappa_interval`", 10, True),
         ("`corrected_prevalence_interval`, with groups", 10, False),
+        ("`corrected_prevalence_interval`, judged in groups", 20, False),
+        ("`bootstrap_interval`, a share in groups", 10, True),
+        ("`bootstrap_interval`, recall in groups", 10, True),
         ("`compare`, recall", 20, False),
         ("`bootstrap_interval`, a cost", 40, True),
         ("`bootstrap_interval`, the project's saving", 100, True),
@@ -27,9 +30,12 @@ def test_a_default_covers(name, n, near, monkeypatch):
     assert holds >= 0.91  # 95%, less two standard errors of this simulation
 
 
-def test_too_few_groups_cover_seldom_and_say_so():
-    holds, or_warns = coverage.simulated(coverage.bootstrap_groups, 10, True, trials=30, seed=1)
-    assert holds < 0.7 and or_warns == 1
+def test_two_equal_models_seldom_differ_on_five_positives():
+    assert coverage.simulated(coverage.two_aurocs, 5, False, trials=1000)[0] > 0.93
+
+
+def test_a_heavy_tailed_mean_error_is_covered():
+    assert coverage.simulated(TRIALS["Report: a mean error"], 20, True, trials=1000)[0] > 0.93
 
 
 def test_the_simulation_notices_an_interval_that_is_too_narrow():
@@ -37,5 +43,5 @@ def test_the_simulation_notices_an_interval_that_is_too_narrow():
 
 
 @pytest.mark.parametrize("n", [10, 20, 100])
-def test_the_reports_share_covers_near_the_boundary(n):
-    assert coverage.exactly(counts_interval, n, near=True) > 0.95
+def test_a_share_covers_near_the_boundary(n):
+    assert coverage.exactly(mk.wilson_interval, n, near=True)[0] > 0.95

@@ -4,7 +4,6 @@ python -m tools.checks.simulate_uncertainty prints that table of docs/uncertaint
 """
 
 import argparse
-import warnings
 from collections.abc import Callable
 from functools import partial
 from statistics import NormalDist
@@ -66,9 +65,7 @@ FALSE_ALARMS: dict[str, Trial] = {
 def rates(trial: Trial, trials: int, seed: int = 0) -> dict[str, float]:
     """How often each method's event happens."""
     rng = np.random.default_rng(seed)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "The rarer class has only")
-        outcomes = [trial(rng) for _ in range(trials)]
+    outcomes = [trial(rng) for _ in range(trials)]
     return {name: float(np.mean([outcome[name] for outcome in outcomes])) for name in outcomes[0]}
 
 

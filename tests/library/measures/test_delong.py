@@ -34,7 +34,7 @@ def test_agrees_with_proc(name):
     interval = mk.auroc_interval(scores.label, scores.forest, "delong")
     limits = interval.low, interval.estimate, interval.high
     assert limits == pytest.approx(PROC_INTERVALS[name], abs=1e-12)
-    test = mk.compare_auroc(scores.label, scores.logistic, scores.forest)
+    test = mk.compare_auroc(scores.label, scores.logistic, scores.forest, method="delong")
     assert (test.z, test.p_value, test.low, test.high) == pytest.approx(PROC_TESTS[name], rel=1e-10)
 
 
@@ -61,9 +61,10 @@ def test_the_paired_test_agrees_with_a_table_of_all_pairs(seed):
 
     gaps = pairs(a) - pairs(b)
     variance = sum(gaps.mean(axis).var(ddof=1) / gaps.shape[1 - axis] for axis in (0, 1))
-    with pytest.warns(UserWarning, match=f"only {min(3 + seed, 22 - seed)} cases"):
-        test = mk.compare_auroc(np.where(truth, "ill", "well"), a, b, positive="ill")
+    test = mk.compare_auroc(np.where(truth, "ill", "well"), a, b, positive="ill")
     assert (test.difference, test.z) == pytest.approx((gaps.mean(), gaps.mean() / variance**0.5))
+    welch = stats.ttest_ind(gaps.mean(1) + gaps.mean(), gaps.mean(0), equal_var=False)
+    assert test.p_value == pytest.approx(welch.pvalue, abs=0.015)
 
 
 def test_the_default_is_procs_standard_error_on_the_logit_scale():

@@ -45,7 +45,9 @@ def test_named_classes_and_the_figure():
     ],
 )
 def test_groups_against_statsmodels(counts, limits):
-    gap = mk.compare_groups(mk.wilson_interval(*counts[:2]), mk.wilson_interval(*counts[2:]))
+    gap = mk.compare_groups(
+        *(mk.wilson_interval(*each, modified=False) for each in (counts[:2], counts[2:]))
+    )
     assert (gap.low, gap.high) == pytest.approx(limits, abs=1e-6)
 
 

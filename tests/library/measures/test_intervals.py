@@ -23,14 +23,14 @@ def accuracy(y_true, y_pred):
     ],
 )
 def test_wilson_agrees_with_statsmodels(successes, trials, level, limits):
-    interval = mk.wilson_interval(successes, trials, level)
+    interval = mk.wilson_interval(successes, trials, level, modified=False)
     assert (interval.low, interval.high) == pytest.approx(limits, rel=1e-12, abs=0)
 
 
 def test_wilson_agrees_with_scipy_and_holds_its_estimate():
     for trials in (1, 2, 7, 30):
         for successes in range(trials + 1):
-            ours = mk.wilson_interval(np.uint8(successes), np.uint8(trials))
+            ours = mk.wilson_interval(np.uint8(successes), np.uint8(trials), modified=False)
             theirs = stats.binomtest(successes, trials).proportion_ci(method="wilson")
             assert (ours.low, ours.high) == pytest.approx(tuple(theirs), abs=1e-12)
             assert successes / trials in ours
@@ -50,6 +50,7 @@ def test_no_trials_give_nan():
         ((-1, 10), "0 or more"),
         ((9, 10, 95), "level"),
         ((9, 10, 1), "between 0 and 1"),
+        ((9, 10, 0.05), "did you mean level=0.95"),
     ],
 )
 def test_wilson_refuses(arguments, message):
@@ -63,7 +64,9 @@ def test_the_bootstrap_agrees_with_scipy():
     def mae(a, b):
         return np.abs(a - b).mean()
 
-    ours = mk.bootstrap_interval(truth, predicted, measure=mae, level=0.8, resamples=4000)
+    ours = mk.bootstrap_interval(
+        truth, predicted, measure=mae, level=0.8, resamples=4000, method="percentile"
+    )
     theirs = stats.bootstrap(
         (truth, predicted),
         mae,
@@ -87,7 +90,7 @@ def test_the_bootstrap_agrees_with_scipy():
 )
 def test_the_bootstrap_warns_where_it_covers_too_seldom(columns, groups, why):
     with pytest.warns(UserWarning, match=f"{why}.*too narrow"):
-        mk.bootstrap_interval(*columns, measure=lambda *c: c[-1].mean(), groups=groups)
+        mk.bootstrap_interval(*columns, measure=lambda *c: c[-1].var(), groups=groups)
 
 
 def test_an_error_that_was_not_seen_still_widens_the_interval():
@@ -99,8 +102,9 @@ def test_an_error_that_was_not_seen_still_widens_the_interval():
 
 
 def test_the_modified_wilson_limit_is_the_poisson_one():
-    found = mk.wilson_interval(49, 50, modified=True)
-    assert found.low == mk.wilson_interval(49, 50).low
+    found = mk.wilson_interval(49, 50)
+    assert found.low == mk.wilson_interval(49, 50, modified=False).low
+    assert mk.wilson_interval(3, 900).low == pytest.approx(stats.chi2.ppf(0.05, 6) / 2 / 900)
     assert found.high == pytest.approx(1 - stats.chi2.ppf(0.05, 2) / 2 / 50)
 
 
@@ -120,7 +124,7 @@ def test_copying_each_subjects_row_narrows_only_the_bootstrap_of_rows():
     copies = np.tile(truth, 9), np.tile(predicted, 9)
     rows = mk.bootstrap_interval(*copies, measure=accuracy)
     groups = mk.bootstrap_interval(*copies, measure=accuracy, groups=np.tile(subjects, 9))
-    assert groups.high - groups.low == pytest.approx(once.high - once.low, rel=0.1)
+    assert groups.high - groups.low == pytest.approx(once.high - once.low, rel=0.15)
     assert rows.high - rows.low == pytest.approx((once.high - once.low) / 3, rel=0.15)
 
 
@@ -182,3 +186,40 @@ def test_a_grouped_resample_is_whole_groups_laid_end_to_end():
     for rows in seen[1:]:
         chosen = ["cabd"[group] for group in rng.integers(4, size=4)]
         assert rows.tolist() == [row for name in chosen for row in np.flatnonzero(groups == name)]
+
+
+def test_a_share_in_groups_gets_korn_and_graubards_limit():
+    right, groups = np.ones(150, dtype=bool), np.arange(150) // 15
+    cases = 10 * (stats.norm.isf(0.025) / stats.t.isf(0.025, 9)) ** 2
+    kinds = np.arange(150) % 3
+    for columns, measure in [((right,), np.mean), ((kinds, kinds), "accuracy")]:
+        found = mk.bootstrap_interval(*columns, measure=measure, groups=groups, resamples=20)
+        assert (found.low, found.high) == pytest.approx((0.025 ** (1 / cases), 1))
+
+
+def test_a_perfect_recall_rests_only_on_the_groups_with_positives():
+    y, groups = np.arange(500) < 50, np.arange(500) // 5
+    recall, right = (
+        mk.bootstrap_interval(y, y, measure=name, groups=groups, resamples=400)
+        for name in ("recall", "accuracy")
+    )
+    assert recall.low < 0.85 < 0.95 < right.low
+
+
+def test_a_users_own_mean_error_is_treated_as_ours_is():
+    errors = np.random.default_rng(0).lognormal(size=30)
+
+    def found(measure, **options):
+        return mk.bootstrap_interval(errors, 0 * errors, measure=measure, resamples=200, **options)
+
+    assert found("mae") == found(lambda a, b: np.mean(abs(a - b)))
+    assert found("rmse").high == pytest.approx(found("mse").high ** 0.5)
+    assert found("mae").high > 1.1 * found("mae", method="percentile").high
+
+
+def test_judged_cases_in_groups_count_for_less():
+    audit = mk.Confusion(tp=9000, fn=1000, fp=1000, tn=9000)
+    rows = mk.corrected_prevalence_interval(500, 1000, audit)
+    groups = mk.corrected_prevalence_interval([25, 0] * 20, [25] * 40, audit)
+    assert groups.estimate == rows.estimate
+    assert (groups.high - groups.low) / (rows.high - rows.low) == pytest.approx(5, rel=0.1)

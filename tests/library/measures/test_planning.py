@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
-from statsmodels.stats.proportion import samplesize_confint_proportion
+from statsmodels.stats.proportion import proportion_confint, samplesize_confint_proportion
 
 import mlevalkit as mk
 
@@ -13,9 +13,30 @@ import mlevalkit as mk
 @pytest.mark.parametrize(("share", "margin"), [(0.9, 0.03), (0.5, 0.05), (0.02, 0.005)])
 def test_the_sample_size_gives_the_margin(share, margin, level):
     cases = mk.sample_size(share, margin, level)
-    assert cases == np.ceil(samplesize_confint_proportion(share, margin, 1 - level))
+    assert cases >= np.ceil(samplesize_confint_proportion(share, margin, 1 - level))
     found = mk.wilson_interval(round(share * cases), cases, level)
     assert (found.high - found.low) / 2 == pytest.approx(margin, rel=0.03)
+
+
+def test_near_1_the_sample_size_is_that_of_wilsons_interval():
+    def half_width(cases):
+        low, high = proportion_confint(0.99 * cases, cases, method="wilson")
+        return (high - low) / 2
+
+    assert mk.sample_size(0.99, 0.05) == 43
+    assert half_width(43) <= 0.05 < half_width(42)
+
+
+@pytest.mark.parametrize(("gain", "disagreement"), [(0.02, 0.35), (0.009, 0.15), (0.05, 0.9)])
+def test_a_large_comparison_has_its_power(gain, disagreement):
+    cases = mk.comparison_size(gain, disagreement)
+    assert cases * disagreement > 2000
+    assert exact_power(cases, gain, disagreement, 0.05) == pytest.approx(0.8, abs=0.001)
+
+
+def test_pass_at_k_with_a_million_attempts():
+    assert mk.pass_at_k(10**6, 3, 5 * 10**5) == pytest.approx(0.875, abs=1e-5)
+    assert mk.pass_at_k(10**6, 4 * 10**5, 5 * 10**5) == 1
 
 
 def exact_power(cases, gain, disagreement, alpha):

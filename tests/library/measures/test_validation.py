@@ -160,7 +160,9 @@ def test_workers_get_scikit_learns_configuration():
 @pytest.mark.parametrize("routing", [False, True])
 def test_groups_reach_a_nested_search(routing):
     groups = np.arange(120) % 20
-    search = ms.GridSearchCV(LogisticRegression(), {"C": [0.01, 1]}, cv=ms.GroupKFold(3))
+    search = ms.GridSearchCV(
+        LogisticRegression(), {"fit_intercept": [False, True]}, cv=ms.GroupKFold(3)
+    )
     with config_context(enable_metadata_routing=routing):
         run = mk.cross_validate(search, X, Y, cv=2, groups=groups)
     for fold in run.folds:
@@ -198,3 +200,25 @@ def test_averaging_many_curves_needs_no_more_memory_than_a_few():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 20 * curves[0].fpr.nbytes
+
+
+@pytest.mark.parametrize("cv", [3, None])
+def test_a_search_with_a_number_of_folds_keeps_subjects_whole(cv):
+    from sklearn.neighbors import KNeighborsClassifier
+
+    rng, subject = np.random.default_rng(0), np.tile(np.arange(40), 6)
+    rows = rng.normal(size=(40, 5))[subject] + 0.01 * rng.normal(size=(240, 5))
+    search = ms.GridSearchCV(KNeighborsClassifier(), {"n_neighbors": [1]}, cv=cv)
+    assert search.fit(rows, subject % 2).best_score_ > 0.95  # it only recognises the subjects
+    result = mk.cross_validate(search, rows, subject % 2, cv=2, groups=subject)
+    assert max(fold.model.best_score_ for fold in result.folds) < 0.8
+
+
+@pytest.mark.parametrize("kind", [list, np.array, pd.Series, lambda v: [f"fold {x}" for x in v]])
+def test_a_column_may_name_each_rows_fold(kind):
+    rows, labels, fold = np.arange(30.0)[:, None], np.arange(30) % 2, np.arange(30) % 3
+    result = mk.cross_validate(LogisticRegression(), rows, labels, cv=kind(fold))
+    theirs = [test.tolist() for _, test in ms.PredefinedSplit(fold).split()]
+    assert [each.test.tolist() for each in result.folds] == theirs
+    with pytest.raises(ValueError, match="split some of the groups"):
+        mk.cross_validate(LogisticRegression(), rows, labels, kind(fold), np.arange(30) // 2)
