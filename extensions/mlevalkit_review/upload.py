@@ -38,6 +38,7 @@ MORE_BOXES = {
     "probability": ("Probabilities", "none; or: p_a, p_b; or: p_*"),
     "classes": ("Their classes", "from the columns' names"),
     "confidence_in": ("Confidence in", "a predicted label's column"),
+    "where": ("Only rows where", "all; or: split=test"),
     "on": ("Join on", "line by line"),
     "time": ("Time column", "none"),
     "subject": ("Subject column", "each row is its own"),
@@ -47,9 +48,10 @@ MORE_BOXES = {
 }
 NUMBERS, LISTS = (
     ("threshold", "cost_fp", "cost_fn", "prevalence"),
-    ("score", "probability", "classes"),
+    ("score", "probability", "classes", "where"),
 )
-LABELS = {"task": "Task", "keep_case": "Keep letter case", "labels": "Add a file of labels"} | {
+CASES = {"keep_case": "Keep letter case", "ignore_case": "Ignore letter case"}
+LABELS = {"task": "Task", **CASES, "labels": "Add a file of labels"} | {
     name: label for name, (label, _) in (BOXES | MORE_BOXES).items()
 }
 LOOK = {"style": {"description_width": "9em"}, "layout": {"width": "24em", "max_width": "98%"}}
@@ -74,7 +76,8 @@ class Upload:
             self.controls[name] = ipywidgets.Text(
                 description=label, placeholder=default, continuous_update=False, **LOOK
             )
-        self.controls["keep_case"] = ipywidgets.Checkbox(description=LABELS["keep_case"], **LOOK)
+        for name, label in CASES.items():
+            self.controls[name] = ipywidgets.Checkbox(description=label, **LOOK)
         for control in self.controls.values():
             control.observe(lambda change: self._update(), "value")
         self._status, self._view = ipywidgets.HTML(), ipywidgets.HTML()
@@ -117,7 +120,10 @@ class Upload:
             self.report = self._evaluate()
         except ValueError as error:
             self._say(text := in_the_forms_words(str(error)), colour="#D55E00")
-            if any(f"“{label}”" in text for label, _ in MORE_BOXES.values()):
+            if (
+                any(f"“{label}”" in text for label, _ in MORE_BOXES.values())
+                or "letter case" in text
+            ):
                 self._more.selected_index = 0
             return
         names = " and ".join(short(name) for name, _ in self._files.values())
@@ -136,10 +142,11 @@ class Upload:
 
     def _evaluate(self) -> Report:
         given = {
-            n: box.value if n == "keep_case" else box.value.strip()
-            for n, box in self.controls.items()
+            n: box.value if n in CASES else box.value.strip() for n, box in self.controls.items()
         }
         given = {name: value for name, value in given.items() if value}
+        if given.pop("ignore_case", False):
+            given.setdefault("keep_case", False)
         numbers: dict[str, Any] = {n: _number(n, given.pop(n)) for n in NUMBERS if n in given}
         for name in given.keys() & LISTS:
             given[name] = [part.strip() for part in given[name].split(",") if part.strip()]
@@ -184,7 +191,7 @@ def in_the_forms_words(message: str) -> str:
         message = message.replace(f"--task {task}", f"the task “{label}”")
     message = message.replace("leave out --task", "choose the task “scores, two classes”")
     value = r"""(?:(?:'[^']*'|"'")+|[\w@%+=:,./-]+)"""  # as shlex.quote writes it
-    ending = rf"(?:(?: {value}(?: --\1 {value})*)? \(\w+= in Python\))?"
+    ending = rf"(?:(?: {value}(?: --\1 {value})*)? \(\w+=\w* in Python\))?"
     message = re.sub(rf"""(?<![\w'"“-])--([a-z][a-z-]*){ending}""", box, message)
     return re.sub(
         rf"^({'|'.join(NUMBERS)}|decimal)\b", lambda name: f"“{LABELS[name[0]]}”", message

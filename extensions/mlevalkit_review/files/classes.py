@@ -31,7 +31,8 @@ def key_of(cell: str) -> str:
 class Labels:
     """The labels of some columns, each under its key, from the commonest to the rarest."""
 
-    def __init__(self, columns: list[Column], keep_case: bool, notes: list[str]) -> None:
+    def __init__(self, columns: list[Column], keep_case: bool | None, notes: list[str]) -> None:
+        """With `keep_case` None, letter case is ignored unless it may tell classes apart."""
         self.columns, self.notes = columns, notes
         spellings: Counter[str] = Counter()
         for column in columns:
@@ -45,12 +46,20 @@ class Labels:
             self.counts[key] += count
             self.names.setdefault(key, key if NUMERAL.fullmatch(key) else tidy(cell))
 
-    def _settle_letter_case(self, keep_case: bool) -> None:
+    def _settle_letter_case(self, keep_case: bool | None) -> None:
         forms = defaultdict(set)
         for cell, key in self.keys.items():
             if not NUMERAL.fullmatch(key):
                 forms[key].add(tidy(cell))
         mixed = {key: sorted(forms[key]) for key in sorted(forms) if len(forms[key]) > 1}
+        used = [set(map(tidy, set(column.cells))) for column in self.columns] if mixed else []
+        for key, each in mixed.items() if keep_case is None else ():
+            # Letters and codes often differ only so. Words do if both sides use both spellings.
+            if sum(len(cells.intersection(each)) > 1 for cells in used) > (len(key) > 2):
+                raise ValueError(
+                    f"{listed(each)} may be one class or several.\nGive {flag('keep_case')} to "
+                    "keep them apart, or --ignore-case (keep_case=False in Python) to merge them."
+                )
         if keep_case:
             self.keys |= {cell: tidy(cell) for cell, key in self.keys.items() if key in mixed}
         elif mixed:

@@ -39,11 +39,11 @@ def choose_columns(wanted: Wanted, table: Table, labels: Table) -> Chosen:
     others, ids = {}, []
     for option, name in wanted.others.items():
         if option == "on":
-            ids = [_only(each, each.names.called(name), option, name) for each in (table, labels)]
+            ids = [only_column(each, name, option) for each in (table, labels)]
         else:
             homes = [labels, table] if option == "second_truth" else [table, labels]
             home = next((each for each in homes if each.names.called(name)), table)
-            others[option] = _only(home, home.names.called(name), option, name)
+            others[option] = only_column(home, name, option)
     taken = [*ids, *(others[o] for o in ("confidence_in", "second_truth") if o in others)]
 
     def unnamed(home: Table, found: list[int]) -> list[int]:
@@ -60,7 +60,7 @@ def choose_columns(wanted: Wanted, table: Table, labels: Table) -> Chosen:
         raise ValueError(f"{quoted(truth.name)} cannot be the truth and something else too.")
     taken.append(truth)
     if wanted.scores:
-        scores = [_only(table, table.names.called(name), "score", name) for name in wanted.scores]
+        scores = [only_column(table, name, "score") for name in wanted.scores]
     elif wanted.probabilities:
         scores = [place for name in wanted.probabilities for place in _all(table, name, taken)]
     else:
@@ -89,7 +89,11 @@ def _all(table: Table, given: str, taken: list[Place]) -> list[Place]:
     matches = [place for place in matches if place not in taken]
     if matches and not table.names.called(given):
         return matches
-    return [_only(table, table.names.called(given), "probability", given)]
+    return [only_column(table, given, "probability")]
+
+
+def only_column(table: Table, name: str, option: str) -> Place:
+    return _only(table, table.names.called(name), option, name)
 
 
 def _only(table: Table, places: list[int], option: str, given: str | None) -> Place:

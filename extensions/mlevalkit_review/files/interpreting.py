@@ -46,7 +46,7 @@ class Interpreter:
     order: list[int] | None
     positive: Any
     decimal: str | None
-    keep_case: bool
+    keep_case: bool | None
 
     @cached_property
     def table(self) -> Table:
@@ -76,7 +76,10 @@ class Interpreter:
         given = [place.at for place in places]
         if task in ("binary", "multiclass") and shapes.add_up_to_one(self.table, given):
             raise ValueError(shapes.about_class_columns(self.table, given))
-        if task == "multiclass" and set(given) & set(self._class_columns):
+        is_label = task == "binary" and shapes.sampled_numbers(self.table, given[0]) is None
+        if (task == "multiclass" and set(given) & set(self._class_columns)) or (
+            is_label and self._class_columns and given[0] not in self._class_columns
+        ):
             raise ValueError(shapes.about_class_columns(self.table, self._class_columns))
         if task == "binary":
             found = self._with_truth({})
@@ -166,7 +169,7 @@ class Interpreter:
         if task == "regression":
             arrays = [self._amounts(c, p) for c, p in zip(columns, places, strict=True)]
         elif task == "multiclass":
-            arrays = read_many_classes(self._labels(columns))
+            arrays = read_many_classes(Labels(columns, self.keep_case, self.table.notes))
         else:
             arrays, classes = read_two_classes(self._labels(columns), self.positive)
         relabelled = None
@@ -185,7 +188,7 @@ class Interpreter:
         )
 
     def _labels(self, columns: list[Column]) -> Labels:
-        return Labels(columns, self.keep_case, self.table.notes)
+        return Labels(columns, bool(self.keep_case), self.table.notes)
 
     def _numbers(self, place: Place, column: Column | None = None) -> Array:
         column = column or self._text(place)

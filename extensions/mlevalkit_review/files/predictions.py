@@ -25,7 +25,7 @@ class Predictions:
     With many classes, `scores` are predicted labels. A model may also have a `confidence` in each,
     and `probabilities`, with a column for each of `class_order`. `second_truth` is masked where
     a case has none. `columns` names the further columns that were read, by option.
-    `repeats` describes a case's id that appears in several rows, if there is one.
+    After cross-validation, `folds` holds each fold's test rows: a `test_share` of those it used.
     """
 
     y_true: Array
@@ -46,7 +46,8 @@ class Predictions:
     second_truth: Array | None = None
     columns: dict[str, Any] = field(default_factory=dict)
     labels_path: Path | None = None
-    repeats: str = ""
+    folds: tuple[Predictions, ...] = ()
+    test_share: float = 0.0
 
     @property
     def y_score(self) -> Array:
@@ -74,7 +75,7 @@ class Predictions:
         parts += [f"scores={list(self.scores)}"]
         parts += [f"by={self.group_name!r}"] if self.group_name else []
         parts += [f"{option}={name!r}" for option, name in self.columns.items()]
-        return "\n".join([f"Predictions({', '.join(parts)})", *self.notes, self.repeats]).rstrip()
+        return "\n".join([f"Predictions({', '.join(parts)})", *self.notes])
 
 
 def check_task(task: str, positive: Any) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -14,13 +14,14 @@ import numpy as np
 from mlevalkit.support.progress_bar import OnStep
 from mlevalkit_review.files import cells
 from mlevalkit_review.files.cells import flag, naming
-from mlevalkit_review.files.column_roles import Chosen, choose_columns
+from mlevalkit_review.files.column_roles import Chosen, choose_columns, only_column
 from mlevalkit_review.files.header import Wanted
 from mlevalkit_review.files.interpreting import Interpreter
 from mlevalkit_review.files.joining import check_line_by_line, joined_rows, shared_ids
+from mlevalkit_review.files.parts import part_columns, refuse_pooling
 from mlevalkit_review.files.predictions import Predictions, check_task
 from mlevalkit_review.files.records import STARTS_AS_JSON, json_sheet
-from mlevalkit_review.files.repeats import id_columns, repeats_in
+from mlevalkit_review.files.repeats import id_columns, with_repeats_as_subjects
 from mlevalkit_review.files.stray_rows import refuse_stray_rows
 from mlevalkit_review.files.table import Table
 from mlevalkit_review.files.text import read_text, text_sheet
@@ -46,9 +47,10 @@ def read_predictions(
     time: str | None = None,
     subject: str | None = None,
     second_truth: str | None = None,
+    where: OneOrMore | Mapping[str, Any] | None = None,
     sheet: str | None = None,
     decimal: str | None = None,
-    keep_case: bool = False,
+    keep_case: bool | None = None,
     progress: OnStep | None = None,
 ) -> Predictions:
     """Read a CSV, TSV or JSON Lines file, or a workbook, that has one row for each case.
@@ -60,6 +62,7 @@ def read_predictions(
     confidence_in: the predicted label's column, if the score is the confidence in that label.
     labels, on: a second file that holds the truth, and the id to join on, if not line by line.
     by, time, subject, second_truth: the columns for those parts of `mk.report`.
+    where: the rows to keep, as in "split=test" or {"split": "test"}. Give a list for several.
     sheet, decimal, keep_case: a workbook's sheet; "." or ","; whether `A` and `a` are two labels.
 
     >>> read_predictions(io.BytesIO(b"Actual;Prob\\nyes;0,9\\nno;0,25")).y_score.tolist()
@@ -81,12 +84,14 @@ def read_predictions(
         labelled = _table(labels, replace(wanted, needs=("truth",)), None, "The file of labels")
     with naming(table.file):
         chosen = choose_columns(wanted, table, labelled)
-        order = _read_rows(chosen, table, labelled, progress)
+        order = _read_rows(chosen, table, labelled, _conditions(where), progress)
         progress("Checking the cells")
         found = Interpreter(wanted, chosen, order, positive, decimal, keep_case).predictions(
             _several(classes)
         )
-    found = replace(found, repeats=repeats_in(table, chosen.within(table)))
+    ids = [each.column(at) for each in dict.fromkeys([table, labelled]) for at in id_columns(each)]
+    ids = [c if order is None or c.lines is table.lines else c.take(order) for c in ids]
+    found = with_repeats_as_subjects(found, {column.name: column.cells for column in ids})
     if labels is not None:
         notes = (*found.notes, *(f"{labelled.file}: {note}" for note in labelled.notes))
         joined = {"labels": labelled.file, "on": chosen.ids[0].name if chosen.ids else None}
@@ -100,6 +105,14 @@ read_predictions.__annotations__.clear()
 
 def _several(names: Any) -> tuple[str, ...]:
     return () if names is None else tuple(map(str, [names] if np.ndim(names) == 0 else names))
+
+
+def _conditions(where: Any) -> list[tuple[str, str]]:
+    if isinstance(where, Mapping):
+        return [(str(name), value) for name in where for value in _several(where[name])]
+    if not all("=" in each for each in _several(where)):
+        raise ValueError(f"Give a column and a value, as in {flag('where', 'split=test')}.")
+    return [each.partition("=")[::2] for each in _several(where)]
 
 
 def _refuse_options_that_clash(
@@ -167,17 +180,22 @@ def _content(source: Any) -> bytes:
     return copy.getvalue()
 
 
-def _read_rows(chosen: Chosen, table: Table, labelled: Table, progress: OnStep) -> list[int] | None:
+def _read_rows(
+    chosen: Chosen, table: Table, labelled: Table, where: list[tuple[str, str]], progress: OnStep
+) -> list[int] | None:
     """Read both files. The labels' rows in the predictions' order, if that is another."""
     is_line_by_line = labelled is not table and not chosen.ids
     shared = shared_ids(table, labelled) if is_line_by_line else []
+    for name, _ in where:
+        only_column(labelled if labelled.names.called(name) else table, name, "where")
     for side, each in enumerate(dict.fromkeys([table, labelled])):
         with naming(each.file):
-            each.read(
-                [*chosen.within(each), *(pair[side] for pair in shared), *id_columns(each)],
-                progress,
-            )
+            asked = each.keep_only(where)
+            parts = [at for at in part_columns(each) if at not in asked + chosen.within(each)]
+            extra = [*(pair[side] for pair in shared), *id_columns(each), *parts]
+            each.read([*chosen.within(each), *extra], progress)
             refuse_stray_rows(each, chosen.within(each))
+            refuse_pooling(each, parts)
     if is_line_by_line:
         check_line_by_line(table, labelled)
     return (

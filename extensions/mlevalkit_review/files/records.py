@@ -47,6 +47,11 @@ def _only_object(text: str) -> Any:
 
 def _nested_cases(whole: dict[str, Any], notes: list[str]) -> list[Any]:
     """The one list of objects inside a log, such as {"status": "success", "samples": [...]}."""
+    names, rows = whole.get("columns"), whole.get("data")
+    if isinstance(names, list) and isinstance(rows, list):  # MLflow's, and pandas' orient="split"
+        if not all(isinstance(row, list) and len(row) == len(names) for row in rows):
+            raise ValueError("each row under 'data' needs one value for each of the 'columns'.")
+        return [dict(zip(map(str, names), row, strict=True)) for row in rows]
     lists, waiting = {}, list(whole.items())
     for key, value in waiting:
         if isinstance(value, dict):

@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
 
-from mlevalkit_review.files.cells import quoted
+import numpy as np
+
+from mlevalkit_review.files.cells import flag, quoted
+from mlevalkit_review.files.predictions import Predictions
 from mlevalkit_review.files.table import Table
 
 ID_NAME = re.compile(r"(?i:(^|[\W_])(uu)?(id|idx|index)|^\W?row(index)?)$|[a-z](Id|ID)$")
@@ -21,30 +23,20 @@ def id_columns(table: Table) -> list[int]:
     return [at for at, name in enumerate(table.names.cells) if names_a_case(name)][:3]
 
 
-def about_repeats(name: str, ids: Sequence[Any]) -> str:
-    """A sentence on how often the ids repeat, or nothing if they do not."""
-    counts = Counter(ids)
-    rows = len(ids) - counts.pop("", 0)
-    if len(counts) == rows or len(counts) <= min(MOST_CATEGORIES, max(counts.values())):
-        return ""
-    ((example, times),) = counts.most_common(1)
-    return (
-        f"{quoted(name)} has only {len(counts):,} different values in {rows:,} rows. "
-        f"For example, {quoted(str(example))} appears {times:,} times."
+def repeat(ids: list[str]) -> bool:
+    counts = Counter(filter(None, ids))
+    return min(MOST_CATEGORIES, max(counts.values(), default=0)) < len(counts) < counts.total()
+
+
+def with_repeats_as_subjects(data: Predictions, ids: dict[str, list[str]]) -> Predictions:
+    """`data`, with the id that repeats most as its subjects, unless it has subjects."""
+    if data.subjects is not None or not (found := [name for name in ids if repeat(ids[name])]):
+        return data
+    name = min(found, key=lambda name: len(set(ids[name])))
+    subjects = np.array([cell or row for row, cell in enumerate(ids[name])], dtype=object)
+    note = (
+        f"{quoted(name)} repeats, so the rows of each id were taken to be one subject's. To name "
+        f"another column, give {flag('subject')}."
     )
-
-
-def repeats_in(table: Table, used: list[int]) -> str:
-    """`about_repeats` for a file, with any unused column that tells the repeated rows apart."""
-    for at in id_columns(table):
-        if not (text := about_repeats(table.names.cells[at], table.column(at).cells)):
-            continue
-        ids = table.sampled(at, len(table.head))
-        most = max(Counter(ids).values())
-        for other, name in enumerate(table.names.cells[:100]):
-            values = table.sampled(other, len(table.head))
-            is_apart = len(set(zip(ids, values, strict=True))) == len(ids)
-            if other not in used and is_apart and 1 < len(set(values)) == most:
-                return f"{text} The column {quoted(name)} tells those rows apart."
-        return text
-    return ""
+    columns = data.columns | {"subject": name}
+    return replace(data, subjects=subjects, columns=columns, notes=(*data.notes, note))

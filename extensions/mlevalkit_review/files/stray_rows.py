@@ -6,6 +6,7 @@ import numpy as np
 
 from mlevalkit.support.inputs import Array
 from mlevalkit_review.files.cells import Column, quoted, tidy
+from mlevalkit_review.files.header import NUMERIC
 from mlevalkit_review.files.table import Table
 
 SUMMARY_WORD = re.compile(r"(grand |sub)?(totals?|sum|mean|average|avg|median|count|overall):?")
@@ -23,6 +24,12 @@ def refuse_stray_rows(table: Table, places: list[int]) -> None:
         row = first.cells.index(first.name)
         if tidy(second.cells[row]) == second.name:
             raise first.error(row, "the header is repeated here. Delete that line.")
+    for line, cells in table.head[:1]:
+        if _is_more_header(table, cells):
+            raise ValueError(
+                f"line {line} has words where the other rows have numbers, so it looks like more "
+                "of the header. Delete that line."
+            )
     for line, cells in table.tail:
         word = next(cell for cell in cells if tidy(cell))
         if SUMMARY_WORD.fullmatch(tidy(word).casefold()):
@@ -38,6 +45,14 @@ def refuse_stray_rows(table: Table, places: list[int]) -> None:
 def _looks_like_data(table: Table, cells: list[str], place: int) -> bool:
     cell = "".join(cells[place : place + 1]).strip()
     return bool(cell and (cell in table.sampled(place) or re.fullmatch(r"-?[\d.,]+%?", cell)))
+
+
+def _is_more_header(table: Table, cells: list[str]) -> bool:
+    """A row of types or units would pass for a case of a class of its own."""
+    below = [(cell, table.sampled(at, 20)[3:]) for at, cell in enumerate(cells[:100])]
+    over_numbers = [c for c, rest in below if len(rest) > 2 and all(map(NUMERIC.fullmatch, rest))]
+    is_word = [re.search(r"^\W*[^\W\d]{3}", cell) for cell in over_numbers]
+    return bool(is_word) and all(is_word) and not any(cell in rest for cell, rest in below if cell)
 
 
 def _holds_prose(table: Table, cells: list[str], word: str) -> bool:

@@ -2,8 +2,9 @@
 
 import re
 from array import array
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain, islice
 from operator import itemgetter
 
@@ -13,17 +14,23 @@ from mlevalkit_review.files.cells import (
     Sheet,
     all_blank,
     counted,
+    listed,
     quoted,
     refuse_too_many_columns,
     refuse_too_many_rows,
     tidy,
 )
+from mlevalkit_review.files.classes import key_of
 from mlevalkit_review.files.header import HEAD_ROWS, Names, Wanted, header_position
 from mlevalkit_review.files.numerals import shows_decimal_commas
 
 BATCH_ROWS = 100  # with many more alive at once, Python's garbage collector keeps waking
 ROWS_PER_UPDATE = 50_000
 SAMPLE_ROWS = 1000
+RULE = re.compile(r"|[-=:+]{3,}|```")
+ORANGE_ROLES = re.compile(
+    r"\s*((class|meta|ignore|weight)\s+)*(class|meta)(\s+(ignore|weight))*\s*"
+)
 
 
 class Table:
@@ -36,6 +43,7 @@ class Table:
         self.sheet, self.file, self.notes = sheet, file, notes
         self.lines, self._empty_lines = array("q"), list[int]()
         self._kept: dict[int, list[str]] = {}
+        self._unwanted: Counter[str] = Counter()
         self._rest = self._filled(sheet.rows)
         if not (head := list(islice(self._rest, 1))):
             raise ValueError("the file is empty. It needs a header, then one row for each case.")
@@ -45,6 +53,9 @@ class Table:
         self.titles, (_, header), self.head = head[:at], head[at], head[at + 1 :]
         refuse_too_many_columns(len(header))
         names = [tidy(name) for name in header]
+        if self.head[1:] and ORANGE_ROLES.fullmatch(" ".join(self.head[1][1])):
+            notes.append("Skipped Orange's two further header rows, of types and of roles.")
+            del self.head[:2]
         self.has_row_names = _has_row_names(self.head, len(header), sheet.separator)
         if self.has_row_names:
             names.insert(0, "")
@@ -56,6 +67,30 @@ class Table:
         self._named_width = max(at for at, name in enumerate(names, 1) if name)
         self.sample = [cells for _, cells in self.head]
         self.tail: list[Row] = []
+
+    def keep_only(self, where: list[tuple[str, str]]) -> list[int]:
+        """Skip the rows that lack one of the values given for a column. Returns those columns."""
+        allowed: dict[int, set[str]] = {}
+        for name, value in where:
+            for place in self.names.called(name):
+                allowed.setdefault(place, set()).add(key_of(value))
+        tests, key = {at: keys for at, keys in allowed.items() if "*" not in keys}, cache(key_of)
+
+        def is_kept(row: Row) -> bool:
+            for at, keys in tests.items():
+                if at < len(row[1]) and key(row[1][at]) not in keys:  # a short row is refused later
+                    self._unwanted[f"{self.names.cells[at]}={row[1][at]}"] += 1
+                    return False
+            return True
+
+        if tests and self.head:
+            self._rest = filter(is_kept, chain(self.head, self._rest))
+            self.head = list(islice(self._rest, HEAD_ROWS))
+            self.sample = [cells for _, cells in self.head]
+            if not self.head:
+                wanted = listed(map("=".join, where))
+                raise ValueError(f"no row has {wanted}. The rows have {listed(self._unwanted)}.")
+        return list(allowed)
 
     def read(self, places: Iterable[int], progress: Callable[[str], None]) -> None:
         if not self.head:
@@ -99,7 +134,7 @@ class Table:
     def _filled(self, rows: Iterator[Row]) -> Iterator[Row]:
         for row in rows:
             cells = row[1]
-            if (cells and cells[-1][-1:].isalnum()) or not all_blank(cells):  # the first is quick
+            if (cells and cells[-1][-1:].isalnum()) or not _is_empty(cells):  # the first is quick
                 yield row
             else:
                 self._empty_lines.append(row[0])
@@ -129,10 +164,19 @@ class Table:
         if self.titles:
             lines, start = counted(len(self.titles), "line"), tidy(" ".join(self.titles[0][1]))
             self.notes.append(f"Skipped {lines} above the header, from {quoted(start)}.")
+        if unwanted := self._unwanted:
+            self.notes.append(
+                f"Skipped {counted(unwanted.total(), 'row')} with {listed(unwanted)}."
+            )
         if empty := self._empty_lines:
             rows = counted(len(empty), "empty row")
             cells = "" if self.sheet.separator else f" Each cell there is {self.sheet.empty}."
             self.notes.append(f"Skipped {rows}, starting at line {empty[0]}.{cells}")
+
+
+def _is_empty(cells: list[str]) -> bool:
+    """Or only drawn: a rule under a header, or a code fence."""
+    return all(RULE.fullmatch(tidy(cell)) for cell in cells if cell)
 
 
 def _has_row_names(body: list[Row], width: int, separator: str | None) -> bool:

@@ -20,6 +20,7 @@ from mlevalkit_review.files.header import HEAD_ROWS, Wanted, fit_of
 
 SEPARATORS = "\t;,| "  # in order of preference, where two fit equally well
 SPACES_AFTER_QUOTE = re.compile(r'" +(?=[\t;,|\r\n]|$)')
+WEKA_HEADER = re.compile(r"(?<=predicted[,\t]error)([,\t])distribution(\1+)(?=[\r\n])")
 NOT_TEXT = (
     "this is not text in UTF-8, Windows-1252 or UTF-16 with a byte-order mark. "
     "Save or unpack it as CSV UTF-8."
@@ -64,6 +65,13 @@ def text_sheet(text: str, wanted: Wanted, notes: list[str]) -> Sheet:
 
     if re.search(r"(?im)^@relation\s", text[:100_000]):
         raise ValueError("this is Weka's ARFF format. In Weka, choose Save, then CSV.")
+    if weka := WEKA_HEADER.search(text[:100_000]):
+        # It names only the first class's column, and puts a star on the predicted class's.
+        classes = dict(re.findall(r"(?<=[,\t])(\d+):(?!\?)([^,\t\r\n]+)", text))
+        count = range(1, len(weka[2]) + 2)
+        names = weka[1].join(f"p_{at}:{classes.get(str(at), '')}" for at in count)
+        rows = re.sub(r"\*(?=[\d.])", "", text[weka.end() :])
+        text = f"{text[: weka.start()]}{weka[1]}{names}{rows}"
     lines, separator, first_line = _separated(lines_of(text), best_fitting)
     return Sheet(_rows(lines, separator, first_line, notes), separator)
 

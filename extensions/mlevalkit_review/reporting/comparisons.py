@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 
 from mlevalkit.measures.binary import Confusion
-from mlevalkit.measures.comparisons import mcnemar
+from mlevalkit.measures.comparisons import corrected_t_test, mcnemar
 from mlevalkit.measures.definitions import Measure
 from mlevalkit.measures.intervals import paired_interval, z_value
 from mlevalkit.measures.planning import MOST_CASES, comparison_size
@@ -63,6 +64,16 @@ class PairedTest:
     method: str
     run: Callable[[Array, Array, Array, float], Gap]
     linear: Callable[[Array, Array], Linear]
+    usable_folds: Callable[[Predictions], Sequence[Predictions]] = attrgetter("folds")
+
+    def gap_over_folds(self, data: Predictions, a: str, b: str, level: float) -> Gap:
+        """Folds share training rows, so their errors are not those of independent cases."""
+        folds = [fold for fold in self.usable_folds(data) if len(fold.y_true)]
+        if len(folds) < 2:
+            return Gap(math.nan, math.nan, math.nan, math.nan)
+        of_a, of_b = ([self.linear(f.y_true, f.scores[name])[0] for f in folds] for name in (a, b))
+        test = corrected_t_test(of_a, of_b, test_share=data.test_share, level=level)
+        return Gap(test.difference, test.low, test.high, test.p_value)
 
     def gap(self, truth: Array, a: Array, b: Any, level: float, subjects: Subjects | None) -> Gap:
         if not subjects:
@@ -117,8 +128,11 @@ def compare_with_first(
     first, *others = data.scores
     for other in others:
         level = 1 - bonferroni(SIGNIFICANCE, len(others) * families)
-        gap = test.gap(data.y_true, data.y_score, data.scores[other], level, subjects)
-        method = "by-subject t" if subjects else test.method
+        if data.folds:
+            gap, method = test.gap_over_folds(data, first, other, level), "corrected t"
+        else:
+            gap = test.gap(data.y_true, data.y_score, data.scores[other], level, subjects)
+            method = "by-subject t" if subjects else test.method
         measure, is_real = test.measure, bool(gap.p_value < 1 - level)
         more = None if is_real else _more_cases(gap, len(data.y_true), level)
         yield PairedModels(
@@ -130,14 +144,17 @@ def compare_decisions(
     data: Predictions, threshold: float, subjects: Subjects | None
 ) -> Iterator[PairedModels]:
     """Recall is the accuracy on the positives, and specificity that on the negatives."""
-    decided = replace(data, scores={name: s >= threshold for name, s in data.scores.items()})
+
+    def decided(cases: Predictions, classes: tuple[int, ...]) -> Predictions:
+        flagged = {name: scores >= threshold for name, scores in cases.scores.items()}
+        folds = tuple(decided(fold, classes) for fold in cases.folds)
+        return replace(cases, scores=flagged, folds=folds).take(np.isin(cases.y_true, classes))
+
     parts = {"accuracy": (0, 1), "recall": (1,), "specificity": (0,)}
     for name, classes in parts.items():
-        rows, test = (
-            np.isin(data.y_true, classes),
-            replace(MCNEMAR, measure=Confusion.MEASURES[name]),
-        )
-        yield from compare_with_first(decided.take(rows), test, among(subjects, rows), len(parts))
+        test = replace(MCNEMAR, measure=Confusion.MEASURES[name])
+        theirs = among(subjects, np.isin(data.y_true, classes))
+        yield from compare_with_first(decided(data, classes), test, theirs, len(parts))
 
 
 def _more_cases(gap: Gap, cases: int, level: float) -> int | None:

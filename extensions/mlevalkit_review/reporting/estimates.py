@@ -10,14 +10,13 @@ import numpy as np
 from mlevalkit.measures.binary import Confusion
 from mlevalkit.measures.bootstrap import bootstrap_interval
 from mlevalkit.measures.definitions import Measure
-from mlevalkit.measures.intervals import Interval, counts_interval
+from mlevalkit.measures.intervals import Interval, wilson_interval
 from mlevalkit.measures.multiclass import MulticlassConfusion
 from mlevalkit.measures.regression import RegressionErrors
-from mlevalkit.measures.subjects import Subjects, linear_mean
+from mlevalkit.measures.subjects import Subjects
 from mlevalkit.support.formats import percent
 from mlevalkit.support.inputs import Array
 from mlevalkit_review.reporting.f1_interval import f1_interval
-from mlevalkit_review.reporting.significance import mean_interval
 from mlevalkit_review.reporting.storing import UNSTORED
 from mlevalkit_review.reporting.wording import from_to, written
 
@@ -100,7 +99,7 @@ def estimates_of(
             found[name] = Estimate.within(measure, intervals[name])
         elif measure.denominator:
             part, whole = measure.counts(result)
-            found[name] = Estimate.within(measure, counts_interval(part, whole))
+            found[name] = Estimate.within(measure, wilson_interval(part, whole))
         else:
             found[name] = Estimate(measure, getattr(result, name))
     return Estimates(*found.values())
@@ -109,7 +108,7 @@ def estimates_of(
 def mean_of(
     values: Array, subjects: Subjects | None, low: float = -math.inf, high: float = math.inf
 ) -> Interval:
-    found = subjects.around(linear_mean(values)) if subjects else mean_interval(values)
+    found = (subjects or Subjects.one_each(len(values))).mean(values)
     return replace(found, low=max(found.low, low), high=min(found.high, high))
 
 
@@ -117,7 +116,7 @@ def share_of(hits: Array, subjects: Subjects | None) -> Interval:
     """Each of `hits` is 0 or 1, or a part of 1 for a tie."""
     if subjects:
         return subjects.share(hits)
-    return replace(counts_interval(round(hits.sum()), len(hits)), estimate=float(hits.mean()))
+    return replace(wilson_interval(round(hits.sum()), len(hits)), estimate=float(hits.mean()))
 
 
 @dataclass(frozen=True)

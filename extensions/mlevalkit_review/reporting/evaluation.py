@@ -76,17 +76,6 @@ def evaluate_predictions(
         return _evaluation(TASK_NAMED[data.task](data, settings), progress)
 
 
-def _repeated_cases(data: Predictions) -> Iterator[Finding]:
-    if data.repeats and data.subjects is None:
-        advice = (
-            "If the rows come from different models or settings, this report mixes them. Keep one "
-            "model's rows, or separate the models with --by. If the rows are repeated measurements "
-            "of one subject, the confidence intervals are too narrow. Give the id with --subject."
-        )
-        title = "The same case seems to appear in several rows"
-        yield Finding("repeated_cases", None, title, data.repeats, advice, "10")
-
-
 def _few_subjects(task: Task[ModelT]) -> Iterator[Finding]:
     if not task.subjects:
         return
@@ -162,7 +151,6 @@ def _evaluation(task: Task[ModelT], progress: Callable[[str], None]) -> Evaluati
         labellers=labellers,
         left_out=tuple(dict.fromkeys(left_out)),
         findings=(
-            *_repeated_cases(data),
             *_few_subjects(task),
             *task.findings(models),
             *weak_slices(task, models, subgroups, "subgroup"),

@@ -6,7 +6,7 @@ import math
 
 from mlevalkit.measures.base_rates import precision_at
 from mlevalkit.measures.binary import Confusion
-from mlevalkit.measures.intervals import Interval, counts_interval
+from mlevalkit.measures.intervals import Interval, wilson_interval
 
 EACH_RATE = 0.975
 
@@ -21,7 +21,7 @@ def f1_interval(cm: Confusion, j: Interval | None = None) -> Interval:
     Interval(estimate=0.666667, low=0.547937, high=0.767448, level=0.95, method='Wilson')
     """
     if j is None:
-        j = counts_interval(cm.tp, cm.tp + cm.fp + cm.fn)
+        j = wilson_interval(cm.tp, cm.tp + cm.fp + cm.fn)
     return Interval(cm.f1, 2 * j.low / (1 + j.low), 2 * j.high / (1 + j.high), j.level, j.method)
 
 
@@ -36,8 +36,8 @@ def precision_interval_at(
     """
     estimate, method = precision_at(prevalence, cm.tpr, cm.fpr), "Wilson, on both rates"
     tpr, fpr = rates or (
-        counts_interval(cm.tp, cm.tp + cm.fn, EACH_RATE),
-        counts_interval(cm.fp, cm.fp + cm.tn, EACH_RATE),
+        wilson_interval(cm.tp, cm.tp + cm.fn, EACH_RATE),
+        wilson_interval(cm.fp, cm.fp + cm.tn, EACH_RATE),
     )
     if math.isnan(estimate + tpr.low + fpr.low):
         return Interval(estimate, math.nan, math.nan, 0.95, method)

@@ -22,13 +22,14 @@ from mlevalkit_review.files.cells import Column, flag, refuse_too_many_rows
 from mlevalkit_review.files.classes import key_of, merge_yes_and_no
 from mlevalkit_review.files.numerals import read_numerals
 from mlevalkit_review.files.predictions import Predictions, check_task
-from mlevalkit_review.files.repeats import about_repeats, names_a_case
+from mlevalkit_review.files.repeats import names_a_case, with_repeats_as_subjects
 from mlevalkit_review.files.times import read_times
 from mlevalkit_review.reporting.models import (
     folds_by_model,
     from_probabilities,
     out_of_fold,
     tables_of_probabilities,
+    with_folds,
 )
 
 MOST_MODELS = 12
@@ -57,14 +58,17 @@ def checked_predictions(
             raise ValueError("Give the positive label to cross_validate, which made the scores.")
         positive = first.folds[0].positive if task in ("binary", "labels") else None
         data = replace(_from_columns(first.y_true[rows], predicted, positive, task), notes=notes)
+        data = with_folds(data, results)
+        if further.get("subject") is None and first.groups is not None:
+            further["subject"] = pd.Series(first.groups, name="groups")
     elif tables := tables_of_probabilities(y_true, y_score, classes, task):
         data = from_probabilities(y_true, tables, classes, positive, task)
     else:
         data = _from_columns(y_true, y_score, positive, task or "binary")
     data = replace(data, truth_name=str(getattr(y_true, "name", None) or data.truth_name))
     index: Any = getattr(y_true, "index", None)
-    if names_a_case(name := str(getattr(index, "name", ""))):
-        data = replace(data, repeats=about_repeats(name, index.tolist()))
+    if further.get("subject") is None and names_a_case(name := str(getattr(index, "name", ""))):
+        data = with_repeats_as_subjects(data, {name: list(map(str, index))})
     for option, given in further.items():
         if given is not None:
             check_same_order(y_true=y_true, **{option: given})

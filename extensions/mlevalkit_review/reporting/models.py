@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mlevalkit.measures.folds import CrossValidation
+from mlevalkit.measures.folds import CrossValidation, Fold
 from mlevalkit.measures.labels import choose_classes, is_label, listing
 from mlevalkit.measures.probabilities import (
     class_probabilities,
@@ -95,25 +95,47 @@ def out_of_fold(
     if task == "binary" and not has_scores:
         raise ValueError("These folds hold no scores for two classes. Leave out task.")
     tests = np.concatenate([fold.test for fold in first.folds])
-    rows, predicted = np.unique(tests), {}
+    # The mean of a row's repeats would be an ensemble's prediction, which is too optimistic.
+    (rows, firsts), predicted = np.unique(tests, return_index=True), {}
     for name, result in results.items():
-        # The mean of a row's repeats would be an ensemble's prediction, which is too optimistic.
-        tested, firsts = np.unique(
-            np.concatenate([f.test for f in result.folds]), return_index=True
+        same_folds = len(result.folds) == len(first.folds) and all(
+            np.array_equal(a.test, b.test) for a, b in zip(result.folds, first.folds, strict=True)
         )
-        if not (np.array_equal(tested, rows) and np.array_equal(result.y_true, first.y_true)):
+        if not (same_folds and np.array_equal(result.y_true, first.y_true)):
             raise ValueError(
-                "These results tested different rows. Use the same data and cv for each."
+                "These results tested different rows in their folds. Use the same data, cv, "
+                "groups and seed for each."
             )
         values: list[Any] = [f.y_score if task == "binary" else f.y_pred for f in result.folds]
         predicted[name] = np.concatenate(values)[firsts]
     notes = [
-        f"These are the pooled predictions of {len(first.folds)} folds, and each fold has its own "
-        "fitted model. The confidence intervals leave out the variation between those models. To "
-        "compare learning algorithms, use mk.corrected_t_test."
+        f"These are the predictions of {len(first.folds)} folds, and each fold has its own fitted "
+        "model. Areas under curves are means over the folds, and models are compared fold by fold. "
+        "A model's own confidence intervals leave out the variation between its fits."
     ]
     if len(tests) > len(rows):
-        notes.append("Only each row's first test is used.")
+        notes.append("For all else, only each row's first test is used.")
     if untested := len(first.y_true) - len(rows):
         notes.append(f"{untested:,} rows were never tested, and are left out.")
     return rows, predicted, task, tuple(notes)
+
+
+def with_folds(data: Predictions, results: dict[str, CrossValidation]) -> Predictions:
+    """`data`, with the truth and each model's predictions in every fold, repeats included."""
+
+    def coded(fold: Fold, labels: Array) -> Array:
+        return is_label(labels, fold.positive).astype(np.int64) if data.classes else labels
+
+    def predicted(fold: Fold) -> Any:
+        return fold.y_score if data.task == "binary" else coded(fold, fold.y_pred)
+
+    first = next(iter(results.values())).folds
+    folds = tuple(
+        Predictions(
+            coded(fold, fold.y_true),
+            {name: predicted(result.folds[at]) for name, result in results.items()},
+        )
+        for at, fold in enumerate(first)
+    )
+    share = float(np.mean([len(f.test) / (len(f.test) + len(f.train)) for f in first]))
+    return replace(data, folds=folds, test_share=share) if len(folds) > 1 else data

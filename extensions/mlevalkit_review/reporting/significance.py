@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike
 from mlevalkit.measures.calibration import Reliability
 from mlevalkit.measures.comparisons import PairedTTest
 from mlevalkit.measures.intervals import Interval, t_value
-from mlevalkit.measures.regression import RegressionErrors
 from mlevalkit.support.inputs import Array, column, columns, finite
 from mlevalkit.support.result import Result
 from mlevalkit.support.undefined import no_value
@@ -36,19 +35,6 @@ def mean_interval(values: ArrayLike, level: float = 0.95) -> Interval:
     mean = float(sample.mean())
     margin = t_value(level, len(sample)) * _standard_error(sample)
     return Interval(mean, mean - margin, mean + margin, level, "t")
-
-
-def mae_interval(errors: RegressionErrors, level: float = 0.95) -> Interval:
-    """MAE is a mean, so it gets Student's interval. That is too narrow if errors are skewed."""
-    mae = mean_interval(abs(errors.residuals), level)
-    return Interval(errors.mae, max(mae.low, 0.0), mae.high, level, mae.method)
-
-
-def rmse_interval(errors: RegressionErrors, level: float = 0.95) -> Interval:
-    """The roots of Student's limits for the mean squared error. As for MAE, skew narrows it."""
-    mse = mean_interval(errors.residuals**2, level)
-    low, high = math.sqrt(max(mse.low, 0.0)), math.sqrt(mse.high)
-    return Interval(errors.rmse, low, high, level, mse.method)
 
 
 def paired_t_test(a: ArrayLike, b: ArrayLike, level: float = 0.95) -> PairedTTest:

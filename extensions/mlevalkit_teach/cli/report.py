@@ -11,7 +11,7 @@ from pathlib import Path
 LARGE_ROWS = 100_000  # from here on, a log or a pipe is told of each step too
 FOR_READING = (
     "truth score positive task probability classes confidence_in labels on by time subject "
-    "second_truth sheet decimal keep_case"
+    "second_truth where sheet decimal keep_case"
 )
 
 
@@ -50,6 +50,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--confidence-in", metavar="COLUMN", help="the score is the confidence in this label")
     add("--labels", type=Path, metavar="FILE", help="a second file, which holds the truth")
     add("--on", metavar="COLUMN", help="the id to join the files on (default: line by line)")
+    add(
+        "--where",
+        metavar="COLUMN=VALUE",
+        action="append",
+        help="keep only these rows, as in split=test; may be repeated",
+    )
     add("--by", metavar="COLUMN", help="give the measures for each subgroup, and the differences")
     add("--time", metavar="COLUMN", help="give the measures over time, from dates or numbers")
     add("--subject", metavar="COLUMN", help="allow for subjects that have several rows")
@@ -70,7 +76,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--decimal", choices=[".", ","], metavar="MARK", help="'.' or ',', where 1,234 is unclear")
-    add("--keep-case", action="store_true", help="take A and a to be two labels")
+    case = parser.add_mutually_exclusive_group().add_argument
+    case("--keep-case", action="store_const", const=True, help="take A and a to be two labels")
+    case("--ignore-case", action="store_const", const=False, dest="keep_case", help="or to be one")
 
 
 def run(arguments: argparse.Namespace) -> None:

@@ -12,21 +12,18 @@ import mlevalkit as mk
 HERE = Path(__file__).parent
 
 
-def finding_ids(result):
-    return [finding.id for finding in result.findings]
+def read(text, **options):
+    return mk.read_predictions(io.BytesIO(text.encode()), **options)
 
 
 def test_a_tuning_grid_repeats_its_cases():
     options = {"truth": "obs", "score": "Yes"}
-    result = mk.report(mk.read_predictions(HERE / "tuning_grid.csv", **options))
-    assert result.findings[0].id == "repeated_cases"
-    assert "'rowIndex' has only 60 different values in 180 rows" in result.findings[0].evidence
-    assert "'cp' tells those rows apart" in result.findings[0].evidence
+    with pytest.raises(ValueError, match=r"(?s)'cp' holds.*several models.*--where cp="):
+        mk.read_predictions(HERE / "tuning_grid.csv", **options)
     apart = mk.report(mk.read_predictions(HERE / "tuning_grid.csv", by="cp", **options))
     areas = [group["models"][0]["auroc"]["estimate"] for group in apart.numbers["subgroups"]]
     assert areas == pytest.approx([0.988, 0.830, 0.5], abs=0.001)
-    known = mk.read_predictions(HERE / "tuning_grid.csv", subject="rowIndex", **options)
-    assert "repeated_cases" not in finding_ids(mk.report(known))
+    assert apart.numbers["subjects"] == 60
 
 
 @pytest.mark.parametrize(
@@ -45,9 +42,9 @@ def test_only_a_cases_id_counts(name, values, repeats):
     rows = np.arange(40)
     table = pd.DataFrame({name: rows % values, "label": rows % 2, "score": rows / 40})
     data = mk.read_predictions(io.BytesIO(table.to_csv(index=False).encode()))
-    assert bool(data.repeats) == repeats
+    assert (data.subjects is not None) == repeats
     indexed = table.set_index(name)
-    assert ("repeated_cases" in finding_ids(mk.report(indexed.label, indexed.score))) == repeats
+    assert mk.report(indexed.label, indexed.score).numbers["subjects"] == (20 if repeats else None)
 
 
 @pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b""])
@@ -77,3 +74,72 @@ def test_a_class_without_a_column_is_named(classes):
     file = io.BytesIO(b"label,p_ant,p_bee,p_dog\nbee,1,0,0\ndog,0,1,0\neel,0,0,1")
     with pytest.raises(ValueError, match=r"(?s)holds 'eel', but none.*column of zeros"):
         mk.read_predictions(file, task="multiclass", probability="p_*", classes=classes)
+
+
+def in_parts(name, first, second):
+    rows = [f"{at % 2},0.{at % 2}{at},{first}" for at in range(300)]
+    rows += [
+        f"{label},{score},{second}" for label, score in [(1, 0.9), (0, 0.6), (1, 0.4), (0, 0.1)]
+    ]
+    return "\n".join([f"truth,score,{name}", *rows])
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "second"),
+    [("stage", "Training", "Test"), ("is_test", 0, 1), ("Model", "forest", "tree")],
+)
+def test_parts_and_models_are_never_pooled_unasked(name, first, second):
+    text = in_parts(name, first, second)
+    with pytest.raises(ValueError, match=f"--where {name}={second}"):
+        read(text)
+    for where in (f"{name}={second}".lower(), {name: second}):
+        assert mk.auroc(*read(text, where=where)) == 0.75
+        assert read(text, where=where).notes == (f"Skipped 300 rows with '{name}={first}'.",)
+    for asked in ({"by": name}, {"where": f"{name}=*"}, {"where": {name: [first, second]}}):
+        assert len(read(text, **asked).y_true) == 304
+
+
+@pytest.mark.parametrize(
+    ("where", "message"),
+    [("split", "a column and a value"), ("set=test", "no column 'set'"), ("split=x", "no row has")],
+)
+def test_a_bad_where_is_explained(where, message):
+    with pytest.raises(ValueError, match=message):
+        read(in_parts("split", "train", "test"), where=where)
+
+
+def test_where_applies_to_a_joined_file():
+    labels = io.BytesIO(b"id,label\n1,1\n2,0\n")
+    text = "id,model,score\n1,a,0.9\n2,a,0.1\n1,b,0.2\n2,b,0.7\n"
+    assert mk.auroc(*read(text, labels=labels, on="id", where="model=b")) == 0
+
+
+def test_a_patients_visits_are_not_models():
+    rows = [f"{at // 3},{at % 3},{at % 2},0.{at}" for at in range(60)]
+    assert len(set(read("\n".join(["patient_id,visit,label,score", *rows])).subjects)) == 20
+
+
+@pytest.mark.parametrize(
+    "more", ["cat dog,cat dog,continuous\nclass,meta,meta\n", "---,---,---\n", "```\n"]
+)
+def test_a_row_that_is_no_case_is_skipped_with_a_note(more):
+    data = read(f"label,pred,size\n{more}cat,cat,1\ndog,cat,2\n", task="multiclass")
+    assert data.y_true.tolist() == ["cat", "dog"] and "Skipped" in data.notes[0]
+
+
+def test_a_row_of_types_stops_the_run():
+    with pytest.raises(ValueError, match="line 2 has words"):
+        read("label,pred,size\ntext,text,number\n" + "cat,dog,1\n" * 8, task="multiclass")
+
+
+def test_wekas_distribution_is_a_column_for_each_class():
+    text = "inst#,actual,predicted,error,distribution,\n1,1:no,1:no,,*0.7,0.3\n"
+    text += "2,2:yes,2:yes,,0.2,*0.8\n"
+    with pytest.raises(ValueError, match="--probability p_1:no --probability p_2:yes"):
+        read(text)
+    assert read(text, probability="p_*", positive="2:yes").y_score.tolist() == [0.3, 0.8]
+
+
+def test_a_table_split_into_columns_and_data_is_read():
+    text = pd.DataFrame({"label": [1, 0], "score": [0.7, 0.2]}).to_json(orient="split")
+    assert read(text).y_score.tolist() == [0.7, 0.2]

@@ -284,7 +284,12 @@ def test_a_point_is_in_doubt_beside_a_decimal_comma():
 
 def test_merged_spellings_are_named_and_can_be_kept_apart():
     text = "label,pred\nA,a\na,A\nB,b\nb,B\n"
-    assert "'A' = 'a', 'B' = 'b'" in read(text, task="multiclass").notes[0]
+    assert "'A' = 'a', 'B' = 'b'" in read(text, task="multiclass", keep_case=False).notes[0]
+    for unclear in (text, "label,pred\nPolish,polish\npolish,Polish\n"):
+        with pytest.raises(ValueError, match=r"(?s)one class or several.*--keep-case"):
+            read(unclear, task="multiclass")
+    for clear in ("label,pred\nA,a\nB,b\n", "label,pred\nCat,cat\ncat,cat\ndog,dog\n"):
+        assert np.array_equal(*read(clear, task="multiclass"))
     truth, predicted = read(text, task="multiclass", keep_case=True)
     assert not (truth == predicted).any()
     assert read(with_labels(*"AaAa"), positive="A", keep_case=True).y_true.tolist() == LABELS

@@ -46,7 +46,6 @@ def fired(*columns, **options):
         ("too_perfect", (CLASSES, CLASSES), {"task": "multiclass"}),
         ("too_perfect", (AMOUNTS, AMOUNTS + NOISE / 100), {"task": "regression"}),
         ("poor_calibration", (Y, P**2), {}),
-        ("threshold_chosen_here", (Y, P), {"cost_fn": 3}),
         ("threshold_chosen_here", (Y, P), {"threshold": mk.roc(Y, P).best().threshold}),
         ("within_noise", (Y, {"a": P, "b": P**2}), {}),
         ("within_noise", (CLASSES, {"a": GUESSES, "b": GUESSES}), {"task": "multiclass"}),

@@ -50,7 +50,8 @@ def test_two_classes_agree_with_scikit_learn():
     assert [in_use] == estimates(model["matrix"], "precision_in_use")
     costs = {t: weights @ np.where(Y, 5 * (t > P), t <= P) for t in [0.3, *P[Y == 1]]}
     assert model["matrix"]["cost"] == pytest.approx(costs[0.3])
-    assert model["cheapest"]["cost"] == pytest.approx(min(costs.values()))
+    assert costs[model["cheapest"]["threshold"]] == pytest.approx(min(costs.values()))
+    assert model["cheapest"]["cost"] > min(costs.values())  # it is cross-fitted
     test = LOANS[LOANS["part"] == "test"]
     area = metrics.roc_auc_score(test["label"], test["forest"])
     assert [area] == estimates(numbers["subgroups"][0]["models"][1], "auroc")
@@ -165,9 +166,9 @@ def assert_still_holds(old, new, place="report"):
             return
         if old.get("estimate") == 1 and old["method"] is None:  # a perfect AUROC now has limits
             old = {"estimate": 1}
-        if str(old.get("method")).startswith("Wilson"):  # now wider at 1 to 3 successes or failures
+        if str(old.get("method")).startswith(("Wilson", "DeLong", "bootstrap")):  # now wider
             assert new["low"] <= old["low"] + 1e-9 and new["high"] >= old["high"] - 1e-9, place
-            old = {key: old[key] for key in old.keys() - {"low", "high"}}
+            old = {key: old[key] for key in old.keys() - {"low", "high", "p_value"}}
         for key in set(old) - {
             "title",
             "evidence",
@@ -191,6 +192,12 @@ def test_every_key_of_format_1_keeps_its_meaning():
     new = mk.report(data, cost_fn=5, prevalence=0.05).to_dict()
     added = ("precision_falls_in_use", "near_chance")  # the corrected AUROC interval holds 0.5
     new["findings"] = [each for each in new["findings"] if each["id"] not in added]
+    # The cheapest threshold is no longer priced on the cases that chose it, so it costs more.
+    old["findings"] = [each for each in old["findings"] if each["id"] != "threshold_chosen_here"]
+    for before, now in zip(old["models"], new["models"], strict=True):
+        with_hindsight = before.pop("cheapest")
+        assert with_hindsight.keys() < now["cheapest"].keys()
+        assert with_hindsight["cost"] < now["cheapest"]["cost"]
     assert_still_holds(old, new)
 
 

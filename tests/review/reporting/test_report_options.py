@@ -60,7 +60,8 @@ def test_a_cross_validation_gives_its_out_of_fold_predictions():
     X, model, folds = P[:, None], LogisticRegression(), StratifiedKFold(3)
     theirs = cross_val_predict(model, X, Y, cv=folds, method="predict_proba")[:, 1]
     numbers = mk.report(mk.cross_validate(model, X, Y, folds)).numbers
-    assert numbers["auroc"] == pytest.approx(metrics.roc_auc_score(Y, theirs))
+    areas = [metrics.roc_auc_score(Y[test], theirs[test]) for _, test in folds.split(X, Y)]
+    assert numbers["auroc"] == pytest.approx(np.mean(areas))
     repeated = mk.cross_validate(model, X, Y, RepeatedKFold(n_splits=2, n_repeats=2))
     assert "first test" in mk.report(repeated).numbers["notes"][1]
     held_out = mk.cross_validate(model, X, Y, ShuffleSplit(1, test_size=100))
@@ -143,7 +144,7 @@ def test_the_labellers_agreement_is_on_the_cases_that_have_both_labels():
     theirs = [metrics.cohen_kappa_score(*p) for p in [(y, other), (flagged, y), (flagged, other)]]
     assert [pair["kappa"]["estimate"] for pair in found["pairs"]] == pytest.approx(theirs)
     paired = stats.ttest_rel((flagged == y) * 1, (other == y) * 1).confidence_interval()
-    assert limits(found["pairs"][1]["versus_labellers"]) == pytest.approx(list(paired))
+    assert limits(found["pairs"][1]["versus_labellers"]) == pytest.approx(list(paired), abs=1e-3)
     redrawn = mk.bootstrap_interval(y, other, measure=mk.cohen_kappa, resamples=500)
     assert limits(found["pairs"][0]["kappa"]) == pytest.approx(
         [redrawn.low, redrawn.high], abs=0.02

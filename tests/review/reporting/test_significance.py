@@ -7,13 +7,12 @@ import pytest
 from scipy import stats
 
 import mlevalkit as mk
+from mlevalkit_review.reporting.estimates import mean_of
 from mlevalkit_review.reporting.f1_interval import f1_interval, precision_interval_at
 from mlevalkit_review.reporting.significance import (
     g_test,
-    mae_interval,
     mean_interval,
     paired_t_test,
-    rmse_interval,
 )
 
 
@@ -34,12 +33,12 @@ def test_differences_without_spread():
         assert math.isnan(paired_t_test([1], [2]).p_value)
 
 
-def test_the_intervals_for_mae_and_rmse_hold_the_truth_as_often_as_they_say():
+def test_the_intervals_for_mean_errors_hold_the_truth_as_often_as_they_say():
     samples = np.random.default_rng(0).normal(scale=2, size=(1000, 300))
-    errors = [mk.regression_errors(sample, 0 * sample) for sample in samples]
-    for interval, truth in [(rmse_interval, 2), (mae_interval, 2 * math.sqrt(2 / math.pi))]:
-        assert 0.925 < np.mean([truth in interval(each) for each in errors]) < 0.97
-        assert interval(mk.regression_errors([0, 0, 9], [0, 0, 0])).low == 0
+    for power, truth in [(2, 4), (1, 2 * math.sqrt(2 / math.pi))]:
+        held = [truth in mean_of(abs(each) ** power, None) for each in samples]
+        assert 0.935 < np.mean(held) < 0.985
+    assert mean_of(np.array([0.0, 0, 9]), None, low=0).low == 0
 
 
 def test_g_agrees_with_scipy():

@@ -17,7 +17,6 @@ from mlevalkit_review.reporting.comparisons import Gap, PairedTest
 from mlevalkit_review.reporting.estimates import (
     Estimate,
     Estimates,
-    bootstrapped,
     estimates_of,
     mean_of,
 )
@@ -30,11 +29,7 @@ from mlevalkit_review.reporting.findings import (
     too_perfect,
 )
 from mlevalkit_review.reporting.layout import Section, measures_table
-from mlevalkit_review.reporting.significance import (
-    mae_interval,
-    paired_t_test,
-    rmse_interval,
-)
+from mlevalkit_review.reporting.significance import paired_t_test
 from mlevalkit_review.reporting.storing import INLINE, UNSTORED
 from mlevalkit_review.reporting.tasks.base import MeasuredModel, SliceResult, Task, rule_by_rule
 from mlevalkit_review.reporting.wording import short
@@ -89,10 +84,6 @@ class RegressionTask(Task[RegressionModel]):
     def measure(self, name: str, predicted: Array) -> RegressionModel:
         errors = regression_errors(self.truth, predicted)
         intervals = _t_intervals(errors, self.subjects)
-        if self.may_bootstrap:
-            rows = self.truth, predicted, self.subjects
-            intervals["rmse"] = bootstrapped(lambda *drawn: regression_errors(*drawn).rmse, *rows)
-            intervals["mae"] = bootstrapped(lambda *drawn: regression_errors(*drawn).mae, *rows)
         return RegressionModel(name=name, measures=estimates_of(errors, **intervals), errors=errors)
 
     def on_rows(
@@ -132,8 +123,8 @@ class RegressionTask(Task[RegressionModel]):
 
     def sections(self, models: Sequence[RegressionModel]) -> Iterator[Section]:
         text = (
-            "RMSE, MAE and the mean residual are in the units of the truth. If a few errors are "
-            "much larger than the rest, the confidence intervals can be too narrow."
+            "RMSE, MAE and the mean residual are in the units of the truth. The confidence "
+            "intervals reach further on the side where a few errors are much larger than the rest."
         )
         table = measures_table({model.name: model.measures for model in models})
         yield Section("errors", "Errors", "09", text, [table])
@@ -158,8 +149,6 @@ class RegressionTask(Task[RegressionModel]):
 
 def _t_intervals(errors: RegressionErrors, subjects: Subjects | None) -> dict[str, Interval]:
     found = {"mean_residual": mean_of(errors.residuals, subjects)}
-    if not subjects:
-        return found | {"rmse": rmse_interval(errors), "mae": mae_interval(errors)}
     mse, mae = (mean_of(abs(errors.residuals) ** power, subjects, low=0) for power in (2, 1))
     rmse = replace(mse, estimate=errors.rmse, low=mse.low**0.5, high=mse.high**0.5)
     return found | {"rmse": rmse, "mae": mae}

@@ -240,7 +240,7 @@ class TwoClassTask(Task[ModelT]):
                 "04",
             )
 
-    def cost_section(self, rows: Iterable[list[Entry]], caution: str = "") -> Iterator[Section]:
+    def cost_section(self, rows: Iterable[list[Entry]], more: str = "") -> Iterator[Section]:
         """The models' `rows`, below what having no model costs."""
         costs, settings = self.baseline.costs, self.settings
         if not (costs and settings.costs):
@@ -249,7 +249,7 @@ class TwoClassTask(Task[ModelT]):
         text = (
             f"A false positive costs {amount(settings.costs[0])} and a false negative "
             f"{amount(settings.costs[1])}, at {whose} prevalence of "
-            f"{self.prevalence_in_use}.{caution}"
+            f"{self.prevalence_in_use}.{more}"
         )
         no_model = [
             [Entry("Flag nobody", "no model"), Entry(amount(costs.cost_flag_nobody))],

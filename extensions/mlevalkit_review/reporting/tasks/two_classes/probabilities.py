@@ -59,8 +59,11 @@ class CalibrationCheck:
             outcome=outcome,
         )
 
+    def is_poor(self, rarer_share: float) -> bool:
+        return self.p_value < CALIBRATION_P and self.error >= min(CALIBRATION_GAP, rarer_share / 4)
+
     def findings(self, model: str, rarer_share: float) -> Iterator[Finding]:
-        if self.p_value < CALIBRATION_P and self.error >= min(CALIBRATION_GAP, rarer_share / 4):
+        if self.is_poor(rarer_share):
             worst = max(self.bins, key=lambda band: band.n * abs(band.observed - band.predicted))
             yield Finding(
                 "poor_calibration",

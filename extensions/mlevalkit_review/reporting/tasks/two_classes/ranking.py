@@ -7,8 +7,10 @@ from functools import partial
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 
+from mlevalkit.measures import areas
 from mlevalkit.measures.areas import average_precision
 from mlevalkit.measures.comparisons import compare_auroc
 from mlevalkit.measures.curves import RocCurve, roc
@@ -18,6 +20,8 @@ from mlevalkit.measures.ranking import scored_cases
 from mlevalkit.measures.subjects import Subjects
 from mlevalkit.support.formats import amount
 from mlevalkit.support.inputs import Array
+from mlevalkit_review.files.cells import counted
+from mlevalkit_review.files.predictions import Predictions
 from mlevalkit_review.reporting.comparisons import Gap, PairedTest
 from mlevalkit_review.reporting.estimates import (
     BOOTSTRAP_ROWS,
@@ -43,6 +47,13 @@ AVERAGE_PRECISION = Measure(
     "sum of precision × rise in recall",
     "Precision is {:.3f}, on average over the positives.",
 )
+NO_AREAS = Estimates(Estimate(AUROC, math.nan), Estimate(AVERAGE_PRECISION, math.nan))
+
+
+def folds_that_rank(data: Predictions) -> list[Predictions]:
+    """Those that hold both classes, unless most do not."""
+    folds = [fold for fold in data.folds if fold.y_true.min() < fold.y_true.max()]
+    return folds if 2 * len(folds) >= len(data.folds) else []
 
 
 @dataclass(frozen=True)
@@ -52,13 +63,17 @@ class RankingCheck:
     highest_score: float
     measures: Estimates = field(metadata=INLINE)
     curve: RocCurve = field(metadata=UNSTORED)
+    shown: RocCurve | None = field(metadata=UNSTORED)  # None where nothing can be ranked
     left_out: tuple[str, ...] = field(metadata=UNSTORED)
 
     @classmethod
     def of(
-        cls, model: str, truth: Array, scores: Array, may_bootstrap: bool, subjects: Subjects | None
+        cls, model: str, data: Predictions, may_bootstrap: bool, subjects: Subjects | None
     ) -> Self:
+        truth, scores = data.y_true, data.scores[model]
         curve, left_out = roc(truth, scores), []
+        if data.folds:
+            return cls._over_folds(model, data, curve, subjects)
         precision = Estimate(AVERAGE_PRECISION, curve.precision_recall().average_precision)
         if why := _why_no_bootstrap(curve, may_bootstrap):
             left_out.append(f"Average precision has no confidence interval, because {why}.")
@@ -74,10 +89,43 @@ class RankingCheck:
             )
         lowest, highest = float(curve.scores[-1]), float(curve.scores[0])
         measures = Estimates(auroc, precision)
-        return cls(len(curve.scores), lowest, highest, measures, curve, tuple(left_out))
+        return cls(len(curve.scores), lowest, highest, measures, curve, curve, tuple(left_out))
+
+    @classmethod
+    def _over_folds(
+        cls, model: str, data: Predictions, curve: RocCurve, subjects: Subjects | None
+    ) -> Self:
+        """Scores from different fits are never ranked against each other."""
+        values = len(curve.scores), float(curve.scores[-1]), float(curve.scores[0])
+        if not (folds := [(f.y_true, f.scores[model]) for f in folds_that_rank(data)]):
+            why = (
+                "There are no curves, AUROC or average precision, because most folds lack a class, "
+                "as under leave-one-out. Scores from different fits cannot be ranked against each "
+                "other. Use stratified folds, as cv=5 gives."
+            )
+            return cls(*values, NO_AREAS, curve, None, (why,))
+        area, precision = (
+            float(np.mean([measure(*fold) for fold in folds]))
+            for measure in (areas.auroc, average_precision)
+        )
+        cases = scored_cases(data.y_true, data.scores[model])
+        auroc = Estimate.within(AUROC, logit_interval(cases, subjects, around=area))
+        ranks = [(pd.Series(scores).rank() - 0.5) / len(scores) for _, scores in folds]
+        shown = roc(np.concatenate([truth for truth, _ in folds]), np.concatenate(ranks))
+        left_out = [
+            "Average precision has no confidence interval, because it is a mean over folds.",
+            "The curves rank each score within its own fold, so their areas differ a little from "
+            "the means.",
+        ]
+        if lacking := len(data.folds) - len(folds):
+            left_out.append(f"The areas leave out {counted(lacking, 'fold')} with only one class.")
+        measures = Estimates(auroc, Estimate(AVERAGE_PRECISION, precision))
+        return cls(*values, measures, curve, shown, tuple(left_out))
 
     def not_scores(self, model: str) -> Iterator[Finding]:
         low, high = amount(self.lowest_score), amount(self.highest_score)
+        if self.shown is None:
+            return
         if self.distinct_scores == 1:
             yield Finding(
                 "constant_scores",
@@ -131,7 +179,7 @@ def _auroc(truth: Array, scores: Array, subjects: Subjects | None) -> Estimate:
 def areas_on_rows(truth: Array, scores: Array, subjects: Subjects | None) -> Estimates:
     """Without the bootstrap, and undefined where the rows lack a class."""
     if truth.min() == truth.max():
-        return Estimates(Estimate(AUROC, math.nan), Estimate(AVERAGE_PRECISION, math.nan))
+        return NO_AREAS
     auroc = _auroc(truth, scores, subjects)
     return Estimates(auroc, Estimate(AVERAGE_PRECISION, average_precision(truth, scores)))
 
@@ -141,7 +189,9 @@ def _auroc_gap(truth: Array, a: Array, b: Array, level: float) -> Gap:
     return Gap(test.difference, test.low, test.high, test.p_value)
 
 
-DELONG = PairedTest(AUROC, "DeLong", _auroc_gap, lambda y, s: linear_auroc(scored_cases(y, s)))
+DELONG = PairedTest(
+    AUROC, "DeLong", _auroc_gap, lambda y, s: linear_auroc(scored_cases(y, s)), folds_that_rank
+)
 
 
 def thinned(curve: RocCurve) -> RocCurve:
@@ -154,7 +204,9 @@ def thinned(curve: RocCurve) -> RocCurve:
 
 
 def curve_pictures(checks: Mapping[str, RankingCheck]) -> Iterator[Picture]:
-    curves = {model: thinned(check.curve) for model, check in checks.items()}
+    curves = {model: thinned(check.shown) for model, check in checks.items() if check.shown}
+    if not curves:
+        return
 
     def draw(area: str, ax: Axes) -> None:
         for name, (model, curve) in zip(short_names(list(curves), 18), curves.items(), strict=True):

@@ -1,5 +1,6 @@
 """The task "binary": scores for two classes, as a ranking, at a threshold and as probabilities."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -29,6 +30,7 @@ from mlevalkit_review.reporting.tasks.two_classes.probabilities import (
 )
 from mlevalkit_review.reporting.tasks.two_classes.ranking import (
     DELONG,
+    NO_AREAS,
     RankingCheck,
     areas_on_rows,
     curve_pictures,
@@ -36,7 +38,7 @@ from mlevalkit_review.reporting.tasks.two_classes.ranking import (
 )
 from mlevalkit_review.reporting.tasks.two_classes.thresholds import (
     Cheapest,
-    cheapest_on,
+    cheapest_for,
     draw_costs,
     tuned_for,
 )
@@ -87,7 +89,7 @@ class ScoresTask(TwoClassTask[ScoresModel]):
         super().__init__(data.take(data.y_score.argsort()), settings)
 
     def measure(self, name: str, predicted: Array) -> ScoresModel:
-        ranking = RankingCheck.of(name, self.truth, predicted, self.may_bootstrap, self.subjects)
+        ranking = RankingCheck.of(name, self.data, self.may_bootstrap, self.subjects)
         curve, left_out = ranking.curve, list(ranking.left_out)
         from_0_to_1 = ranking.lowest_score >= 0 and ranking.highest_score <= 1
 
@@ -117,10 +119,13 @@ class ScoresTask(TwoClassTask[ScoresModel]):
             )
         else:
             calibration = CalibrationCheck.of(self.truth, predicted, self.subjects)
+        calibrated = bool(
+            calibration and not calibration.is_poor(self.rarer_class / len(predicted))
+        )
         return ScoresModel(
             name=name,
             ranking=ranking,
-            cheapest=cheapest_on(curve, self.settings),
+            cheapest=cheapest_for(self.truth, predicted, self.subjects, self.settings, calibrated),
             threshold=threshold,
             threshold_source=source,
             best_here_for=best_for,
@@ -135,7 +140,7 @@ class ScoresTask(TwoClassTask[ScoresModel]):
         threshold = model.threshold
         return ScoresSliceResult(
             name=model.name,
-            measures=areas_on_rows(truth, predicted, subjects),
+            measures=areas_on_rows(truth, predicted, subjects) if model.ranking.shown else NO_AREAS,
             brier=brier_score(truth, predicted) if model.calibration else None,
             mean_score=float(predicted.mean()) if model.calibration else None,
             matrix=None
@@ -169,26 +174,25 @@ class ScoresTask(TwoClassTask[ScoresModel]):
             self.not_more_accurate,
             self.not_cheaper,
             self.precision_falls,
-            lambda m: self._tuned_here(m, is_first=m is models[0]),
+            self._tuned_here,
             self._poorly_calibrated,
         )
 
-    def _no_threshold_pays(self, model: ScoresModel) -> bool:
-        return bool(
-            model.cheapest and model.cheapest.cost >= self.cost_without_model()[0] * (1 - 1e-12)
-        )
-
     def not_cheaper(self, model: ScoresModel) -> Iterator[Finding]:
-        if not self._no_threshold_pays(model):
+        if not model.cheapest:
+            return
+        to_beat, sentence = self.cost_without_model()
+        given = model.matrix.cost if model.matrix else None
+        if min(model.cheapest.cost, math.inf if given is None else given) < to_beat * (1 - 1e-12):
             yield from super().not_cheaper(model)
             return
         evidence = (
-            f"{self.cost_without_model()[1]} No threshold costs less, even one that is chosen on "
-            "these cases."
+            f"{sentence} The cheapest threshold costs {amount(model.cheapest.cost)}, on cases that "
+            "did not help to choose it."
         )
         if (made := model.matrix) and made.cost is not None:
             evidence += f" The cost{made.at} is {amount(made.cost)}."
-        advice = "With these costs, the model saves nothing. You need a better model."
+        advice = "With these costs, the model shows no saving. You need a better model."
         title = "No threshold is better than having no model"
         yield Finding("no_cheaper_than_no_model", model.name, title, evidence, advice, "03")
 
@@ -201,29 +205,16 @@ class ScoresTask(TwoClassTask[ScoresModel]):
                 more = " No other threshold is more accurate than that."
                 yield replace(finding, evidence=finding.evidence + more)
 
-    def _tuned_here(self, model: ScoresModel, is_first: bool) -> Iterator[Finding]:
-        if model.best_here_for and model.threshold is not None:
-            title = "Your threshold seems to have been chosen on this same data"
-            prices = f" ({self.prices})" if model.best_here_for == "your costs" else ""
-            evidence = (
-                f"{every_digit(model.threshold)} is exactly the score that is best for "
-                f"{model.best_here_for}{prices} on these cases. If you chose it on these cases, "
-                "the measures at this threshold are too optimistic."
-            )
-        elif (
-            model.cheapest
-            and model.threshold_source != "given"
-            and is_first  # it is true of every model
-            and not self._no_threshold_pays(model)
-        ):
-            title = "The cheapest threshold was chosen on this same data"
-            evidence = (
-                f"With {self.prices}, the threshold {model.cheapest.choice} costs "
-                f"{amount(model.cheapest.cost)} per case here. It was chosen using these labels, "
-                "so expect it to cost more on new cases."
-            )
-        else:
+    def _tuned_here(self, model: ScoresModel) -> Iterator[Finding]:
+        if not model.best_here_for or model.threshold is None:
             return
+        title = "Your threshold seems to have been chosen on this same data"
+        prices = f" ({self.prices})" if model.best_here_for == "your costs" else ""
+        evidence = (
+            f"{every_digit(model.threshold)} is exactly the score that is best for "
+            f"{model.best_here_for}{prices} on these cases. If you chose it on these cases, "
+            "the measures at this threshold are too optimistic."
+        )
         advice = (
             "Choose the threshold on validation data. Then evaluate it on test data, with "
             "--threshold."
@@ -237,15 +228,18 @@ class ScoresTask(TwoClassTask[ScoresModel]):
     def sections(self, models: Sequence[ScoresModel]) -> Iterator[Section]:
         text = (
             "These measures show how well the scores put positives above negatives, over all "
-            "thresholds. The confidence interval of average precision can be too narrow if there "
-            "are few positives or few errors."
+            "thresholds."
         )
         table = measures_table({model.name: model.ranking.measures for model in models})
         yield Section("ranking", "Ranking", "02", text, [table])
         if decided := [model.matrix for model in models if model.matrix]:
             yield self._at_threshold(decided)
-        caution = " The cheapest threshold is chosen on these cases, so its cost is too optimistic."
-        yield from self.cost_section(_cost_rows(models), caution)
+        how = (
+            " For calibrated probabilities, the cheapest threshold follows from the prices. For "
+            "other scores it is chosen here, and its cost is cross-fitted: each tenth of the cases "
+            "is decided at the threshold that is cheapest on the rest."
+        )
+        yield from self.cost_section(_cost_rows(models), how)
         yield from self.in_use_section(decided)
         if checks := {model.name: model.calibration for model in models if model.calibration}:
             yield calibration_section(checks, self.baseline.brier)
@@ -270,7 +264,7 @@ class ScoresTask(TwoClassTask[ScoresModel]):
         if best := first.cheapest:
             alt = (
                 f"Cost per case against the share of cases flagged by {short(first.name)}. "
-                f"The lowest is {amount(best.cost)}."
+                f"The threshold to use costs {amount(best.cost)}."
             )
             curve = thinned(first.ranking.curve)
             draw = partial(draw_costs, curve, self.settings, best, first.matrix)
