@@ -8,6 +8,7 @@ from typing import Any
 
 from tqdm import tqdm
 
+from mlevalkit.support.writing import write_whole
 from mlevalkit_course.errors import CourseError
 from mlevalkit_course.notebooks.coursework import digest_of
 from mlevalkit_course.notebooks.notebook_format import (
@@ -82,7 +83,7 @@ def issue_assignment(
         for file in assignment.files:
             (staging / FILES_FOLDER).mkdir(exist_ok=True)
             shutil.copyfile(file, staging / FILES_FOLDER / file.name)
-        (staging / "key.json").write_text(key.text(), encoding="utf-8")
+        write_whole(staging / "key.json", key.text(), private=True)
     return key
 
 

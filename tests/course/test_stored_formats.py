@@ -67,7 +67,7 @@ def test_a_weeks_key_notebook_results_and_table_give_the_same_marks(again, tmp_p
     arguments = ["grades.csv"] if again == "finish" else ["in", "--key", "key.json"]
     assert main([again, *arguments]) == 0
     rows = rows_by_student(Path("grades.csv"))
-    assert_holds(rows, WEEK / "grades.csv")
+    assert_holds(rows, WEEK / "grades.csv", but=["notes"])
     assert rows["50101"]["final"] == "9"
 
 
@@ -103,7 +103,7 @@ def test_old_results_with_no_cause_still_tell_two_slips_apart(tmp_path, monkeypa
     assert len(re.findall(r"<b>1</b><span>The answer [^<]*(misses|false alarms) only", page)) == 2
 
 
-@pytest.mark.parametrize("stored", ["marks_3", "store_2"])
+@pytest.mark.parametrize("stored", ["marks_3", "store_2", "table_4"])
 def test_a_store_its_edited_table_and_a_markers_share_still_open(stored, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(FROZEN / stored, tmp_path / "week"))
     assert main(["merge", "grades.csv", "marker.marks"]) == 0

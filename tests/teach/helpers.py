@@ -2,11 +2,13 @@ import csv
 import json
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 from mlevalkit_course.notebooks.coursework import ID_PLACEHOLDER
 from mlevalkit_course.notebooks.notebook_format import REASON_PLACEHOLDER
 from mlevalkit_course.questions.catalogue import find
 from mlevalkit_teach.assignment import bank_question
+from mlevalkit_teach.cli import main
 from mlevalkit_teach.gradebook.outputs import Outputs
 from mlevalkit_teach.gradebook.queue import MarkingQueue
 from mlevalkit_teach.gradebook.regrading import take_assignment, take_results
@@ -59,10 +61,15 @@ def write_zip(target, files):
 QUESTIONS = {"01.1": replace(bank_question("01.1"), points=2), "01.7": bank_question("01.7")}
 
 
-def result(student, correct=True, reason="A miss is worse.", **more):
+def result(student, correct=True, reason="A miss is worse.", typed="", **more):
     """What grading a notebook would give, with no notebook run."""
     seen = {"01.1": {"value": 46 / 56}, "01.7": {"value": 1.571}} if correct else {}
-    facts = {"file": f"{student}.ipynb", "content": answer_digest((correct, reason)), "ran": "yes"}
+    seen |= {"01.1": QUESTIONS["01.1"].observe(typed)} if typed else {}
+    facts = {
+        "file": f"{student}.ipynb",
+        "content": answer_digest((correct, reason, typed)),
+        "ran": "yes",
+    }
     work = MarkedWork(student, list(QUESTIONS), {}, reasons={"01.7": reason}, **facts | more)
     return judged(work, list(QUESTIONS.values()), seen, shuffled=False)
 
@@ -100,3 +107,12 @@ def edit(path, student, changes, **style):
     rows = rows_by_student(path)
     rows[student] |= changes
     save_rows(path, list(reversed(rows.values())), **style)
+
+
+def mark_the_rest(table=Path("grades.csv"), points="0"):
+    """Give every answer that awaits a person these points, and write the files."""
+    for (question, key), is_marked in (queue := queue_of(table)).answers().items():
+        if not is_marked:
+            shown = queue.screen((question, key))
+            queue.save((question, key), shown["answer"], shown["seen"], mark=points)
+    assert main(["finish", str(table)]) == 0

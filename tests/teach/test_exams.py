@@ -98,10 +98,11 @@ def test_typed_answers_give_marks_slips_a_summary_and_the_lms_file(sat, capsys):
     rows = rows_by_student(Path("grades.csv"))
     finals = {"50101": "7.5", "50102": "6", "50104": "8.5", "50105": "0"}
     assert {student: row["final"] for student, row in rows.items()} == finals
-    assert "2 written answer(s) count as 0" in capsys.readouterr().out
+    assert "2 written or unreadable answer(s) await" in capsys.readouterr().out
     for name in ("grades-summary.html", "grades-feedback/50102.txt"):
         assert "is the recall" in Path(name).read_text(encoding="utf-8")
-    assert "edeux,Section 1,6" in Path("grades-canvas.csv").read_text(encoding="utf-8")
+    upload = Path("grades-canvas.csv").read_text(encoding="utf-8")
+    assert ("edeux" in upload, "stwin1,Section 1,18.55" in upload) == (False, True)
     papers = Path("x/papers.html").read_text(encoding="utf-8")
     assert re.findall(r"<p>Version (.)", papers) == list("ABAB")
 
@@ -123,6 +124,20 @@ def test_a_correction_to_the_sheet_counts_and_so_does_undoing_it(sat):
         edit(Path("x/answers.csv"), "50101", {"Q5 answer": answer})
         assert main(GRADE) == 0
         assert rows_by_student(Path("grades.csv"))["50101"]["final"] == final
+
+
+def test_a_second_copy_of_the_sheet_adds_to_the_first(sat):
+    whole = rows_by_student(sheet := Path("x/answers.csv"))["50101"]
+    empty = {column: "" for column in whole if column.startswith("Q")}
+    for typed, final in ((["Q1 answer", "Q2 points", "Q4 reason"], ""), (["Q3 answer"], "")):
+        edit(sheet, "50101", empty | {column: whole[column] for column in typed})
+        for other in ("50102", "50104"):
+            edit(sheet, other, empty)
+        assert main(GRADE) == 0
+        assert rows_by_student(Path("grades.csv"))["50101"]["final"] == final
+    edit(sheet, "50101", empty | {column: whole[column] for column in ("Q5 answer", "Q6 answer")})
+    assert main(GRADE) == 0
+    assert rows_by_student(Path("grades.csv"))["50101"]["final"] == "7.5"
 
 
 @pytest.mark.parametrize("typed", [{"version": "C"}, {"student": "9"}, {"Q1 points": "3"}])

@@ -4,6 +4,7 @@ import html
 import io
 import re
 import zipfile
+from decimal import ROUND_HALF_UP, Decimal
 from xml.etree import ElementTree
 
 import numpy as np
@@ -11,11 +12,12 @@ import pytest
 
 from mlevalkit.course import questions
 from mlevalkit_course.audits.library import all_flaws
+from mlevalkit_course.questions import Blank, Reply
 from mlevalkit_course.questions.catalogue import find
 from mlevalkit_teach.assignment import read_assignment
 from mlevalkit_teach.cli import main
 from mlevalkit_teach.lms import quizzes
-from mlevalkit_teach.lms.quiz_files import quiz_file
+from mlevalkit_teach.lms.quiz_files import _for_canvas, quiz_file
 
 VARIANTS = [10**6 + 10**13 + number for number in (1, 2)]
 ON_PAPER = [name for name in questions() if find(name).kind == "paper"]
@@ -116,28 +118,55 @@ def test_moodle_marks_as_the_course_does_and_names_each_slip(export, name):
             assert slip.message.replace("`", "") in " ".join(said)
 
 
+def canvas_accepts(question, number):
+    """It rounds what is typed to four decimals, and then applies the margin."""
+    text = question.findtext("presentation/material/mattext")
+    factor = re.search(r"Multiply it by ([\d,]+)", text)
+    typed = Decimal(repr(float(number))) * int(factor[1].replace(",", "") if factor else 1)
+    (exact,), high = question.findall(".//varequal"), Decimal(question.findtext(".//varlte"))
+    assert question.find(".//vargt") is None  # which would make it cut the digits
+    typed = typed.quantize(Decimal("0.0001"), ROUND_HALF_UP)
+    return abs(typed - Decimal(exact.text)) <= high - Decimal(exact.text)
+
+
 @pytest.mark.parametrize("name", ON_PAPER)
-def test_canvas_accepts_the_right_number_and_never_a_slip(export, name):
+def test_canvas_accepts_every_right_number_and_never_a_slip(export, name):
     (item,), root, _ = export("canvas", name)
     groups = root.findall(".//section/section")
     assert sum(float(g.findtext(".//points_per_item")) for g in groups) == pytest.approx(1)
     for place, group in enumerate(groups):
         assert group.findtext(".//selection_number") == "1"
         for variant, question in zip(VARIANTS, group.findall("item"), strict=False):
-            low, high = (float(end.text) for end in question.find(".//and"))
-            drawn = item.in_variant(variant).draw
-            assert len(question.findall(".//varequal")) == 1
-            right = drawn.right.flat[place]
-            if question.find(".//vargt") is None:
-                assert low <= round(right, 4) <= high
-            else:  # what the importer asks of an answer with a precision
-                assert low < right <= high
-                assert f"{high - low:.6e}".startswith("1.000000")
-                assert repr(low).partition("e")[0][-1] == repr(high).partition("e")[0][-1] == "5"
-            if len(groups) == 1:
-                assert not any(
-                    low <= w.value.item() <= high for w in drawn.wrong if w.value.size == 1
-                )
+            right, *slips = item.in_variant(variant).blanks[place].replies
+            typed = [float(f"{right.value:.{digits}g}") for digits in range(1, 9)]
+            typed += [right.value + share * right.margin for share in (-0.99, 0.99)]
+            for number in (each for each in typed if abs(each - right.value) <= right.margin):
+                assert canvas_accepts(question, number)
+            assert not any(canvas_accepts(question, slip.value) for slip in slips)
+
+
+@pytest.mark.parametrize(
+    ("answer", "typed", "wrong"),
+    [(0.001408, 0.001408, 0.0016), (0.0478549, 0.04785, 0.048), (0.000123, 0.000123, 0.0001)],
+)
+def test_canvas_rounding_costs_no_right_answer(export, answer, typed, wrong):
+    question = export("canvas", f"id = 'own.1'\ntext = 'x'\nanswer = {answer}")[1].find(".//item")
+    assert (canvas_accepts(question, typed), canvas_accepts(question, wrong)) == (True, False)
+
+
+def test_a_text_that_canvas_would_drop_is_named_and_a_changed_quiz_has_new_categories(export):
+    long = f"id = 'own.1'\ntext = '{'word ' * 4000}'\nanswer = 1"
+    assert "Left out own.1: Canvas drops" in export("canvas", "01.1", long)[2][0]
+    roots = [export("moodle", f"id = 'own.1'\ntext = 'x'\nanswer = {n}")[1] for n in (1, 2)]
+    assert len({root.findtext(".//category/text") for root in roots}) == 2
+    assert "A comma, a % sign" in roots[0].findtext(".//questiontext/text")
+
+
+def test_canvas_splits_mixed_parts_by_their_weights():
+    blanks = [Blank("number", [Reply(1, 1)], "a", 3), Blank("choice", [Reply("x", 1)], "b")]
+    group = quizzes.QuizGroup("q", 2, [quizzes.QuizEntry("", blanks, "")])
+    parts = [(g.points, g.questions[0].blanks[0].control) for g in _for_canvas(group, [])]
+    assert parts == [(1.5, "number"), (0.5, "choice")]
 
 
 def test_a_choice_has_its_right_option_and_its_replies(export):

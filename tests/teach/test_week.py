@@ -19,8 +19,18 @@ from mlevalkit_teach.answer_key import read_key
 from mlevalkit_teach.cli import main
 from mlevalkit_teach.gradebook.outputs import Outputs
 from mlevalkit_teach.lms.gradescope import autograde
+from mlevalkit_teach.roster import read_roster
 from tests.course.helpers import rows_by_student
-from tests.teach.helpers import CANVAS, HOMEWORK, MOODLE, edit, mark, worked, write_zip
+from tests.teach.helpers import (
+    CANVAS,
+    HOMEWORK,
+    MOODLE,
+    edit,
+    mark,
+    mark_the_rest,
+    worked,
+    write_zip,
+)
 
 GRADE = ["grade", "submissions.zip", "--key", "week/key.json"]
 WEEK = Path("week")
@@ -54,6 +64,11 @@ def graded_once(tmp_path_factory):
         }
         write_zip("submissions.zip", files)
         assert main(GRADE) == 0
+        assert [line[1] for line in lines_of("grades-canvas.csv")[2:]] == [
+            "50104"
+        ]  # nothing to mark
+        main(["finish", "grades.csv", "--no-scale"])
+        mark_the_rest()
     return root
 
 
@@ -72,7 +87,7 @@ def test_a_canvas_zip_is_graded_and_goes_back_to_canvas(graded):
         ("50105", "7", "12", ""),
     ]
     header, possible, first, *_ = lines_of("grades-canvas.csv")
-    assert (header[-1], possible[-1]) == ("Homework 1 (88123)", "24")
+    assert (header[-1], possible[-1]) == ("Homework 1 (88123)", "12")
     assert first == ["One, Sample", "50101", "U1001", "sone", "Section 1", "7"]
     with zipfile.ZipFile("grades-feedback.zip") as archive:
         assert archive.namelist() == [
@@ -139,6 +154,7 @@ def test_a_moodle_week_with_the_instructors_own_data(tmp_path, monkeypatch):
     work = work.replace("'?'", "open('share.txt').read()")
     write_zip("submissions.zip", {"Sample Twin_7005_assignsubmission_file/hw.ipynb": work})
     assert main(GRADE) == 0
+    mark_the_rest()
     assert lines_of("grades-moodle.csv")[2:] == [
         ["Participant 7004", "Sample Twin", "stwin1@uni.example", "0", "12.00", "-"],
         ["Participant 7005", "Sample Twin", "stwin2@uni.example", "7", "12.00", "-"],
@@ -173,9 +189,110 @@ def test_a_student_who_joins_later_reaches_the_same_lms_file_and_other_work_is_r
     assert main(["grade", "50106.ipynb", "--key", "more/key.json"]) == 0
     assert main(["grade", "50106.ipynb", "--key", "other/key.json"]) == 1
     assert main(["grade", "50106.ipynb"]) == 1
+    mark_the_rest()
     lines = lines_of("grades-canvas.csv")
     assert [line[-1] for line in lines[2:]] == ["7", "4", "0", "7", "7"]
     assert lines[-1] == ["New", "50106", "", "", "Section 2", "7"]
+
+
+def test_a_classmates_handout_and_an_untouched_one_replace_nothing(graded, capsys):
+    before = rows_by_student(graded.table)
+    Path("homework.ipynb").write_text(worked(WEEK, "50101", own_1=9))
+    shutil.copy(WEEK / "handouts" / "50105.ipynb", "50105.ipynb")
+    for file, said in (("homework.ipynb", "(as 50101). Name the file"), ("50105.ipynb", "Kept")):
+        assert main(["grade", file, *GRADE[2:]]) == 0
+        assert said in capsys.readouterr().out
+        assert rows_by_student(graded.table) == before
+    assert main(["grade", "50105.ipynb", *GRADE[2:], "--replace"]) == 0
+    assert "Lower than before: 50105 (7 to 0)" in capsys.readouterr().out
+
+
+def test_a_second_download_counts_and_a_newer_handout_does_not(graded):
+    files = {
+        "50104 (1).ipynb": worked(WEEK, "50104"),
+        "50104.ipynb": worked(WEEK, "50104", own_1=9),
+        "50104 (2).ipynb": (WEEK / "handouts" / "50104.ipynb").read_text("utf-8"),
+    }
+    assert main(["grade", str(write_zip(Path("late.zip"), files)), *GRADE[2:]]) == 0
+    rows = rows_by_student(graded.table)
+    assert (len(rows), rows["50104"]["final"], rows["50104"]["file"]) == (4, "7", "50104 (1).ipynb")
+
+
+def test_work_with_other_numbers_gets_no_mark_and_replaces_none(graded, capsys):
+    assert main(["issue", str(HOMEWORK), "--students", "roster.csv", "-o", "next"]) == 0
+    Path("50101.ipynb").write_text(worked(Path("next"), "50101"))
+    assert main(["grade", "50101.ipynb", "--key", "next/key.json"]) == 1
+    assert "another key" in capsys.readouterr().err
+    assert main(["grade", "50101.ipynb", *GRADE[2:]]) == 0
+    assert rows_by_student(graded.table)["50101"]["final"] == "7"
+    assert main(["grade", "50101.ipynb", "-o", "keyless.csv"]) == 0
+    assert rows_by_student(Path("keyless.csv"))["50101"]["final"] == ""
+
+
+def test_a_whole_table_brings_back_a_lost_store(graded, capsys):
+    typed = {"01.1 score": "0.5", "01.7 reason": "2", "01.7 comment": "Good", "mine": "x"}
+    edit(graded.table, "50101", typed)
+    edit(graded.table, "50102", {"override": "6", "notes": "Was ill."})
+    assert main(["finish", "grades.csv"]) == 0
+    before = rows_by_student(graded.table)
+    graded.beside("store.sqlite").unlink()
+    assert main(["finish", "grades.csv"]) == 1
+    assert "takes your marks back" in capsys.readouterr().err
+    assert main(GRADE) == 0
+    for name, row in rows_by_student(graded.table).items():
+        assert row | {"as_graded": ""} == before[name] | {"as_graded": ""}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="POSIX permissions")
+def test_keys_and_marks_are_private_and_never_reach_a_learner(graded, capsys):
+    main(["exam", str(HOMEWORK), "-o", "exam"])
+    main(["gradescope", "week/key.json"])
+    main(["export", str(HOMEWORK), "--to", "canvas", "--variants", "1", "-o", "quiz.zip"])
+    for name in (
+        "week/key.json",
+        "exam/key.html",
+        "autograder.zip",
+        "quiz.zip",
+        "grades-store.sqlite",
+    ):
+        assert Path(name).stat().st_mode & 0o077 == 0
+    shutil.copy(HOMEWORK, "week2.toml")
+    shutil.copy("week/key.json", "answers.json")
+    shutil.copy("grades.csv", "grades.xlsx")
+    Path("late.ipynb").write_text(worked(WEEK, "50101"))
+    public = ["data/cases.csv", "homework.ipynb", "syllabus.md"]
+    Path("data").mkdir()
+    for name in public:
+        shutil.copy(WEEK / "homework.ipynb", name)
+    assert main(["init", "../mine", "--from", "."]) == 0
+    given = [p.relative_to("../mine").as_posix() for p in Path("../mine").rglob("[!.]*.*")]
+    assert sorted(given) == public
+    assert "private file(s)" in capsys.readouterr().out
+
+
+def test_a_canvas_roster_with_names_apart_goes_back_the_same_way(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    issue(
+        "LastName,FirstName,ID,Section,Homework 1 (8)\n    Points Possible,,,,24.00\n"
+        "One,Sample,24,S,\nStudent,Test,9,S,\n"
+    )
+    assert read_roster(Path("roster.csv")).cautions == []  # 24.00 is no student's id
+    Path("24.ipynb").write_text(worked(WEEK, "24"))
+    assert main(["grade", "24.ipynb", *GRADE[2:]]) == 0
+    mark_the_rest()
+    assert lines_of("grades-canvas.csv")[1:] == [
+        ["    Points Possible", "", "", "", "24"],
+        ["One", "Sample", "24", "S", "14"],
+    ]
+
+
+@pytest.mark.parametrize("opening", ["```csv\nStudent ID,Name", "```"])
+def test_a_code_fence_is_no_student_and_a_huge_roster_is_refused(opening, tmp_path):
+    (path := tmp_path / "roster.txt").write_text(f"{opening}\r\n7\r\n```\r\n")
+    assert [each.id for each in read_roster(path).students] == ["7"]
+    path.write_text("\n".join([opening, *map(str, range(10_001))]))
+    with pytest.raises(ValueError, match="over 10,000 rows"):
+        read_roster(path)
 
 
 def test_a_second_moodle_upload_keeps_what_moodle_holds(tmp_path, monkeypatch, capsys):
@@ -184,11 +301,14 @@ def test_a_second_moodle_upload_keeps_what_moodle_holds(tmp_path, monkeypatch, c
     write_zip("submissions.zip", {f"{s}.ipynb": worked(WEEK, s) for s in ("7001", "7004", "7005")})
     assert main([*GRADE, "--due", "2026-03-01", "--late-penalty", "25"]) == 0
     mark(Path("grades.csv"), "7001", mark="3")
+    mark_the_rest()
+    assert lines_of("grades-moodle.csv")[1:] == []  # nothing says yet who was late
+    early = '"Friday, 27 February 2026, 2:05 PM"'
     now, late = '"Friday, 6 March 2026, 2:05 PM"', '"Monday, 2 March 2026, 9:15 AM"'
     Path("fresh.csv").write_text(
         "Identifier,Grade,Maximum Grade,Last modified (submission),Last modified (grade),"
-        f"Feedback comments\nParticipant 7001,7.00,12.00,-,{now},See me\n"
-        f"Participant 7004,11.00,12.00,-,{now},\nParticipant 7005,7.00,12.00,{late},{now},\n"
+        f"Feedback comments\nParticipant 7001,,12.00,{early},{now},See me\n"
+        f"Participant 7004,11.00,12.00,{early},{now},\nParticipant 7005,,12.00,{late},{now},\n"
     )
     assert main(["finish", "grades.csv", "--worksheet", "fresh.csv"]) == 0
     header, *rows = lines_of("grades-moodle.csv")

@@ -9,7 +9,14 @@ from typing import Any, ClassVar, Self
 
 from mlevalkit_course.audits.answers import AuditResult
 from mlevalkit_course.audits.cases import LAST_LESSON, AuditCase, audit, issued_seed, lesson_number
-from mlevalkit_course.audits.library import flaws_taught, page, paper_form, setting_called, shared
+from mlevalkit_course.audits.library import (
+    all_flaws,
+    flaws_taught,
+    page,
+    paper_form,
+    setting_called,
+    shared,
+)
 from mlevalkit_course.audits.marking import (
     DECISIONS,
     WEIGHTS,
@@ -191,9 +198,17 @@ class Audit(Question):
     def _judge(self, seen: Observation) -> Verdict:
         result = AuditResult(self._key, _review_in(seen))
         words = as_plain_text(result.explanation()).replace("**", "").removeprefix("### ")
-        missed = [name for name in result.flaws if name not in result.review.flaws]
-        slip, cause = (missed[0], f"Missed the flaw {missed[0]}.") if missed else (None, "")
-        return Verdict.scored(result.score, words, slip, cause)
+        review, flaws = result.review, all_flaws()
+        missed = [name for name in result.flaws if name not in review.flaws]
+        causes = {name: f"Missed the flaw: {flaws[name].title}." for name in missed}
+        for name in accused(result.key, review):
+            causes[name] = f"Named a flaw that was not there: {flaws[name].title}."
+        if review.decision != result.decision:
+            causes["wrong-decision"] = "Took the wrong decision."
+        if not result.held and result.score < 1:
+            causes["range-missed"] = "Gave a range that missed the true figure."
+        slip = next(iter(causes), None)
+        return Verdict.scored(result.score, words, slip, "\n\n".join(causes.values()))
 
     @property
     def answer_for_marker(self) -> str:

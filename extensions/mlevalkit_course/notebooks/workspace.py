@@ -13,11 +13,11 @@ from mlevalkit_course.errors import CourseError, refuse_newer
 from mlevalkit_course.material import COURSE, DROPPED, SOLUTIONS, material
 from mlevalkit_course.notebooks.adapting import dropped_lessons, without_dead_links
 from mlevalkit_course.notebooks.notebook_format import notebook_text
+from mlevalkit_course.notebooks.private_files import private_files
 
 FORMAT_VERSION = 1
 LEDGER = ".mlevalkit-course.json"  # the fingerprints of what this folder has been given
 FIRST_RELEASE = Path(__file__).with_name("first_release.json")  # which wrote no ledger
-NEVER_HANDED_OUT = ("mlevalkit-record*.jsonl", "mlevalkit-quiz.jsonl", "key.json", "*.pyc")
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class Copied:
     differing: list[Path] = field(default_factory=list)  # the learner's own, left alone
     beside: dict[Path, Path] = field(default_factory=dict)  # for some of those, the new version
     deleted: list[Path] = field(default_factory=list)  # and not brought back
+    withheld: list[Path] = field(default_factory=list)  # the instructor's private files
     lost: dict[Path, set[str]] = field(default_factory=dict)  # the missing pages that each links to
 
 
@@ -63,7 +64,8 @@ def copy_course(
         return copied
     released = json.loads(FIRST_RELEASE.read_bytes())
     is_adapted = bool(ledger["source"])
-    names = files_of(origin, folder, is_adapted)
+    names, withheld = files_of(origin, folder, is_adapted)
+    copied.withheld.extend(withheld)
     deleted = [n for n in names if n.as_posix() in ledger["files"] and not (folder / n).exists()]
     if not (restore or is_adapted) and any(name.parts[0] == "notebooks" for name in deleted):
         copied.deleted.extend(deleted)
@@ -115,18 +117,24 @@ def _fingerprint_at(path: Path) -> str | None:
     return fingerprint(path, path.read_bytes()) if path.is_file() else None
 
 
-def files_of(origin: Path, folder: Path, is_adapted: bool) -> list[Path]:
+def files_of(origin: Path, folder: Path, is_adapted: bool) -> tuple[list[Path], list[Path]]:
+    """Those for learners, and those that are withheld from them."""
     patterns = ("**/*",) if is_adapted else (*COURSE, SOLUTIONS)
     found = [path for pattern in patterns for path in sorted(origin.glob(pattern))]
     if is_adapted and folder.resolve().is_relative_to(origin):
         found = [path for path in found if not path.is_relative_to(folder.resolve())]
     names = [path.relative_to(origin) for path in found if path.is_file()]
-    return [
-        name
-        for name in names
-        if not any(part.startswith((".", "__")) for part in name.parts)
-        and not any(map(name.match, NEVER_HANDED_OUT))
-    ]
+    names = [name for name in names if not any(p.startswith((".", "__")) for p in name.parts)]
+    private = private_files(origin, names) if is_adapted else set()
+    return [name for name in names if name not in private and name.suffix != ".pyc"], sorted(
+        private
+    )
+
+
+def withheld_in_words(withheld: list[Path]) -> list[str]:
+    places = dict.fromkeys(name.parts[0] + "/" * bool(name.parts[1:]) for name in withheld)
+    said = f"Left out {len(withheld)} private file(s), which do not belong in a shared course"
+    return [f"{said}: {', '.join(places)}"] if withheld else []
 
 
 def _for_learner(name: Path, content: bytes) -> bytes:

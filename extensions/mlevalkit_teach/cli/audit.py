@@ -13,6 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from mlevalkit.support.writing import write_whole
     from mlevalkit_course.audits.question import Audit
     from mlevalkit_teach.folders import new_folder
     from mlevalkit_teach.pages import render
@@ -22,6 +23,6 @@ def run(arguments: argparse.Namespace) -> None:
     with new_folder(arguments.output) as staging:
         for name, text in texts.items():
             page = render("audit.html", title=f"Audit {arguments.seed}: {case.title}", text=text)
-            (staging / f"{name}.html").write_text(page, encoding="utf-8")
+            write_whole(staging / f"{name}.html", page, private=name == "answer")
     print(f"Open {arguments.output / 'case.html'} in a browser, and print it.")
     print(f"Its answer: {arguments.output / 'answer.html'}")

@@ -8,7 +8,8 @@ SUFFIXES = {"moodle": ".xml", "canvas": ".zip"}
 MOST_VARIANTS = 1000
 NEXT_STEP = {
     "moodle": "Import it into the question bank as Moodle XML. Then add to your quiz one random "
-    "question from each category, and give it the points above.",
+    "question from each category, and give it the points above. A changed quiz gets categories "
+    "of its own, so point your quiz at those.",
     "canvas": "In the course's settings, choose Import Course Content, then QTI .zip file.",
 }
 
@@ -40,7 +41,7 @@ def run(arguments: argparse.Namespace) -> None:
     assignment = read_assignment(arguments.assignment)
     content, groups, notes = quiz_file(assignment, system, arguments.variants, seed)
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(path, content)
+    write_whole(path, content, private=True)
     for group in groups:
         print(f"{group.name}: {len(group.questions)} variant(s), {group.points:g} point(s)")
     print("", *notes, sep="\n")

@@ -22,7 +22,7 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
     add(
         "--scale",
         action=argparse.BooleanOptionalAction,
-        help="scale the marks for Canvas or Moodle to its own maximum",
+        help="scale the marks for Canvas or Moodle to its own maximum (the default)",
     )
     add("--due", metavar="TIME", help='such as 2026-03-01 or "2026-03-01 17:00"')
     add("--late-penalty", type=float, metavar="PERCENT", help="of the points, for each day late")

@@ -122,8 +122,14 @@ def _take_run(
     results: list[MarkedWork],
     questions: dict[str, Question],
 ) -> list[str]:
-    from mlevalkit_teach.gradebook.regrading import take_assignment, take_results
+    from mlevalkit_teach.gradebook.regrading import (
+        refuse_other_numbers,
+        take_assignment,
+        take_results,
+    )
 
+    if key and not arguments.replace:
+        refuse_other_numbers(store, results, key)
     take_assignment(store, questions, key)
     changes = take_results(store, results, force=arguments.replace)
     finish.apply_rules(arguments, store)
@@ -142,7 +148,9 @@ def _check_options(arguments: argparse.Namespace) -> None:
 
 
 def _print_cautions(results: list[MarkedWork], store: Store, passed_over: list[str]) -> None:
-    if unrun := sum(result.failed and result.ran == "read" for result in results):
+    from mlevalkit_teach.grading.marking import NOT_RUN
+
+    if unrun := sum(any(NOT_RUN in note for note in result.notes) for result in results):
         print(
             f"This system cannot confine students' code, so none was run, and {unrun} notebook(s) "
             "have no final mark. Grade on Linux, or add --trust to run it with your permissions."

@@ -23,7 +23,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 def copy(arguments: argparse.Namespace) -> None:
     from mlevalkit_course.notebooks.adapting import needs_in_words
-    from mlevalkit_course.notebooks.workspace import copy_course
+    from mlevalkit_course.notebooks.workspace import copy_course, withheld_in_words
 
     source = arguments.source and arguments.source.expanduser()
     folder = arguments.folder.expanduser()
@@ -41,5 +41,6 @@ def copy(arguments: argparse.Namespace) -> None:
         print(
             f"Left out {len(copied.deleted)} file(s) that you deleted. --restore adds them again."
         )
-    for line in needs_in_words(copied.lost) if copied.added else []:
+    said = withheld_in_words(copied.withheld) + needs_in_words(copied.lost)
+    for line in said if copied.added else []:
         print(line)

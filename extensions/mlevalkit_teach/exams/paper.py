@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from string import ascii_uppercase
 
+from mlevalkit.support.writing import write_whole
 from mlevalkit_course.errors import CourseError
 from mlevalkit_course.questions import Question
 from mlevalkit_teach.answer_key import AnswerKey
@@ -45,12 +46,17 @@ def write_exam(
         versions=[{name: each[at] for name, each in drawn.items()} for at in range(versions)],
     )
     papers = {ascii_uppercase[at]: key.posed_in(at) for at in range(versions)}
-    helpers = {"in_points": in_points, "room_for": _room_for}
+    helpers = {
+        "room_to_write": ROOM_TO_WRITE,
+        "in_points": in_points,
+        "room_for": _room_for,
+        "in_css": _in_css,
+    }
     with new_folder(folder) as staging:
 
         def write(name: str, page: str, **values: object) -> None:
             text = render(page, assignment=assignment, papers=papers, **helpers, **values)
-            (staging / name).write_text(text, encoding="utf-8")
+            write_whole(staging / name, text, private=True)
 
         for letter in papers:
             write(f"version-{letter}.html", "exam.html", copies=[(letter, None)])
@@ -59,8 +65,8 @@ def write_exam(
             copies = [(ascii_uppercase[key.variants[each.id]], each) for each in students]
             write("papers.html", "exam.html", copies=copies)
         write("key.html", "exam_key.html")
-        (staging / "answers.csv").write_bytes(blank_sheet(key))
-        (staging / "key.json").write_text(key.text(), encoding="utf-8")
+        write_whole(staging / "answers.csv", blank_sheet(key), private=True)
+        write_whole(staging / "key.json", key.text(), private=True)
     return key
 
 
@@ -77,8 +83,11 @@ def _for_paper(question: Question, number: int) -> Question:
 
 
 def _room_for(question: Question) -> int:
-    if question.options:
-        return 0
-    if not question.is_typed or question.reason_only:
+    """To work in. A reason that goes with an answer has room of its own."""
+    if question.reason_only or question.outline or not question.is_automatic:
         return ROOM_TO_WRITE
-    return ROOM_TO_WORK + (ROOM_TO_WRITE if question.written_points else 0)
+    return ROOM_TO_WORK if question.is_typed and not question.options else 0
+
+
+def _in_css(text: str) -> str:
+    return "".join(f"\\{ord(letter):06x}" for letter in text)

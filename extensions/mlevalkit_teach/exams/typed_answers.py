@@ -51,6 +51,7 @@ def mark_sheet(path: Path, key: AnswerKey) -> list[MarkedWork]:
         raise CourseError("This is an exam's key. Give its answers.csv, with the answers typed in.")
     sheet = read_sheet(path, {"student", "version", *_columns(key)}, "this exam's sheet of answers")
     found: dict[str, MarkedWork] = {}
+    begun = {name.split()[0] for name in _columns(key) for row in sheet.rows if row[name].strip()}
     for row in sheet.rows:
         typed = row["student"].strip()
         student = key.students.get(key.student_called(typed) or "")
@@ -59,14 +60,17 @@ def mark_sheet(path: Path, key: AnswerKey) -> list[MarkedWork]:
         student = student or Student(typed, row.get("name", ""))
         if name_key(student.id) in found:
             raise CourseError(f"{path}: {typed} has two rows. Delete one.")
-        found[name_key(student.id)] = _marked(student, row, key, path)
+        found[name_key(student.id)] = _marked(student, row, key, path, begun)
     if not any(work.file for work in found.values()):
-        raise CourseError(f"{path} holds no answers. Type them in, and save it as CSV UTF-8.")
+        raise CourseError(f"{path} holds no answers. Type them in, and save it as CSV.")
     absent = (s for s in key.students.values() if name_key(s.id) not in found)
-    return [*found.values(), *(_marked(student, {}, key, path) for student in absent)]
+    return [*found.values(), *(_marked(student, {}, key, path, begun) for student in absent)]
 
 
-def _marked(student: Student, row: GradeRow, key: AnswerKey, path: Path) -> MarkedWork:
+def _marked(
+    student: Student, row: GradeRow, key: AnswerKey, path: Path, begun: set[str]
+) -> MarkedWork:
+    """`begun` has the questions that are typed in for anyone on this sheet."""
     cells = {name: row.get(name, "").strip().lstrip("'=") for name in _columns(key)}
     names = [question.id for question in key.questions]
     work = MarkedWork(student.id, names, {}, student.name, student.aliases)
@@ -84,7 +88,7 @@ def _marked(student: Student, row: GradeRow, key: AnswerKey, path: Path) -> Mark
     reasons = {question.id: ON_PAPER for question in key.questions if question.written_points}
     work = replace(work, file=f"{path.name}, version {version}", variants=versions[version])
     work = judged(replace(work, reasons=reasons, ran="typed"), key.questions, seen, shuffled=True)
-    verdicts, paper_marks, doubts = dict(work.verdicts), {}, []
+    verdicts, paper_marks = dict(work.verdicts), {}
     for label, question in numbered.items():
         answer, points = cells.get(f"{label} answer"), cells.get(f"{label} points")
         if reason := cells.get(f"{label} reason"):
@@ -97,15 +101,18 @@ def _marked(student: Student, row: GradeRow, key: AnswerKey, path: Path) -> Mark
                 verdicts[question.id], earned / (question.points or 1)
             )
         elif question.is_automatic and answer is None:
-            doubts.append(f"No final mark: {label} points is empty.")
+            verdicts[question.id] = Verdict("unreadable", f"{label} points is empty.")
+        elif question.is_automatic and label not in begun:
+            advice = f"{label} answer is not typed in yet. For no answer, type {NO_ANSWER}."
+            verdicts[question.id] = Verdict("unreadable", advice)
         elif question.id in seen and (
             _DATE.fullmatch(answer or "") or not verdicts[question.id].understood
         ):
-            doubts.append(
-                f"No final mark: {label} answer, {answer!r}, cannot be read. Type a fraction as "
-                f"=3/4, or give {label} points."
-            )
-    work = replace(work, verdicts=verdicts, paper_marks=paper_marks, notes=doubts)
+            advice = f"Under {label} answer, type a fraction as =3/4, or give {label} points."
+            verdicts[question.id] = Verdict("unreadable", advice)
+        if question.is_automatic:
+            verdicts[question.id] = replace(verdicts[question.id], given=answer or points or "")
+    work = replace(work, verdicts=verdicts, paper_marks=paper_marks)
     answers = work.answers | {
         f"{question.id} score": answer_digest(
             [cells.get(f"{label} {p}") for p in ("answer", "points")]
@@ -113,7 +120,7 @@ def _marked(student: Student, row: GradeRow, key: AnswerKey, path: Path) -> Mark
         for label, question in numbered.items()
         if question.is_automatic
     }
-    return replace(work, answers=answers, failed=bool(doubts))
+    return replace(work, answers=answers)
 
 
 def _points(cell: str, most: float, column: str, student: Student) -> float:

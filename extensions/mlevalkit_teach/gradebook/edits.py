@@ -2,7 +2,8 @@
 
 The store keeps each row as it was written, under the stamp that the row carries. A cell that
 differs from that is an edit, and is for the answer that the row showed then. So an old copy of the
-table undoes nothing, and no mark moves to another student or answer.
+table undoes nothing, and no mark moves to another student or answer. Only the copy in which an
+edit was made can take it back.
 """
 
 import re
@@ -60,11 +61,11 @@ def stamped_rows(store: Store, marks: list[StudentMarks]) -> list[GradeRow]:
     return rows
 
 
-def read_edits(store: Store, table: GradeTable, author: str) -> int:
-    """Enter the table's edits, and count them."""
+def read_edits(store: Store, table: GradeTable, author: str, *, is_as_written: bool) -> list[str]:
+    """Enter the table's edits. Says which earlier ones it lacks and does not take back."""
     if not table.rows:
-        return 0
-    book, count = store.editing(), 0
+        return []
+    book, found = store.editing(), []
     ours = LEADING + question_columns(book) + TRAILING
     added = [column for column in table.columns if column not in ours]
     lacking = [column for column in question_columns(book) if column not in table.columns]
@@ -93,39 +94,61 @@ def read_edits(store: Store, table: GradeTable, author: str) -> int:
             raise CourseError(
                 f"it has no column `{gone[0]}`, and a new one, `{new[0]}`. Put the heading back"
             )
-        if edits := _enter(store, written, row, author):
+        found.append((stamp, written, *_changes(book, written, row)))
+    undone = [(written, column) for _, written, _, back in found for column in back]
+    # Someone else's copy, or an old one, lacks the edits too. The copy that had them still has
+    # some, or else differs in one row and in nothing new.
+    keeps_some = any(written.read.keys() - {*edits, *back} for _, written, edits, back in found)
+    is_one_step = len({w.student for w, _ in undone}) == 1 and not any(e for *_, e, _ in found)
+    is_same_copy = not is_as_written and (keeps_some or is_one_step)
+    for stamp, written, edits, back in found:
+        if edits := edits | (back if is_same_copy else {}):
+            _enter(store, written, edits, author)
             store.put("row", stamp, written)
-            count += edits
     # An old copy of the table lacks the columns that were added since.
     used = {e.heading for each in store.entries.standing.values() for e in each if e.value}
     book.own_columns = added + [c for c in book.own_columns if c in used and c not in added]
-    return count
+    lacked = ", ".join(f"{column} of {written.cells['student']}" for written, column in undone)
+    said = f"This copy of the table lacks earlier edits, which stand: {lacked}."
+    return [said] if lacked and not is_same_copy else []
 
 
-def _enter(store: Store, written: WrittenRow, row: GradeRow, author: str) -> int:
-    deleted = [c for c in store.book.own_columns if c not in row and c in written.cells]
-    edits = {
-        column: cell
-        for column, cell in (row | dict.fromkeys(deleted, "")).items()
-        if column not in WORKED_OUT
-        and not _is_same(cell, written.cells.get(column, ""))
-        and cell != written.read.get(column)
-    }
-    written.read |= edits
-    scores = (as_number(row[c]) or 0 for c in written.answers if c.endswith("score") and c in row)
-    if "total" in edits and _is_same(edits["total"], as_cell(sum(scores))):
-        edits["total"] = ""  # it only follows the scores
-    if not edits.get("final", "").strip():
-        edits.pop("final", None)
-    student = store.get("moved", written.student) or written.student
-    before = dict(written.entries)
-    for column, cell in edits.items():
+def _changes(book: Gradebook, written: WrittenRow, row: GradeRow) -> tuple[GradeRow, GradeRow]:
+    """Its new edits, and the cells that are as they were written, though an edit was read there."""
+    deleted = [c for c in book.own_columns if c not in row and c in written.cells]
+    edits, back = GradeRow(), GradeRow()
+    for column, cell in (row | dict.fromkeys(deleted, "")).items():
+        was = written.cells.get(column, "")
+        if column not in WORKED_OUT and not _is_same(cell, written.read.get(column, was)):
+            (back if _is_same(cell, was) else edits)[column] = cell
+    return edits, back
+
+
+def _enter(store: Store, written: WrittenRow, changes: GradeRow, author: str) -> None:
+    values: GradeRow = {}
+    for column, cell in changes.items():
         heading = "override" if column == "final" else column
+        if _is_same(cell, written.cells.get(column, "")):  # it is taken back
+            del written.read[column]
+            is_ours = column.endswith(("score", "total")) and not any(
+                note == f"You set {column} by hand." for note in written.notes
+            )
+            cell = "" if is_ours else written.cells.get(heading, "")
+        elif column == "final" and not cell.strip():
+            continue
+        else:
+            written.read[column] = cell
+        if cell.strip() or heading not in values:  # `final` and `override` are one place
+            values[heading] = _value(column, cell, written, store.book)
+    cells = written.cells | written.read
+    scores = sum(as_number(cells.get(c, "")) or 0 for c in written.answers if c.endswith("score"))
+    if _is_same(values.get("total", ""), as_cell(scores)):
+        values["total"] = ""  # it only follows the scores
+    student = store.get("moved", written.student) or written.student
+    for heading, value in values.items():
         place = student, heading, written.answers.get(heading, "")
-        seen = before.get(heading, [])
-        entry = store.entries.add(place, _value(column, cell, written, store.book), author, seen)
-        written.entries[heading] = [*written.entries.get(heading, []), entry.id]
-    return len(edits)
+        seen = written.entries.get(heading, [])
+        written.entries[heading] = [*seen, store.entries.add(place, value, author, seen).id]
 
 
 def _is_same(cell: str, was: str) -> bool:
@@ -134,7 +157,16 @@ def _is_same(cell: str, was: str) -> bool:
         return True
     if (number := as_number(cell)) is not None:
         return as_cell(number) == as_cell(as_number(was))
-    return "?" in cell and re.sub(r"[^\0-\x7f]", "?", was) == cell
+    return not was.isascii() and bool(re.fullmatch("".join(map(_spellings, was)), cell))
+
+
+def _spellings(letter: str) -> str:
+    """A Mac's plain CSV comes back as other letters."""
+    if letter.isascii():
+        return r"\r?\n" if letter == "\n" else re.escape(letter)
+    from_a_mac = letter.encode("mac_roman", "replace").decode("cp1252", "replace")
+    marks = r"\?\?|" * (ord(letter) > 0xFFFF)
+    return f"(?:{marks}[?{re.escape(letter + from_a_mac)}])"
 
 
 def _value(column: str, cell: str, written: WrittenRow, book: Gradebook) -> str:

@@ -58,6 +58,8 @@ def _feedback(marks: StudentMarks) -> list[str]:
     if marks.final is None:
         mark = "excused" if marks.is_excused else "no final mark yet"
     paragraphs = [f"{who}: {mark}", *_first_cause(result), *for_the_student(result.notes)]
+    if marks.final is not None and not marks.is_settled:
+        paragraphs.insert(1, "That is your mark so far. Some written answers are not marked yet.")
     if marks.is_set_by_hand:
         paragraphs.append("Your instructor set this mark, so it may not be the sum of those below.")
     if marks.penalty:
@@ -74,7 +76,9 @@ def _feedback(marks: StudentMarks) -> list[str]:
         if question.is_automatic:
             verdict, score = result.verdicts[question.id], marks.scores[question.id]
             words = explained(question, verdict)
-            if score != verdict.score:
+            if question.id in marks.unread:
+                words = f"Your instructor has yet to mark this. {words}"
+            elif score != verdict.score:
                 words = "Your instructor set this mark."
             lines.append(f"[{as_cell(question.points * score)}/{question.points:g}] {words}")
         if question.written_points:

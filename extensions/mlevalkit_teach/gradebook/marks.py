@@ -20,6 +20,9 @@ from mlevalkit_teach.gradebook.written import (
 )
 
 NOT_REACHED = "Not graded yet: grading was stopped. Run it again."
+EXCUSED = ("yes", "y", "x", "1", "true", "ex", "excused")
+NOT_EXCUSED = ("", "no", "n", "-", "0", "false")
+BONUS = "bonus"  # after an override that is meant to be above full marks
 
 
 class StudentMarks:
@@ -48,7 +51,14 @@ class StudentMarks:
             name: self._number(f"{name} score", verdict.score, most=1)
             for name, verdict in self.work.verdicts.items()
         }
-        self.is_excused = self.entered("excused").casefold() not in ("", "0", "no", "false")
+        self.unread = [  # a person has yet to see them
+            name
+            for name, verdict in self.work.verdicts.items()
+            if verdict.status == "unreadable" and not self.entered(f"{name} score")
+        ]
+        self.is_excused = self.entered("excused").casefold() in EXCUSED
+        if not self.is_excused and self.entered("excused").casefold() not in NOT_EXCUSED:
+            self._doubts.append("No final mark: excused must be yes or no.")
         self.days_late = self._days_late()
         self.penalty = 0.0
         self.final = self._final()
@@ -65,6 +75,11 @@ class StudentMarks:
     def unmarked(self) -> list[str]:
         answered = (name for name in self.written if self.work.reasons.get(name))
         return [name for name in answered if self.written[name].points is None]
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether `final` can go to the LMS. Until then it counts an unmarked answer as 0."""
+        return self.final is not None and (bool(self.entered("override")) or not self.unmarked)
 
     def _number(self, column: str, usual: float, most: float | None = None) -> float:
         number = as_number(cell) if (cell := self.entered(column)) else usual
@@ -90,21 +105,53 @@ class StudentMarks:
             by_points += mark.points or 0
             if mark.cell and mark.points is None and not mark.is_in_conflict:
                 self._number(f"{name} reason", 0, self._book.questions[name].written_points)
-        override = self._number("override", 0)
+        override = self._override()
         if self.is_excused or self._doubts:
             return None
         if self.entered("override"):
             return override
         if self.entered("extension") and not self.work.file:
             self._doubts.append("No final mark until the work comes. For 0, clear the extension.")
-        if self._book.late_penalty and self.days_late is None and self.work.file:
-            self._doubts.append("No final mark: under late, type the number of days to charge.")
+        if self._book.late_penalty and self.work.file and (doubt := self._doubt_on_lateness()):
+            self._doubts.append(f"No final mark: {doubt}.")
+        if round(by_points, 2) > self.out_of and self.entered("total"):
+            self._doubts.append(f"No final mark: total makes it more than {self.out_of:g}.")
+        for name in self.unread:
+            verdict = self.work.verdicts[name]
+            given = verdict.given and f" ({verdict.given[:60]!r})"
+            self._doubts.append(f"No final mark until you mark {name}{given}: {verdict.detail}")
         is_disputed = any(mark.is_in_conflict for mark in self.written.values())
         if self._doubts or is_disputed or self.work.failed or self.work.pending:
             return None
         charge = (self.days_late or 0) * self._book.late_penalty / 100 * self.out_of
         self.penalty = min(charge, max(by_points, 0))
         return max(by_points, 0) - self.penalty
+
+    def _override(self) -> float:
+        cell = self.entered("override") or "0"
+        number = as_number(cell.removesuffix(BONUS))
+        if number is None or (number > self.out_of and not cell.endswith(BONUS)):
+            self._doubts.append(
+                f"No final mark: override must be one number from 0 to {self.out_of:g}. "
+                f"For more, write as in `{self.out_of + 1:g} {BONUS}`."
+            )
+        return number or 0
+
+    def _doubt_on_lateness(self) -> str:
+        if self.is_timeless:
+            return "nothing says when it came. Under late, type the number of days, or 0"
+        if self.days_late is not None:
+            return ""
+        if self.entered("extension") and not self.entered("late"):
+            return "extension can be read in two ways, or in none. Type it as '2026-03-08"
+        return "under late, type the number of days to charge"
+
+    @property
+    def is_timeless(self) -> bool:
+        """Canvas numbers its attempts, and says LATE if they are. An exam cannot be late."""
+        work = self.work
+        is_known = work.received or work.attempt or work.late or work.variants
+        return bool(work.file) and not (is_known or self.entered("late"))
 
     def _described(self, entries: list[MarkEntry]) -> str:
         said = (
@@ -124,9 +171,11 @@ class StudentMarks:
         """Ours, without those that were typed."""
         work = self.work
         by_hand = [c for c in (*(f"{n} score" for n in self.scores), "total") if self.entered(c)]
+        waiting = [] if self.is_settled or self.is_excused else self.unmarked
         return [
             *([NOT_REACHED] if work.pending else []),
             *self._doubts,
+            *(f"Not final until you mark {name} reason." for name in waiting),
             *(f"Conflict: {each}" for each in self.conflicts),
             *work.notes,
             *(problem.splitlines()[0].rstrip(".") + "." for problem in work.problems[:3]),
@@ -142,6 +191,7 @@ class StudentMarks:
     def row(self) -> GradeRow:
         work, ids = self.work, [*self.work.aliases, self.work.student]
         row = {f"{name} score": as_cell(score) for name, score in self.scores.items()}
+        row |= {f"{name} score": f"{row[f'{name} score']}?" for name in self.unread}
         row["total"] = as_cell(sum(self.scores.values()))
         if work.pending and not work.ran:
             row = {}

@@ -1,4 +1,7 @@
-"""Taking into the store the tables (versions 1 and 2) and the results of earlier releases."""
+"""Taking into the store the tables (versions 1 and 2) and the results of earlier releases.
+
+A table that has lost its store is taken in the same way.
+"""
 
 import hashlib
 import json
@@ -17,6 +20,7 @@ from mlevalkit_teach.assignment import bank_question
 from mlevalkit_teach.gradebook.edits import WrittenRow
 from mlevalkit_teach.gradebook.store import Store, student_key
 from mlevalkit_teach.gradebook.table import (
+    FIRST_WITH_STORE,
     REPEAT,
     STAMP,
     GradeRow,
@@ -35,6 +39,7 @@ _AS_GRADED = re.compile(r"#(?P<row>\w+) right=(?P<right>\S*) total=(?P<total>\S*
 _OUR_NOTE = re.compile(
     r"You set \S+ by hand\.|No final mark: .*? from 0 (?:up|to [\d.]*\d)\.|Nothing was handed in\."
     r"|No submission matches this row now\. It is kept for what you entered\."
+    r"|Not final until you mark \S+ reason\."
     r"|Not graded yet: grading was stopped\. Run it again\."
 )
 _NUMBER_OR_DATE = re.compile(r"\d+[-./, ]+\w+\.?([-./ ]\d+)?|[^\W\d]{3}[-. ]+\d+")
@@ -65,9 +70,11 @@ def upgraded(
     `results` and `questions` are those of a run under way. A version 1 table has no others.
     """
     book = store.editing()
-    headings = _headings(
-        table, book.questions or questions, [] if book.questions else exercise_ids()
-    )
+    is_orphan, headings = table.version >= FIRST_WITH_STORE, {name: name for name in table.columns}
+    if not is_orphan:
+        headings = _headings(
+            table, book.questions or questions, [] if book.questions else exercise_ids()
+        )
     rows = [{headings[name]: cell for name, cell in row.items()} for row in table.rows]
     graded = [row for row in rows if row["format_version"].strip() == str(table.version)]
     owners = _owners([*book.works.values()] or results, graded)
@@ -76,9 +83,13 @@ def upgraded(
         if at not in owners and student_key(owner.student) in book.works:
             owner = replace(owner, student=f"{owner.student} (row {at + 1})")
         key, was = student_key(owner.student), _as_graded(row)
+        if table.version != 2 and owner.ran and owner.file == row["file"]:
+            was = _as_graded_now(book.works.get(key, owner))
         if key not in book.works:
             book.works[key] = _work_in(row | was, owner, book.questions, questions)
-        work, row[STAMP] = book.works[key], f"#old{key}"
+        work, row[STAMP] = book.works[key], row[STAMP].strip() if is_orphan else f"#old{key}"
+        if is_orphan:
+            was |= {column: row.get(column, "") for column in ("final", "roster_id", "email")}
         if (final := as_number(was.get("final", ""))) is not None:
             book.exported[work.student] = sorted({final, *book.exported.get(work.student, [])})
         problems = [problem.splitlines()[0].rstrip(".") + "." for problem in work.problems]
@@ -132,6 +143,12 @@ def _as_graded(row: GradeRow) -> GradeRow:
         scores = {column: cell and str(int(column in right)) for column, cell in scores.items()}
         return scores | {"total": was["total"], "final": was[4]}
     return scores | {"total": as_cell(sum(as_number(cell) or 0 for cell in scores.values()))}
+
+
+def _as_graded_now(work: MarkedWork) -> GradeRow:
+    """The table does not say which scores were set by hand: those that differ from the grader's."""
+    scores = {f"{name} score": verdict.score for name, verdict in work.verdicts.items()}
+    return {c: as_cell(n) for c, n in (scores | {"total": sum(scores.values())}).items()}
 
 
 def _work_in(

@@ -1,13 +1,14 @@
 """The table, and the store and other files that are named after it."""
 
 import getpass
+import hashlib
 import os
 import re
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
@@ -21,7 +22,9 @@ from mlevalkit_teach.gradebook.migration import take_old_results, upgraded
 from mlevalkit_teach.gradebook.store import Store
 from mlevalkit_teach.gradebook.summary import summary_page
 from mlevalkit_teach.gradebook.table import (
-    FORMAT_VERSION,
+    FIRST_WITH_STORE,
+    STAMP,
+    as_cell,
     as_text,
     csv_bytes,
     read_table,
@@ -35,6 +38,11 @@ ENDINGS = (
     *("store.sqlite", "history.csv", "reasons.txt", "summary.html"),
     *("feedback", "feedback.zip", "canvas.csv", "moodle.csv"),
 )
+RESTORED = (
+    "The store was missing, so your marks and comments were taken back from the table. "
+    "Reusable comments, --due and --late-penalty are not in it: give those again."
+)
+WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 
 
 def user_name() -> str:
@@ -48,6 +56,7 @@ def user_name() -> str:
 class Outputs:
     table: Path
     author: str = ""
+    _heard: dict[str, None] = field(default_factory=dict)  # on reading the table, to be said once
 
     def beside(self, ending: str) -> Path:
         return self.table.with_name(f"{self.table.stem}-{ending}")
@@ -86,7 +95,7 @@ class Outputs:
     @contextmanager
     def as_private_as_the_table(self) -> Iterator[None]:
         usual = os.umask(0o077)
-        os.umask(usual | (~self.table.stat().st_mode & 0o066 if self.table.exists() else 0))
+        os.umask(usual | (~self.table.stat().st_mode & 0o066 if self.table.exists() else 0o077))
         try:
             yield
         finally:
@@ -99,7 +108,8 @@ class Outputs:
         """The store, locked, with the table's edits in it. `results` are of a run under way."""
         store, old_results = Store(self.beside("store.sqlite")), self.beside("results.json")
         missing = CourseError(
-            f"{store.path} is missing. `mlevalkit grade` writes it, and it must stay by the table."
+            f"{store.path} is missing. Put it back beside the table. If it is lost, run `mlevalkit "
+            "grade` as before, which takes your marks back from the table."
         )
         if not (results or store.path.exists() or old_results.exists()):
             raise missing
@@ -114,9 +124,17 @@ class Outputs:
                 raise missing
             table = read_table(self.table)
             try:
-                if table.version < FORMAT_VERSION:
+                is_orphan = not store.book.works and any(row.get(STAMP) for row in table.rows)
+                if is_orphan and table.version >= FIRST_WITH_STORE:
+                    self._heard[RESTORED] = None
+                if is_orphan or table.version < FIRST_WITH_STORE:
                     table = upgraded(store, table, list(results), questions or {})
-                read_edits(store, table, f"{self.author or user_name()} (table)")
+                if not store.get("book", "finals"):
+                    _lowered(store, class_marks(store))
+                is_as_written = table.rows and store.get("table", _digest(self.table.read_bytes()))
+                author = f"{self.author or user_name()} (table)"
+                said = read_edits(store, table, author, is_as_written=bool(is_as_written))
+                self._heard.update(dict.fromkeys(said))
             except CourseError as error:
                 raise CourseError(f"{self.table}: {error}. Nothing was changed.") from None
             yield store
@@ -124,6 +142,7 @@ class Outputs:
     def write_table(self, store: Store, marks: list[StudentMarks]) -> list[str]:
         """Commits the store first, so that the table never holds what the store does not."""
         content = table_bytes(store.book, stamped_rows(store, marks))
+        store.put("table", _digest(content), True)
         store.save()
         self._refuse_locked()
         said = [
@@ -135,7 +154,9 @@ class Outputs:
             shutil.copymode(self.table, backup)
             said.append(f"What you entered carried over, and the earlier table is kept as {backup}")
         write_whole(self.table, content)
-        return said
+        for path in filter(Path.exists, map(self.table.with_suffix, WORKBOOKS)):
+            said.append(f"Edits in {path} are not read. Save it as {self.table.name} for that.")
+        return [*said, *self._heard]
 
     def write_all(self, store: Store) -> list[str]:
         """Commit the store, and bring every file up to date with it. Says what it did."""
@@ -155,29 +176,48 @@ class Outputs:
         write_whole(summary, summary_page(book, marks))
         write_whole(self.beside("history.csv"), _history(store))
         said += [f"Feedback: {folder}, and to upload: {archive}", f"How the class did: {summary}"]
-        return said + self._cautions(store, marks)
+        said += self._cautions(store, marks) + _lowered(store, marks)
+        store.commit()
+        return said
 
     def _cautions(self, store: Store, marks: list[StudentMarks]) -> list[str]:
-        waiting = sum(len(each.unmarked) for each in marks)
+        waiting = sum(len(each.unmarked) + len(each.unread) for each in marks)
         doubtful = sum(each.final is None and not each.is_excused for each in marks)
         late = sum(each.days_late != 0 and bool(each.work.file) for each in marks)
-        timeless = sum(bool(m.work.file and not (m.work.received or m.row["late"])) for m in marks)
+        timeless = sum(each.is_timeless for each in marks)
         rule = "See the table's penalty column." if store.book.late_penalty else ""
         cautions = [
             (
                 waiting,
-                f'written answer(s) count as 0 until you mark them: mlevalkit mark "{self.table}"',
+                f'written or unreadable answer(s) await your mark: mlevalkit mark "{self.table}"',
             ),
             (doubtful, "student(s) have no final mark: see the table's notes column."),
             (late, f"came late. {rule or 'Nothing was taken off for that.'}"),
             (
                 timeless if store.book.due else 0,
-                "file(s) count as on time, since nothing says when they came. For Moodle, give "
-                "`finish` a fresh --worksheet. Otherwise grade them with --received and --replace.",
+                "file(s) have nothing to say when they came. For Moodle, give `finish` a fresh "
+                "--worksheet. Otherwise grade them with --received, or type the days under late.",
             ),
         ]
         conflicts = [f"Conflict for {m.work.student}: {c}" for m in marks for c in m.conflicts]
         return [f"{number} {words}" for number, words in cautions if number] + conflicts
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _lowered(store: Store, marks: list[StudentMarks]) -> list[str]:
+    """Name everyone whose mark is below the last that was written, and remember the new ones."""
+    before = store.get("book", "finals") or {}
+    now = {each.key: round(each.final, 4) for each in marks if each.final is not None}
+    store.put("book", "finals", before | now)
+    lower = [
+        f"{store.book.works[key].student} ({as_cell(before[key])} to {as_cell(mark)})"
+        for key, mark in now.items()
+        if mark < before.get(key, 0)
+    ]
+    return [f"Lower than before: {', '.join(lower)}"] if lower else []
 
 
 def _history(store: Store) -> bytes:

@@ -1,4 +1,4 @@
-"""The written answers as a marker meets them: one question at a time, across the class."""
+"""The written and the unreadable answers as a marker meets them: a question at a time."""
 
 import json
 import math
@@ -8,10 +8,13 @@ from typing import Any
 
 from mlevalkit_course.errors import CourseError
 from mlevalkit_course.questions import Question
+from mlevalkit_course.showing import without_course_links
 from mlevalkit_teach.gradebook.marks import StudentMarks
 from mlevalkit_teach.gradebook.store import Store
 from mlevalkit_teach.gradebook.table import as_cell, as_number
 from mlevalkit_teach.gradebook.written import (
+    WrittenMark,
+    distinct_entries,
     in_words,
     mark_value,
     reusable_comments,
@@ -19,6 +22,7 @@ from mlevalkit_teach.gradebook.written import (
 )
 
 Spot = tuple[str, str]  # a question, and a student's key
+UNREAD = " score"  # after a question's id: not its reason, but an answer that could not be read
 
 
 class MarkingQueue:
@@ -32,13 +36,29 @@ class MarkingQueue:
         book, entries = self._store.book, self._store.entries
         works = sorted(book.works.items()) if self._is_anonymous else book.works.items()
         comments = {name: reusable_comments(entries, name) for name in book.questions}
-        return {
+        unread = {
+            (name + UNREAD, key): self._score(key, question).points is not None
+            for name, question in book.questions.items()
+            for key, work in works
+            if not book.marker and name in work.verdicts
+            if work.verdicts[name].status == "unreadable"
+        }
+        return unread | {
             (name, key): written_mark(entries, key, work, question, comments[name]).points
             is not None
             for name, question in book.questions.items()
             for key, work in works
             if work.reasons.get(name)
         }
+
+    def _score(self, key: str, question: Question) -> WrittenMark:
+        """What was entered for an unreadable answer, in points."""
+        column = question.id + UNREAD
+        answer = self._store.book.works[key].answer_under(column)
+        entered = distinct_entries(self._store.entries.at(key, column, answer))
+        share = as_number(entered[0].value) if len(entered) == 1 else None
+        points = None if share is None else round(share * question.points, 3)
+        return WrittenMark(as_cell(points), points=points)
 
     @property
     def _is_anonymous(self) -> bool:
@@ -67,12 +87,13 @@ class MarkingQueue:
             at, same = order.index(spot), [each for each in answers if each[0] == spot[0]]
             shown |= {"previous": order[at - 1], "following": order[at + 1]}
             shown |= {"number": same.index(spot) + 1, "count": len(same)}
-            return shown | self._answer(book.questions[spot[0]], spot[1])
+            return shown | self._answer(*spot)
 
-    def _answer(self, question: Question, key: str) -> dict[str, Any]:
+    def _answer(self, place: str, key: str) -> dict[str, Any]:
         book, entries = self._store.book, self._store.entries
+        question, is_unread = book.questions[place.removesuffix(UNREAD)], place.endswith(UNREAD)
         comments = {name: reusable_comments(entries, name) for name in book.questions}
-        marks, columns = StudentMarks(self._store, key, comments), _columns(question.id)
+        marks, columns = StudentMarks(self._store, key, comments), _columns(place)
         work = marks.work
         posed = question.in_variant(work.variant_in(question.id), shuffled=True)
         earlier: dict[str, list[str]] = {}
@@ -84,20 +105,22 @@ class MarkingQueue:
         current = {part: marks.current.get(column, []) for part, column in columns.items()}
         return {
             "question": question,
+            "place": place,
+            "is_unread": is_unread,
             "key": key,
             "work": work,
             "is_anonymous": self._is_anonymous,
             "answer": work.answer_under(columns["mark"]),
             "seen": {part: [each.id for each in found] for part, found in current.items()},
             "marked_by": ", ".join(dict.fromkeys(e.author for e in current["mark"] if e.value)),
-            "mark": marks.written[question.id],
+            "mark": self._score(key, question) if is_unread else marks.written[question.id],
             "comment": marks.entered(columns["comment"]),
             "reusable": list(comments[question.id].values()),
             "conflicts": [each for each in marks.conflicts if f"{question.id} " in each],
             "earlier": earlier,
-            "wording": posed.wording,
+            "wording": without_course_links(posed.wording),
             "right": posed.answer_for_marker,
-            "model": posed.explanation,
+            "model": without_course_links(posed.explanation),
         }
 
     def save(
@@ -119,15 +142,19 @@ class MarkingQueue:
             book, entries = self._store.book, self._store.entries
             key = self._store.get("moved", key) or key
             question, work, comments = (
-                book.questions[name],
+                book.questions[name.removesuffix(UNREAD)],
                 book.works[key],
                 reusable_comments(entries, name),
             )
+            is_unread = name.endswith(UNREAD)
+            most = question.points if is_unread else question.written_points
             values = {} if comment is None else {"comment": comment.strip()}
             if mark is not None:
                 points = _signed(mark) if reused else as_number(mark)
-                if mark.strip() and (points is None or points > question.written_points):
-                    problem = f"The mark must be a number from 0 to {question.written_points:g}."
+                if mark.strip() and (points is None or points > most):
+                    problem = f"The mark must be a number from 0 to {most:g}."
+                elif is_unread:
+                    values["mark"] = "" if points is None else f"{points / (most or 1):.10g}"
                 else:
                     values["mark"] = mark_value(
                         as_cell(points), [comments[c].id for c in reused or ()]
@@ -137,6 +164,7 @@ class MarkingQueue:
                 seen[part] = [entries.add(place, value, self._author, seen[part]).id]
             self._store.commit()
             now = written_mark(entries, key, work, question, comments)
+            now = self._score(key, question) if is_unread else now
         notice = ""
         if answer != work.answer_under(columns["mark"]):
             notice = "This student has handed in a new answer. Load the page again to mark it."
@@ -162,8 +190,9 @@ class MarkingQueue:
         return name
 
 
-def _columns(question_id: str) -> dict[str, str]:
-    return {"mark": f"{question_id} reason", "comment": f"{question_id} comment"}
+def _columns(place: str) -> dict[str, str]:
+    mark = place if place.endswith(UNREAD) else f"{place} reason"
+    return {"mark": mark, "comment": f"{place.removesuffix(UNREAD)} comment"}
 
 
 def _signed(text: str) -> float | None:

@@ -65,7 +65,7 @@ class Gradebook:
     due: str = ""
     late_penalty: float = 0  # per cent of the assignment's points, for each day
     export: Export | None = None
-    scale: bool = False  # whether the LMS gets marks out of its own maximum
+    scale: bool = True  # whether the LMS gets marks out of its own maximum
     exported: dict[str, list[float]] = field(default_factory=dict)  # each mark written for the LMS
     changed_in_lms: dict[str, str] = field(default_factory=dict)  # and the override at that time
     own_columns: list[str] = field(default_factory=list)  # that the instructor added to the table
@@ -146,16 +146,26 @@ class Store:
     def locked(self) -> Iterator[None]:
         """Whatever is not committed by the end is undone."""
         lock = FileLock(self.path.with_name(f".{self.path.name}.lock"), timeout=PATIENCE)
+        if not self.path.exists():
+            self.path.touch(0o600)
+        with (
+            self._explaining(),
+            lock,
+            closing(sqlite3.connect(self.path, PATIENCE)) as self._database,
+        ):
+            self._open()
+            yield
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
         try:
-            with lock, closing(sqlite3.connect(self.path, PATIENCE)) as self._database:
-                self._open()
-                yield
+            yield
         except Timeout:
             raise CourseError(f"Another command is using {self.path}. Let it end first.") from None
         except sqlite3.Error as error:
             raise CourseError(
                 f"{self.path} cannot be used as a store of marks: {error}. Check that it is the "
-                "right file, and that you can write to it."
+                "right file, that you can write to it, and that the disk has room."
             ) from None
 
     def _open(self) -> None:
@@ -181,7 +191,7 @@ class Store:
 
     def keep_unfinished(self, work: MarkedWork) -> None:
         """Save one result of a run under way. It touches no mark, so SQLite's own lock will do."""
-        with closing(sqlite3.connect(self.path, PATIENCE)) as self._database:
+        with self._explaining(), closing(sqlite3.connect(self.path, PATIENCE)) as self._database:
             self.put("unfinished", work.ran, work)
             self.commit()
 

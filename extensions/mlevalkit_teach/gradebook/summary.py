@@ -19,6 +19,7 @@ class QuestionSummary:
     right: int
     earned: float  # in whole answers, with part marks
     slips: list[tuple[int, str]]
+    partly: int  # with no known slip, as are the `other` wrong ones
     other: int
     blank: int
     sections: Counter[str]  # how many wrong answers each section would mend
@@ -51,11 +52,11 @@ def _outcome(question: Question, graded: list[StudentMarks]) -> QuestionSummary:
         marks.work.verdicts[question.id] for marks in graded if marks.scores.get(question.id, 1) < 1
     ]
     tried = [verdict for verdict in wrong if verdict.understood]
+    causes = (v.cause or question.slip_in_words(v.slip, v.message) for v in tried if v.slip)
     slips = Counter(
-        verdict.cause or question.slip_in_words(verdict.slip, verdict.message)
-        for verdict in tried
-        if verdict.slip
-    )
+        each for cause in causes for each in cause.split("\n\n")
+    )  # an audit has several
+    unexplained = [verdict.score > 0 for verdict in tried if not verdict.slip]
     marks = (each.written[question.id].points for each in graded if question.written_points)
     return QuestionSummary(
         question,
@@ -63,7 +64,8 @@ def _outcome(question: Question, graded: list[StudentMarks]) -> QuestionSummary:
         right=len(graded) - len(wrong),
         earned=sum(each.scores.get(question.id, 0) for each in graded),
         slips=[(number, words) for words, number in slips.most_common()],
-        other=len(tried) - slips.total(),
+        partly=unexplained.count(True),
+        other=unexplained.count(False),
         blank=len(wrong) - len(tried),
         sections=Counter(str(at) for v in tried if (at := question.taught_in(v.slip))),
         written=[mark for mark in marks if mark is not None],

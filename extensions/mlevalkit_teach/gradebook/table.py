@@ -9,14 +9,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from mlevalkit_course.errors import CourseError, refuse_newer
-from mlevalkit_review.files.text import plain_rows
+from mlevalkit_review.files.text import plain_rows, read_text
 from mlevalkit_teach.gradebook.store import Gradebook
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
+FIRST_WITH_STORE = 3
 STAMP = "as_graded"
-LEADING = ["student", "total", "out_of"]
+LEADING = ["student", "final", "final_out_of"]
 TRAILING = [
-    *("override", "final", "final_out_of", "name", "roster_id", "email"),
+    *("total", "out_of", "override", "name", "roster_id", "email"),
     *("late", "extension", "excused", "penalty", "file", "notes", STAMP, "format_version"),
 ]
 REPEAT = "\x1f"  # joins a heading to its count, where several columns have that heading or none
@@ -58,13 +59,8 @@ def as_cell(number: float | None) -> str:
 def read_sheet(path: Path, needed: set[str], what: str) -> GradeTable:
     """A CSV file of ours after a spreadsheet has had it. Sorting may have moved its header."""
     try:
-        text = path.read_bytes().decode("utf-8-sig")
+        text = read_text(path.read_bytes())
         lines = [line for line in plain_rows(text) if any(map(str.strip, line))]
-    except UnicodeError:
-        raise CourseError(
-            f'{path} is not in UTF-8. Open it in the spreadsheet that saved it, save it as "CSV '
-            'UTF-8", and run this again. Nothing was changed.'
-        ) from None
     except ValueError as error:
         raise CourseError(f"{path}: {error}") from None
     if not lines:

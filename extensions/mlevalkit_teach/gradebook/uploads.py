@@ -14,7 +14,7 @@ from mlevalkit_teach.gradebook.table import as_cell, as_number, csv_bytes
 from mlevalkit_teach.roster import Export, read_roster
 
 CANVAS_IDENTITY = (
-    *("student", "id", "sis user id", "sis login id"),
+    *("student", "lastname", "firstname", "id", "sis user id", "sis login id"),
     *("integration id", "root account", "section"),
 )
 CANVAS_EXCUSED = "EX"
@@ -47,13 +47,24 @@ def lms_upload(book: Gradebook, export: Export, everyone: list[StudentMarks]) ->
     maximum = as_number("".join(stated)) or out_of
     factor = maximum / out_of if book.scale and out_of else 1
     listed = {each.work.student: each for each in everyone if each.work.student in export.rows}
-    marks = {s: round(m.final * factor, 2) for s, m in listed.items() if m.final is not None}
+    marks = {
+        s: round(m.final * factor, 2)
+        for s, m in listed.items()
+        if m.is_settled and m.final is not None
+    }
     cautions = []
     if maximum != out_of and not book.scale:
         cautions.append(
             f"{export.system.title()} has this assignment out of {maximum:g}, and these marks are "
             f"out of {out_of:g}. Change it there, or add --scale."
         )
+    elif maximum != out_of:
+        cautions.append(
+            f"The marks are scaled from {out_of:g} to {export.system.title()}'s {maximum:g}. "
+            "If you have changed its maximum since, add --no-scale."
+        )
+    if waiting := sum(s not in marks and not m.is_excused for s, m in listed.items()):
+        cautions.append(f"{waiting} student(s) are left out of it until their marks are final.")
     left_out = (
         s
         for s, m in listed.items()
@@ -92,7 +103,7 @@ def lms_upload(book: Gradebook, export: Export, everyone: list[StudentMarks]) ->
     }
     lines = [
         [*(export.header[at] for at in kept), export.header[place] if place >= 0 else book.title],
-        ["    Points Possible", *[""] * (len(kept) - 1), as_cell(maximum)],
+        ["    Points Possible", *[""] * (len(kept) - 1), as_cell(out_of * factor)],
         *([*(export.rows[s][at] for at in kept), cell] for s, cell in cells.items() if cell),
     ]
     return LmsFile("canvas", _as_csv(lines), marks, cautions)

@@ -30,6 +30,7 @@ from mlevalkit_teach.grading.verdicts import judged
 
 LONGEST_REASON = 20_000
 NOT_GRADED = Verdict("blank", "Not graded.")
+NOT_RUN = "has not been run"
 _JUDGING = threading.Lock()  # the judge changes the filters on warnings, which threads share
 
 
@@ -92,6 +93,8 @@ def ungraded(submission: Submission) -> MarkedWork:
         return_as=sender.return_as,
         notes=submission.notes,
         is_stranger=submission.is_stranger,
+        is_guess=submission.is_guess,
+        failed=submission.has_other_numbers,
     )
     work = judged(work, submission.questions, {}, shuffled=False)
     return replace(work, verdicts=dict.fromkeys(work.verdicts, NOT_GRADED))
@@ -152,7 +155,7 @@ def _without_running(
     seen = read_answers(document, posed)
     result = replace(judged(result, questions, seen, shuffled), ran="read")
     if unread := [each.id for each in posed if each.id not in seen]:
-        note = f"No final mark: the code for {', '.join(unread)} has not been run."
+        note = f"No final mark: the code for {', '.join(unread)} {NOT_RUN}."
         verdicts = result.verdicts | dict.fromkeys(unread, NOT_GRADED)
         return replace(result, verdicts=verdicts, notes=[*result.notes, note], failed=True)
     return result

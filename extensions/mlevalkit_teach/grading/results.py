@@ -1,7 +1,7 @@
 """What grading found for one student, so that marks can be returned with no notebook run."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mlevalkit_course.questions import Verdict
@@ -32,6 +32,7 @@ class MarkedWork:
     failed: bool = False  # it has no mark, through no fault of the student's
     pending: bool = False  # grading was stopped before its turn
     is_stranger: bool = False  # nobody on the roster
+    is_guess: bool = False  # only the notebook itself says whose it is
     # By the table's column, a digest of the answer. An entered mark holds for that answer only.
     answers: dict[str, str] = field(default_factory=dict)
     same_as: dict[str, str] = field(default_factory=dict)  # an earlier digest of the same answer
@@ -51,10 +52,15 @@ class MarkedWork:
 
 
 def work_from(stored: dict[str, Any]) -> MarkedWork:
-    stored["verdicts"] = {
-        name: Verdict.from_stored(each) for name, each in stored["verdicts"].items()
-    }
+    stored["verdicts"] = {name: _verdict_from(each) for name, each in stored["verdicts"].items()}
     return MarkedWork(**stored)
+
+
+def _verdict_from(stored: dict[str, Any]) -> Verdict:
+    """Before 0.4.0 an unreadable answer's 0 was final, and may have gone to the student."""
+    verdict = Verdict.from_stored(stored)
+    was_final = "status" not in stored and verdict.status == "unreadable"
+    return replace(verdict, status="blank") if was_final else verdict
 
 
 def answer_digest(value: object) -> str:

@@ -14,12 +14,14 @@ from mlevalkit_teach.answer_key import AnswerKey
 from mlevalkit_teach.assignment import bank_question
 from mlevalkit_teach.grading.copying import PASSED_ON, signs_of_copying
 from mlevalkit_teach.grading.naming import Sender, sender_of
+from mlevalkit_teach.grading.reading import read_answers
 from mlevalkit_teach.grading.results import answer_digest
 from mlevalkit_teach.grading.unpacking import HandedIn
 
 _VARIANT_CALL = re.compile(r"use_variant\((\d{1,20})")
 _STUDENT_CALL = re.compile(r"""^[^#\n]*\bstudent\(\s*(?:(["'])(.*?)\1|(\d+))\s*\)""", re.MULTILINE)
 _ASSIGNMENT_CALL = re.compile(r"""use_assignment\(\s*["'](\w+)""")
+_COPY_NUMBER = re.compile(r" ?\((\d{1,3})\)(?=(\.\w+)?$)")  # as a browser names a second download
 _bank_question = cache(bank_question)
 
 
@@ -35,6 +37,8 @@ class Submission:
     sender: Sender | None = None
     is_named: bool = False  # whether the file's name is that of a student in the key
     is_stranger: bool = False
+    is_guess: bool = False  # only the notebook itself says whose it is
+    has_other_numbers: bool = False  # than those that it is graded against
     aliases: list[str] = field(default_factory=list)
     content: str = ""  # a digest of its cells
     modified: float = 0
@@ -76,6 +80,9 @@ def _compile(pattern: str) -> re.Pattern[str]:
 
 def _by_name(file: HandedIn, key: AnswerKey | None, pattern: re.Pattern[str] | None) -> Submission:
     plain, sender = re.sub(r"(?i)\.(ipynb|zip)$", "", file.outer), sender_of(file.outer)
+    first = _COPY_NUMBER.sub("", plain)  # several students may each have sent a homework.ipynb
+    if (key.student_called(first) and not key.student_called(plain)) if key else first.isdecimal():
+        plain = first
     submission = Submission(plain, file.name, file.path, sender=sender, modified=file.modified)
     ids = [plain, *(PurePosixPath(part).stem for part in PurePosixPath(file.outer).parts)]
     if pattern:
@@ -114,17 +121,37 @@ def _choose(own: list[tuple[HandedIn, Submission]], key: AnswerKey | None) -> Su
             if not (file.problem or file.name.lower().endswith(".ipynb")):
                 continue
             submission.notes.append(str(error))
-        notebooks.append(((fitness, attempt, file.modified), submission))
+        copy = _COPY_NUMBER.search(file.name)
+        notebooks.append(
+            ((fitness, attempt, int(copy[1]) if copy else 0, file.modified), submission)
+        )
     if not notebooks:
         first = own[0][1]
         names = ", ".join(PurePosixPath(file.name).name for file, _ in own[:5])
         first.notes.append(f"No notebook was handed in, only: {names}.")
         return first if first.sender or first.is_named else None
-    *others, best = (each for _, each in sorted(notebooks, key=lambda pair: pair[0]))
-    if others:
-        names = ", ".join(each.file for each in others[-5:])
+    notebooks.sort(key=lambda pair: pair[0], reverse=True)
+    (fitness, *_), best = notebooks[0]
+    if others := [each for _, each in notebooks[1:]]:
+        alike = [each for rank, each in notebooks if rank[0] == fitness]
+        if _answered_and_blank(best, key)[0] == 0:  # it may be the handout again
+            best = min(alike, key=lambda each: _answered_and_blank(each, key)[1])
+            others = [each for _, each in notebooks if each is not best]
+        names = ", ".join(each.file for each in others[:5])
         best.notes.append(f"The latest usable notebook was graded, and not: {names}.")
     return best
+
+
+def _answered_and_blank(submission: Submission, key: AnswerKey | None) -> tuple[int, int]:
+    """How many answers it states outright, and how many it leaves as they were handed out."""
+    document = _read(submission) or Document([], {})
+    questions = key.questions if key else []
+    if not key and document.lesson and lesson_of(document.lesson).is_installed:
+        questions = list(map(_bank_question, document.question_ids(document.lesson)))
+    seen = read_answers(document, [each for each in questions if each.is_automatic])
+    written = sum(bool(document.reason(each.id)) for each in questions if each.written_points)
+    answered = sum(map(bool, seen.values()))
+    return answered + written, len(seen) - answered
 
 
 def _read(submission: Submission) -> Document | None:
@@ -161,9 +188,9 @@ def _set_lessons(submissions: list[Submission], set_lesson: str | None) -> None:
             notes.append(f"The notebook is for lesson {own}, not lesson {usual}.")
         variants = set(map(int, _VARIANT_CALL.findall(document.code))) - {PUBLIC}
         if variants or _ASSIGNMENT_CALL.search(document.code):
+            submission.has_other_numbers = True
             notes.append(
-                "The notebook was issued with its own numbers, but was graded against the public "
-                "ones. Grade again with --key."
+                "No final mark: the notebook was issued with its own numbers. Grade it with --key."
             )
         notes += signs_of_copying(document.code, submission.questions)
 
@@ -175,9 +202,9 @@ def _match_to_key(submissions: list[Submission], key: AnswerKey) -> list[Submiss
     strangers = []
     for each in submissions:
         document, each.questions = _read(each), key.questions
-        owners = _issued_to(document, key, by_variant, each.notes) if document else []
+        owners = _issued_to(document, key, by_variant, each) if document else []
         if not each.is_named and len(owners) == 1 and owners[0] not in taken:
-            each.student, taken[owners[0]] = owners[0], each
+            each.student, taken[owners[0]], each.is_guess = owners[0], each, True
             each.notes.append("The file's name is not in the key, so the notebook's id was used.")
         elif not each.is_named:
             each.path, each.is_stranger = None, True
@@ -196,8 +223,9 @@ def _match_to_key(submissions: list[Submission], key: AnswerKey) -> list[Submiss
 
 
 def _issued_to(
-    document: Document, key: AnswerKey, by_variant: dict[int, str], notes: list[str]
+    document: Document, key: AnswerKey, by_variant: dict[int, str], submission: Submission
 ) -> list[str]:
+    notes = submission.notes
     variants = set(map(int, _VARIANT_CALL.findall(document.code))) - {PUBLIC}
     codes = {*_ASSIGNMENT_CALL.findall(document.code), str(document.stamp.get("assignment", ""))}
     typed = _typed_ids(document)[-1:]
@@ -205,7 +233,8 @@ def _issued_to(
     found += map(key.student_called, [*typed, str(document.stamp.get("student", ""))])
     owners = list(dict.fromkeys(filter(None, found)))
     if codes - {"", key.code} or variants - set(by_variant):
-        notes.append("The notebook was issued with another key, and so with other numbers.")
+        submission.has_other_numbers = True
+        notes.append("No final mark: the notebook was issued with another key, and other numbers.")
     elif not owners and (typed or key.code in codes - {""}):
         notes.append("The notebook gives no id from the class list in student(...).")
     elif not owners:

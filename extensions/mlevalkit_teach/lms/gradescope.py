@@ -56,7 +56,7 @@ def write_autograder(key_path: Path, output: Path) -> None:
             archive.writestr(f"{FILES_FOLDER}/{file.name}", file.read_bytes())
         for name, path in (package_files(*PACKAGES) | files_for_checking()).items():
             archive.writestr(name, path.read_bytes())
-    write_whole(output, packed.getvalue())
+    write_whole(output, packed.getvalue(), private=True)
 
 
 def _requirements() -> str:
@@ -127,6 +127,11 @@ def results_for(root: Path, scratch: Path) -> dict[str, Any]:
         "Your notebook was received and run.",
         *for_the_student(result.notes),
         *result.problems[:1],
+        *(
+            f"Your answer to {name} could not be read. Hand it in again: {verdict.detail}"
+            for name, verdict in result.verdicts.items()
+            if verdict.status == "unreadable"
+        ),
     ]
     return {"output": "\n".join(said), "tests": tests}
 

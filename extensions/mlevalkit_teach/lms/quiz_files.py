@@ -15,14 +15,15 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from mlevalkit_course.errors import CourseError
-from mlevalkit_course.questions import ROUNDING_ERROR, Blank, Reply, margin
+from mlevalkit_course.questions import Blank, Reply
 from mlevalkit_course.showing import paragraphs
 from mlevalkit_teach.assignment import Assignment
 from mlevalkit_teach.lms.quizzes import QuizEntry, QuizGroup, quiz_groups
 from mlevalkit_teach.pages import page_html, render
 
 SIGNATURE = "Written by mlevalkit export"
-CANVAS_STEP = 1e-4  # it rounds what a student types to this, unless the answer has a precision
+CANVAS_DECIMALS = 4  # it rounds what a student types to these
+CANVAS_LONGEST = 16_384  # characters of a question's text. It discards a longer one
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _CELL = "border: 1px solid #999; padding: 0.2em 0.6em;"
 
@@ -30,15 +31,22 @@ _CELL = "border: 1px solid #999; padding: 0.2em 0.6em;"
 class _Words:
     """Turns Markdown into HTML that needs no style sheet, and collects its pictures as files."""
 
-    def __init__(self, folder: str, files: list[Path]) -> None:
+    def __init__(self, folder: str, files: list[Path], *, is_terse: bool) -> None:
+        self._is_terse = is_terse
         self._folder, self._files = folder, {file.name: file for file in files}
         self.pictures: dict[str, bytes] = {}
         self.html = cache(self._html)
 
     def _html(self, markdown: str) -> str:
         text = re.sub(r'(?<=<img src=")(?!https?:)[^"]*', self._picture, page_html(markdown))
-        text = re.sub(r'<(t[dh])(?: style="([^"]*)")?>', rf'<\1 style="{_CELL}\2">', text)
-        text = text.replace("<table>", '<table style="border-collapse: collapse; margin: 1em 0">')
+        if self._is_terse:  # a style for each cell would pass Canvas's limit
+            text = re.sub(r'(?<=<t[dh]) style="[^"]*"', "", text)
+            text = text.replace("<table>", '<table border="1" cellpadding="4" cellspacing="0">')
+        else:
+            text = re.sub(r'<(t[dh])(?: style="([^"]*)")?>', rf'<\1 style="{_CELL}\2">', text)
+            text = text.replace(
+                "<table>", '<table style="border-collapse: collapse; margin: 1em 0">'
+            )
         # Moodle would take braces for a blank, and a row of underscores for the answer's box.
         return re.sub("[{}]|_(?=__)", _entity, text).strip()
 
@@ -54,7 +62,8 @@ class _Words:
         return f"{self._folder}/{quote(name)}"
 
     def files_in(self, text: str) -> dict[str, str]:
-        used = (name for name in self.pictures if name in text)
+        named = re.findall(r"(?<=/)[0-9a-f]{12}\.\w+", text)
+        used = (name for name in named if name in self.pictures)
         return {name: base64.b64encode(self.pictures[name]).decode() for name in used}
 
 
@@ -67,9 +76,8 @@ def quiz_file(
 ) -> tuple[bytes, list[QuizGroup], list[str]]:
     """The file, the groups in it, and notes on whatever could not go as it was set."""
     is_moodle, notes = system == "moodle", list[str]()
-    words = _Words(
-        "@@PLUGINFILE@@" if is_moodle else "%24IMS-CC-FILEBASE%24/images", assignment.files
-    )
+    folder = "@@PLUGINFILE@@" if is_moodle else "%24IMS-CC-FILEBASE%24/images"
+    words = _Words(folder, assignment.files, is_terse=not is_moodle)
     groups = []
     for group in quiz_groups(assignment, variants, seed, notes):
         try:
@@ -79,7 +87,11 @@ def quiz_file(
                 ]
                 for text in (each.text, each.solution, *options):
                     words.html(text)
-            groups += [group] if is_moodle else list(_for_canvas(group, notes))
+            parts = [group] if is_moodle else list(_for_canvas(group, notes))
+            sizes = (_length(each, words) for part in parts for each in part.questions)
+            if not is_moodle and max(sizes) > CANVAS_LONGEST:
+                raise CourseError(f"Canvas drops a text of over {CANVAS_LONGEST:,} characters.")
+            groups += parts
         except CourseError as error:
             notes.append(f"Left out {group.name}: {error}")
     if not groups:
@@ -89,10 +101,12 @@ def quiz_file(
     ]:
         notes.append(f"Not in the quiz, so hand them out yourself: {', '.join(unused)}.")
     values: dict[str, Any] = {"assignment": assignment, "groups": groups, "words": words}
-    values |= {"signature": SIGNATURE, "number": _number, "canvas_step": CANVAS_STEP}
-    if is_moodle:
+    values |= {"signature": SIGNATURE, "number": _number}
+    digest = hashlib.sha256(repr((assignment.title, groups)).encode()).hexdigest()
+    if is_moodle:  # it adds to a category of the same name, so a corrected quiz needs another
+        values["edition"] = digest[:6]
         return _xml("moodle.xml", cloze=lambda each: _cloze(each, words), **values), groups, notes
-    name = "quiz" + hashlib.sha256(repr((assignment.title, groups)).encode()).hexdigest()[:16]
+    name = f"quiz{digest[:16]}"
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.comment = SIGNATURE.encode()
         for path, template in {
@@ -104,6 +118,11 @@ def quiz_file(
         for picture, content in words.pictures.items():
             archive.writestr(f"images/{picture}", content)
     return packed.getvalue(), groups, notes
+
+
+def _length(question: QuizEntry, words: _Words) -> int:
+    labels = (f"**{blank.label}:** [blank00]" for blank in question.blanks if blank.label)
+    return sum(len(words.html(text)) for text in (question.text, *labels))
 
 
 def _xml(template: str, **values: Any) -> bytes:
@@ -143,34 +162,45 @@ def _for_canvas(group: QuizGroup, notes: list[str]) -> Iterator[QuizGroup]:
     if "ticks" in kinds:
         lists = [replace(each, blanks=list(_as_lists(*each.blanks))) for each in group.questions]
         yield replace(group, questions=lists)
-    elif "number" not in kinds:
+    elif not kinds:
         yield group
     elif len({len(each.blanks) for each in group.questions}) > 1:
         raise CourseError("its variants have different counts of numbers, and Canvas takes one.")
     else:
-        parts = [[_one_number(each, at) for each in group.questions] for at in range(len(kinds))]
-        if len(kinds) > 1:
-            notes.append(f"{group.name}: each of its {len(kinds)} numbers is a question apart.")
-        for blank, part in zip(group.questions[0].blanks, parts, strict=True):
+        blanks = group.questions[0].blanks
+        if len(blanks) > 1:
+            notes.append(f"{group.name}: each of its {len(blanks)} parts is a question apart.")
+        for at, blank in enumerate(blanks):
             name = group.name + (blank.label and f" ({blank.label.lower()})")
-            yield QuizGroup(name, group.points / len(kinds), part)
+            points = group.points * blank.weight / sum(each.weight for each in blanks)
+            yield QuizGroup(name, points, [_one_part(each, at) for each in group.questions])
 
 
-def _one_number(question: QuizEntry, place: int) -> QuizEntry:
+def _one_part(question: QuizEntry, place: int) -> QuizEntry:
     """Canvas accepts every number that it is given, so the slips go into the solution's words."""
     blank = question.blanks[place]
-    right, *slips = blank.replies
-    value = float(right.value)
-    if right.margin == margin(value, None) and 0 < abs(value) < 0.01:
-        right = replace(right, value=float(f"{value:.3g}"), margin=right.margin - ROUNDING_ERROR)
-    elif abs(round(value, 4) - value) > right.margin:
-        raise CourseError("Canvas keeps four decimals, too few for its tolerance.")
-    else:
-        right = replace(right, margin=max(right.margin, CANVAS_STEP / 2))
-    listed = "\n".join(f"- If you gave {each.value:.4g}: {each.feedback}" for each in slips)
     only = blank.label and f"**Give only this part of the answer: {blank.label.lower()}.**"
-    text, solution = paragraphs(question.text, only), paragraphs(question.solution, listed)
-    return QuizEntry(text, [Blank("number", [right])], solution)
+    if blank.control != "number":
+        return QuizEntry(paragraphs(question.text, only), [blank], question.solution)
+    right, *slips = blank.replies
+    factor, accepted = _after_rounding(right, slips)
+    scaled = f"**Multiply it by {factor:,}, since this quiz keeps only four decimals.**"
+    listed = "\n".join(f"- If you got {each.value:.4g}: {each.feedback}" for each in slips)
+    text = paragraphs(question.text, only, scaled if factor > 1 else "")
+    return QuizEntry(text, [Blank("number", [accepted])], paragraphs(question.solution, listed))
+
+
+def _after_rounding(right: Reply, slips: list[Reply]) -> tuple[int, Reply]:
+    """What every right answer rounds to. If that lets in too much, a multiple is asked for."""
+    value = float(right.value)
+    for factor in (1, 10**3, 10**6, 10**9):
+        low, high = (round(factor * (value + s * right.margin), CANVAS_DECIMALS) for s in (-1, 1))
+        reach = ((high - low) / 2 + 10**-CANVAS_DECIMALS / 2) / factor
+        is_close = reach <= max(2 * right.margin, abs(value) / 10) or not value
+        typed = (round(factor * float(each.value), CANVAS_DECIMALS) for each in slips)
+        if is_close and not any(low <= each <= high for each in typed):
+            return factor, Reply((low + high) / 2, 1, margin=(high - low) / 2)
+    raise CourseError("Canvas keeps four decimals, too few for its tolerance.")
 
 
 def _as_lists(ticks: Blank, figure: Blank, decision: Blank) -> Iterator[Blank]:

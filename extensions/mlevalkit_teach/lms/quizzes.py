@@ -8,6 +8,8 @@ from mlevalkit_course.showing import paragraphs
 from mlevalkit_teach.assignment import Assignment
 from mlevalkit_teach.versions import unlike_variants
 
+NUMBER_FORM = "*Use a decimal point, as in 0.75. A comma, a % sign or a fraction is marked wrong.*"
+
 
 @dataclass(frozen=True)
 class QuizEntry:
@@ -45,6 +47,9 @@ def quiz_groups(
         posed = [issued.in_variant(variant, shuffled=True) for variant in drawn]
         if has_data:
             notes.append(f"{name}: its code and results are shown, and only the reason is marked.")
+        elif question.is_automatic and not posed[0].blanks:
+            notes.append(f"Left out {name}: a quiz has no way to take its answer.")
+            continue
         elif question.is_automatic:
             groups.append(QuizGroup(name, question.points, _distinct(list(map(_marked, posed)))))
         if question.written_points:
@@ -70,7 +75,9 @@ def _essay(posed: Question) -> QuizEntry:
 
 
 def _marked(posed: Question) -> QuizEntry:
-    advice = posed.advice_for_blanks
-    if advice and posed.written_points:
+    advice, blanks = posed.advice_for_blanks, posed.blanks
+    if any(blank.control == "number" for blank in blanks):
+        advice = f"{advice} {NUMBER_FORM}".strip()
+    if posed.advice_for_blanks and posed.written_points:
         advice += " *Your reason has a question of its own.*"
-    return QuizEntry(paragraphs(posed.stem_alone, advice), posed.blanks, posed.model_answer)
+    return QuizEntry(paragraphs(posed.stem_alone, advice), blanks, posed.model_answer)

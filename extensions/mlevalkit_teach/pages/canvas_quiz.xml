@@ -53,12 +53,10 @@
     <respcondition continue="Yes"><conditionvar><other/></conditionvar><displayfeedback feedbacktype="Response" linkrefid="general_fb"/></respcondition>
   {% if kind == "numerical" %}
     {% set right = blanks[0].replies[0] %}
-    {# An open lower end is how its importer tells an answer with a precision. #}
-    {% set above = "vargt" if right.margin < canvas_step / 2 else "vargte" %}
     <respcondition continue="No">
       <conditionvar><or>
         <varequal respident="response1">{{ number(right.value) }}</varequal>
-        <and><{{ above }} respident="response1">{{ number(right.value - right.margin) }}</{{ above }}><varlte respident="response1">{{ number(right.value + right.margin) }}</varlte></and>
+        <and><vargte respident="response1">{{ number(right.value - right.margin) }}</vargte><varlte respident="response1">{{ number(right.value + right.margin) }}</varlte></and>
       </or></conditionvar>
       <setvar action="Set" varname="SCORE">100</setvar>
     </respcondition>

@@ -89,7 +89,7 @@ if (shown) {
   mark.onkeydown = event => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (/^[a-z]$/.test(event.key)) all(".reusable [type=checkbox]")[event.key.charCodeAt() - 97]?.click();
-    else if (event.key === "+") one('[data-id=""] .points').focus();
+    else if (event.key === "+") one('[data-id=""] .points')?.focus();
     else if (event.key === "Enter" && event.shiftKey) one("#previous")?.click();
     else return;
     event.preventDefault();

@@ -7,7 +7,7 @@
 <quiz>
 {% for group in groups %}
 <question type="category">
-  <category><text>$course$/top{{ step(assignment.title[:200]) }}{{ step("%02d. %s (%g pt)" % (loop.index, group.name[:200], group.points)) }}</text></category>
+  <category><text>$course$/top{{ step("%s (%s)" % (assignment.title[:200], edition)) }}{{ step("%02d. %s (%g pt)" % (loop.index, group.name[:200], group.points)) }}</text></category>
 </question>
 {% for question in group.questions %}
 {% set kind = "essay" if not question.blanks else "cloze" if question.blanks[1:] else "numerical" if question.blanks[0].control == "number" else "multichoice" %}

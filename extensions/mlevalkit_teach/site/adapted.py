@@ -20,7 +20,7 @@ from mlevalkit_course.material import (
     standard_material,
 )
 from mlevalkit_course.notebooks.adapting import dropped_lessons, needs_in_words, without_dead_links
-from mlevalkit_course.notebooks.workspace import files_of
+from mlevalkit_course.notebooks.workspace import files_of, withheld_in_words
 from mlevalkit_course.questions import all_lessons, source_of, without_solution
 from mlevalkit_teach.publishing import prose
 from mlevalkit_teach.publishing.exercises import exercise_text
@@ -42,9 +42,10 @@ def staged(course: Path, root: Path, pages: list[str], *, solutions: bool) -> It
         _copy(path, root / file)
     _copy(package_files("mlevalkit")[DATA_CREDITS], root / DATA_CREDITS)
     (root / "questions" / DROPPED).write_text("\n".join(dropped), encoding="utf-8")
+    public, withheld = files_of(course, root, is_adapted=course != ours)
     names = [
         name
-        for name in files_of(course, root, is_adapted=course != ours)
+        for name in public
         if name.parts[0] not in NEVER_THEIRS
         and not any((course / folder / STAMP).exists() for folder in name.parents[:-1])
         and name.stem not in dropped
@@ -68,7 +69,7 @@ def staged(course: Path, root: Path, pages: list[str], *, solutions: bool) -> It
             (root / name).write_bytes(
                 without_dead_links(name, (root / name).read_bytes(), root, missing)
             )
-        for line in needs_in_words(lost):
+        for line in withheld_in_words(withheld) + needs_in_words(lost):
             print(line)
         for path in sorted(root.glob("notebooks/*.ipynb")):
             _give_outputs(path)

@@ -2,12 +2,17 @@
 
 Every mark and comment is unique, so wherever one turns up, the model knows what it was for. It must
 stand until someone who could see it types over it.
+
+Nothing replaces a mark on a guess, and a run names whose mark it lowers. An unreadable answer is
+never a silent 0. The LMS's file holds only marks that are final.
 """
 
+import csv
+import io
 import re
 import shutil
 import tempfile
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, redirect_stdout, suppress
 from itertools import count
 from pathlib import Path
 from unittest.mock import patch
@@ -19,6 +24,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 from mlevalkit_teach.cli import main
 from mlevalkit_teach.gradebook import feedback, outputs
 from mlevalkit_teach.gradebook.store import Store, student_key
+from mlevalkit_teach.roster import Export
 from tests.course.helpers import rows_by_student
 from tests.teach.helpers import grade, queue_of, result, save_rows
 
@@ -45,10 +51,15 @@ class Term(RuleBasedStateMachine):
         self.queue = queue_of(self.table)  # a screen that stays open throughout
         self.tab = self.sheet = self.last_saved = None
         self.texts_in_table = dict.fromkeys(STUDENTS, "Text 0.")
+        self.finals = {}  # as of the last command that got through
+        self.said = io.StringIO()
 
     @initialize()
     def first_pass(self):
         grade(self.table, *(result(student, reason="Text 0.") for student in STUDENTS))
+        with outputs.Outputs(self.table).opened() as store:
+            store.editing().export = Export("canvas", ["ID"], {each: [each] for each in STUDENTS})
+            store.save()
 
     def attempt(self, kill, action):
         """Do it, unless it is killed before write number `kill`. Says whether it got through."""
@@ -69,7 +80,9 @@ class Term(RuleBasedStateMachine):
                 (feedback, "write_whole"),
             ):
                 stack.enter_context(patch.object(owner, name, mortal(getattr(owner, name))))
-            assert action() != 1
+            with redirect_stdout(self.said):
+                print(outcome := action())
+            assert outcome != 1
             return True
         return False
 
@@ -98,7 +111,7 @@ class Term(RuleBasedStateMachine):
         return value
 
     def command(self, kill, action):
-        before = self.table.read_bytes()
+        before, self.said = self.table.read_bytes(), io.StringIO()
         is_whole = self.attempt(kill, action)
         if self.table.read_bytes() != before or is_whole:
             self.texts_in_table = {student: self.text_of(student) for student in STUDENTS}
@@ -117,6 +130,24 @@ class Term(RuleBasedStateMachine):
         for new in results:
             if kill is None and new.content not in before[new.student].earlier_contents:
                 assert self.text_of(new.student) == f"Text {text}."
+
+    @rule(student=students)
+    def grade_a_file_that_only_claims_to_be_theirs(self, student):
+        before, guess = self.work_of(student), result(student, False, "Not theirs.", is_guess=True)
+        self.command(None, lambda: grade(self.table, guess))
+        assert self.work_of(student) == before
+
+    @rule(student=students)
+    def grade_an_unreadable_answer(self, student):
+        new = result(student, True, self.text_of(student), f"unclear {next(self.numbers)}")
+        self.command(None, lambda: grade(self.table, new))
+        assert self.queue.answers()["01.1 score", student_key(student)] is False
+
+    @rule()
+    def mark_the_unreadable_answers(self):
+        for spot in (spot for spot in self.queue.answers() if spot[0] == "01.1 score"):
+            shown = self.queue.screen(spot)
+            self.queue.save(spot, shown["answer"], shown["seen"], mark="1")
 
     @rule(kill=kills)
     def finish(self, kill):
@@ -180,6 +211,9 @@ class Term(RuleBasedStateMachine):
 
     def check(self):
         standing = self.arrived.difference(*(self.typed_over[value] for value in self.arrived))
+        with (self.folder / "grades-canvas.csv").open(encoding="utf-8-sig") as file:
+            uploaded = dict(list(csv.reader(file))[2:])
+        lowered = "".join(re.findall("Lower than before.*", self.said.getvalue()))
         for student, row in rows_by_student(self.table).items():
             shown, text = self.queue.screen(("01.7", student_key(student))), self.text_of(student)
             letter = (self.folder / "grades-feedback" / f"{student}.txt").read_text("utf-8")
@@ -196,8 +230,15 @@ class Term(RuleBasedStateMachine):
             }
             assert beside == {(value, self.meant_for[value][2]) for value in own - now}
             marks = [float(value) for value in now if self.meant_for[value][1] == "mark"]
-            automatic = 2 * float(row["01.1 score"]) + float(row["01.7 score"])
-            assert row["final"] == ("" if marks[1:] else f"{automatic + sum(marks):g}")
+            is_unread = self.queue.answers().get(("01.1 score", student_key(student))) is False
+            automatic = 2 * float(row["01.1 score"].rstrip("?")) + float(row["01.7 score"])
+            final = None if marks[1:] or is_unread else automatic + sum(marks)
+            assert row["final"] == ("" if final is None else f"{final:g}")
+            is_final = final is not None and marks
+            assert uploaded.get(student) == (f"{round(final, 2):g}" if is_final else None)
+            if final is not None:
+                assert (f" {student} (" in lowered) == (final < self.finals.get(student, 3) - 1e-9)
+                self.finals[student] = final
 
     def teardown(self):
         try:

@@ -162,3 +162,13 @@ def test_a_mark_typed_in_the_table_is_the_whole_mark_and_keeps_its_comments():
     assert "Well argued" in Path("grades-feedback/pupil0.txt").read_text(encoding="utf-8")
     edit(TABLE, "pupil0", {"01.7 reason": "15"})
     assert column("final")[0] == ""
+
+
+@pytest.mark.browser
+def test_an_unreadable_answer_has_no_final_mark_until_it_is_marked_on_the_screen(page):
+    grade(TABLE, result("pupil1", typed="about four fifths"))
+    assert column("final") == ["3", "", "3"]
+    page.goto(page.url.partition("?")[0])
+    assert page.inner_text("#answer") == "about four fifths"
+    press(page, *"1.5", "Enter", until="Answer 1 of 3")
+    assert (column("01.1 score")[1], column("final")[1]) == ("0.75", "2.5")

@@ -1,4 +1,5 @@
 import csv
+import sqlite3
 import sys
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ import pytest
 from mlevalkit_course.questions.verdict import Verdict
 from mlevalkit_teach.cli import main
 from mlevalkit_teach.gradebook.outputs import Outputs
+from mlevalkit_teach.gradebook.store import Store
 from mlevalkit_teach.gradebook.table import read_table
 from tests.course.helpers import rows_by_student
 from tests.teach.helpers import edit, grade, mark, result, save_rows
@@ -29,7 +31,7 @@ def test_a_name_that_a_spreadsheet_would_change_is_marked_as_text(name, path):
 def test_other_names_are_kept_as_they_are(path):
     names = ["élève_01", "学生_02", 'a,"b"', "20431"]
     grade(path, *names)
-    assert path.read_bytes().startswith(b"\xef\xbb\xbfstudent,total,out_of,")
+    assert path.read_bytes().startswith(b"\xef\xbb\xbfstudent,final,final_out_of,")
     assert list(rows_by_student(path)) == names
 
 
@@ -75,16 +77,30 @@ def test_a_version_1_table_keeps_odd_columns_its_edited_total_and_lost_names(pat
     grade(path, "学生", result("老师", correct=False))
     header, second, first = csv.reader(path.read_text(encoding="utf-8-sig").splitlines())
     assert header[7:12] == ["", "x", "x", "final (yours)", ""]
-    assert (first[1], first[5]) == ("1", "2")
+    assert first[3:6] + first[12:13] == [
+        "1",
+        "1",
+        "2",
+        "1",
+    ]  # scores that were set by hand, and total
     assert second[5:12] == ["1", "", "a", "b", "c", "A+", "past the end"]
+
+
+def test_a_version_1_score_that_was_set_by_hand_stays_and_its_total_follows(path):
+    path.write_bytes(
+        b"student,total,out_of,01.1,01.7,file,notes,format_version\na,0,2,1,0,a.ipynb,,1"
+    )
+    for changes, final in (({}, "2"), ({"01.7 score": "1"}, "3")):
+        if changes:
+            edit(path, "a", changes)
+        grade(path, result("a", correct=False))
+        assert rows_by_student(path)["a"]["final"] == final
 
 
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
         (lambda text: text.split("\n", 1)[1].encode(), "not a table of marks"),
-        (lambda text: text.lstrip("\ufeff").encode("mac_roman"), "CSV UTF-8"),
-        (lambda text: text.lstrip("\ufeff").replace("\r\n", "\r").encode("mac_roman"), "CSV UTF-8"),
         (lambda text: text.replace("01.7 reason", "reason").encode(), "Put the heading back"),
         (lambda text: text.replace("as_graded", "x").encode(), "does not have the as_graded"),
         (lambda text: text.replace("\na,", "\nb,").encode(), "cell of another row"),
@@ -101,7 +117,7 @@ def test_a_table_that_is_not_understood_is_never_written_over(spoil, message, pa
     assert {each: each.read_bytes() for each in path.parent.glob("*.*")} == before
 
 
-def test_a_deleted_table_comes_back_whole_and_one_without_its_store_is_refused(path):
+def test_a_deleted_table_comes_back_whole(path):
     grade(path, "a", "b")
     rows = [*rows_by_student(path).values(), {"student": "mean", "total": "=AVERAGE(B2:B3)"}]
     rows[0] |= {"mine": "x", "01.7 reason": "1"}
@@ -112,14 +128,11 @@ def test_a_deleted_table_comes_back_whole_and_one_without_its_store_is_refused(p
     assert main(["finish", str(path)]) == 0
     assert path.read_bytes() == whole
     assert b"=AVERAGE" in whole
-    Outputs(path).beside("store.sqlite").unlink()
-    with pytest.raises(ValueError, match="Put back that cell or that file"):
-        grade(path, "a")
 
 
 def test_typed_notes_outlive_ours_and_lost_letters_are_no_edit(path):
     grade(path, result("a", notes=["Ours."]))
-    mark(path, "a", comment="好")
+    mark(path, "a", comment="好", mark="1")
     grade(path, result("a", notes=["Ours."]))
     edit(path, "a", {"notes": "Ours. Mine.", "late": "ill"}, encoding="ascii")
     grade(path, "a")
@@ -130,7 +143,7 @@ def test_typed_notes_outlive_ours_and_lost_letters_are_no_edit(path):
 def test_a_mark_stays_with_the_answer_that_it_was_for(path):
     grade(path, result("a", correct=False))
     edit(path, "a", {"01.1 score": "0.5", "01.7 reason": "3", "01.7 comment": "Good"})
-    assert "1 written answer(s) count as 0" in grade(path, result("a", reason="Another."))
+    assert "1 written or unreadable answer(s) await" in grade(path, result("a", reason="Another."))
     row = rows_by_student(path)["a"]
     assert [row[c] for c in ("01.1 score", "01.7 reason", "01.7 comment")] == ["1", "", ""]
     assert "For an earlier answer, 01.7 reason was '3'" in row["notes"]
@@ -159,7 +172,17 @@ def test_a_part_mark_reaches_the_table_the_feedback_and_the_summary(path):
         ({"received": "2026-03-02 00:00"}, {}, "2.4"),
         ({"received": "2026-03-04 10:00"}, {"extension": "2"}, "2.4"),
         ({"received": "2026-03-04 10:00"}, {"extension": "2026-03-04"}, "3"),
-        ({"received": "2026-03-04 10:00"}, {"extension": "3/4/2026"}, ""),
+        ({"received": "2026-03-04 10:00"}, {"extension": "3/4/2026"}, "3"),
+        ({"received": "2026-03-06 10:00"}, {"extension": "3/4/2026"}, ""),
+        ({"received": "2026-03-16 10:00"}, {"extension": "3/15/26 5:00 PM"}, "2.4"),
+        ({"received": "2026-03-06 10:00"}, {"extension": "05.03.2026"}, "2.4"),
+        ({}, {}, ""),
+        ({}, {"late": "0"}, "3"),
+        ({"attempt": 9001}, {}, "3"),
+        ({"attempt": 9001}, {"excused": "n"}, "3"),
+        ({"attempt": 9001}, {"excused": "perhaps"}, ""),
+        ({}, {"override": "95"}, ""),
+        ({}, {"override": "7 bonus"}, "7"),
         ({"received": "2026-03-04 10:00"}, {"late": ""}, "3"),
         ({"received": "2026-04-04 10:00"}, {}, "0"),
         ({"received": "2026-04-04 10:00"}, {"override": "5"}, "5"),
@@ -220,3 +243,49 @@ def test_a_row_that_was_added_by_hand_stays_when_its_student_is_graded(path):
     for _ in range(2):
         grade(path, "b")
     assert [row["student"] for row in read_table(path).rows] == ["a", "b", "b"]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman", "utf-16"])
+def test_a_plain_csv_is_read_and_what_its_encoding_lost_is_no_edit(encoding, path):
+    grade(path, "a")
+    mark(path, "a", comment="Résumé: ≥ 3\n好")
+    grade(path, "a")
+    edit(path, "a", {"01.7 reason": "2"}, encoding=encoding)
+    grade(path, "a")
+    row = rows_by_student(path)["a"]
+    assert (row["01.7 comment"], row["final"]) == ("Résumé: ≥ 3\n好", "5")
+
+
+@pytest.mark.parametrize("column", ["override", "final", "01.1 score", "01.7 reason", "total"])
+def test_the_same_open_copy_can_take_an_edit_back(column, path):
+    grade(path, result("a", correct=False))
+    (row,) = rows_by_student(path).values()
+    for typed in ({column: "1"}, {}, {column: "1"}, {}):
+        save_rows(path, [row | typed])
+        assert main(["finish", str(path)]) == 0
+        now = rows_by_student(path)["a"]
+        assert (now | {"as_graded": ""} == row | {"as_graded": ""}) == (not typed)
+
+
+def test_another_copy_takes_nothing_back_and_is_told_so(path):
+    grade(path, "a", "b")
+    written, (a, b) = path.read_bytes(), rows_by_student(path).values()
+    save_rows(path, [a | {"override": "1"}, b])
+    grade(path, "a")
+    path.write_bytes(written)
+    assert "which stand: override of a" in grade(path, "a")
+    save_rows(path, [a, b | {"override": "2"}])
+    path.with_suffix(".xlsx").touch()
+    said = grade(path, "a")
+    assert all(words in said for words in ("override of a", "grades.xlsx are not", "b (3 to 2)"))
+    assert [row["final"] for row in rows_by_student(path).values()] == ["1", "2"]
+
+
+def test_a_full_disk_during_a_run_is_an_error_in_words(path, monkeypatch):
+    def full(store):
+        raise sqlite3.OperationalError("database or disk is full")
+
+    grade(path, "a")
+    monkeypatch.setattr(Store, "commit", full)
+    with pytest.raises(ValueError, match="disk is full"):
+        Store(Outputs(path).beside("store.sqlite")).keep_unfinished(result("a"))
