@@ -118,8 +118,9 @@ class StudentMarks:
             self._doubts.append(f"No final mark: total makes it more than {self.out_of:g}.")
         for name in self.unread:
             verdict = self.work.verdicts[name]
+            why = " ".join(verdict.detail.split())
             given = verdict.given and f" ({verdict.given[:60]!r})"
-            self._doubts.append(f"No final mark until you mark {name}{given}: {verdict.detail}")
+            self._doubts.append(f"No final mark until you mark {name}{given}: {why}")
         is_disputed = any(mark.is_in_conflict for mark in self.written.values())
         if self._doubts or is_disputed or self.work.failed or self.work.pending:
             return None

@@ -107,6 +107,7 @@ class MarkingQueue:
             "question": question,
             "place": place,
             "is_unread": is_unread,
+            "score": marks.scores.get(question.id),
             "key": key,
             "work": work,
             "is_anonymous": self._is_anonymous,
