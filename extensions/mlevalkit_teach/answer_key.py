@@ -34,6 +34,10 @@ class AnswerKey:
     versions: list[dict[str, int]] = field(default_factory=list)
 
     @cached_property
+    def _answers(self) -> dict[int, dict[str, Any]]:
+        return {}
+
+    @cached_property
     def _by_id(self) -> dict[str, str]:
         return {name_key(a): s.id for s in self.students.values() for a in (s.id, *s.aliases)}
 
@@ -57,8 +61,9 @@ class AnswerKey:
         return self.answers_to(self.variants[student])
 
     def answers_to(self, variant: int) -> dict[str, Any]:
-        answers = {question.id: question.answer for question in self.posed_in(variant)}
-        return {name: answer for name, answer in answers.items() if answer is not None}
+        if variant not in self._answers:
+            self._answers[variant] = {each.id: each.answer for each in self.posed_in(variant)}
+        return {name: each for name, each in self._answers[variant].items() if each is not None}
 
     def posed_in(self, variant: int) -> list[Question]:
         """For an exam, `variant` is a version's place."""

@@ -6,6 +6,7 @@ import io
 import mimetypes
 import re
 import shutil
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -25,7 +26,7 @@ FOLDER = "browser"
 def write_page(
     folder: Path,
     assignment: Assignment,
-    digests: list[list[str]],
+    digests: Iterable[list[str]],
     id_columns: list[str],
     stamp: dict[str, Any],
     feedback: bool,
@@ -47,7 +48,7 @@ def write_page(
 
     folder.mkdir()
     students = []
-    for own in sorted(digests):  # not in the roster's order, which would tell who is who
+    for own in digests:
         variant, shown = Variant.for_student(stamp["assignment"], own[0]), []
         for posed in (each.in_variant(variant, shuffled=True) for each in assignment.questions):
             options = {

@@ -2,6 +2,7 @@
 
 import secrets
 import shutil
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -64,22 +65,32 @@ def issue_assignment(
     def write(path: Path, cells: list[Cell], **more: str) -> None:
         path.write_text(notebook_text(as_notebook(cells, **stamp, **more)), encoding="utf-8")
 
-    with new_folder(folder) as staging:
-        (staging / "handouts").mkdir()
-        for student, variant in tqdm(key.variants.items(), desc="Issuing", disable=None):
+    def issued(handouts: Path) -> Iterator[list[str]]:
+        """Each student's digests, for the page. The bank keeps only its latest draws, so all that
+        needs one student's numbers is done together."""
+        handouts.mkdir()
+        # Not in the roster's order, which on the page would tell who is who.
+        for student in tqdm(sorted(digests, key=digests.__getitem__), "Issuing", disable=None):
+            variant = variants[student]
             if lesson_cells:
                 cells = personal_lesson(lesson_cells, variant, feedback, assignment.install)
             else:
                 cells = personal_cells(assignment, variant, feedback)
-            write(staging / "handouts" / f"{student}.ipynb", cells, student=student)
+            write(handouts / f"{student}.ipynb", cells, student=student)
+            key.answers_to(variant)
+            yield digests[student]
+
+    with new_folder(folder) as staging:
+        ids = issued(staging / "handouts")
+        if assignment.opening_cells:  # the project, which is all work in a notebook
+            list(ids)
+        else:
+            write_page(staging / FOLDER, assignment, ids, roster.id_columns, stamp, feedback)
         class_list = " ".join(sorted("-".join(own) for own in digests.values()))
         shared = class_cells(
             assignment, code, class_list, roster.id_columns, feedback, key.variants.values()
         )
         write(staging / f"{source.stem}.ipynb", shared)
-        if not assignment.opening_cells:  # the project, which is all work in a notebook
-            ids = list(digests.values())
-            write_page(staging / FOLDER, assignment, ids, roster.id_columns, stamp, feedback)
         for file in assignment.files:
             (staging / FILES_FOLDER).mkdir(exist_ok=True)
             shutil.copyfile(file, staging / FILES_FOLDER / file.name)

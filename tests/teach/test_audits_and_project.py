@@ -5,9 +5,14 @@ from pathlib import Path
 
 import pytest
 
+from mlevalkit_course.audits.question import Audit
 from mlevalkit_course.notebooks.notebook_format import REASON_PLACEHOLDER, read_document
 from mlevalkit_teach.answer_key import read_key
 from mlevalkit_teach.cli import main
+from mlevalkit_teach.gradebook.outputs import Outputs
+from mlevalkit_teach.gradebook.regrading import take_assignment, take_results
+from mlevalkit_teach.grading.results import MarkedWork
+from mlevalkit_teach.grading.verdicts import judged
 from tests.course.helpers import ROOT, rows_by_student
 
 
@@ -56,8 +61,34 @@ def test_each_student_gets_their_own_audit_and_a_part_mark():
     assert "The split leaks." in Path("grades-reasons.txt").read_text(encoding="utf-8")
 
 
+def test_the_summary_names_every_missed_flaw_and_false_accusation_and_no_near_miss():
+    audit = Audit.assigned("own.1", 8)
+    cases = (audit.issued_for([n]).in_variant(n) for n in range(1, 20))
+    posed = next(each for each in cases if len(each.case["key"]["planted"]) == 2)
+    key = posed.case["key"]
+    wide = key["truth"] - key["error"] - 0.005, min(key["truth"] + key["error"] + 0.005, 1)
+    right = {"flaws": list(key["planted"]), "estimate": wide, "decision": key["decision"]}
+    works = [
+        judged(
+            MarkedWork(name, ["own.1"], {}, file=name, variant=posed.variant, ran="yes"),
+            [posed],
+            {"own.1": posed.observe(right | changes)},
+            shuffled=True,
+        )
+        for name, changes in (("a", {}), ("b", {"flaws": ["within-noise"]}))
+    ]
+    with (outputs := Outputs(Path("grades.csv"))).opened(works) as store:
+        take_assignment(store, {"own.1": posed}, None)
+        take_results(store, works)
+        outputs.write_all(store)
+    page = Path("grades-summary.html").read_text(encoding="utf-8")
+    counts = [page.count(w) for w in ("Missed the flaw", "was not there", "Partly right", "Wrong,")]
+    assert counts == [2, 1, 1, 0]
+
+
 def test_an_audit_is_printed_without_its_answer():
     assert main(["exam", "homework.toml", "-o", "exam"]) == 0
+    assert "Your reason (3 points)" in Path("exam/version-A.html").read_text(encoding="utf-8")
     assert main(["audit", "7", "-o", "seminar"]) == 0
     for case, answer in [("exam/version-A", "exam/answers-A"), ("seminar/case", "seminar/answer")]:
         case, answer = (Path(f"{each}.html").read_text(encoding="utf-8") for each in (case, answer))

@@ -46,7 +46,7 @@ def test_every_question_that_fits_on_paper_prints_and_one_on_data_is_refused(tmp
     write_exam(Assignment("All", list(map(bank_question, on_paper))), 1, tmp_path / "x", seed="v0")
     for name in ("answers-A.html", "version-A.html"):
         text = (tmp_path / "x" / name).read_text(encoding="utf-8")
-        assert text.count("<section>") == len(on_paper)
+        assert text.count("<section") == len(on_paper)
         assert not re.search(r"!\[|\|--|\\frac|<td>Code<", text)
     assert not re.search(r"On paper|the lesson|Going further", text)
     with pytest.raises(ValueError, match=r"question 1 \(01.7\) needs a computer"):

@@ -176,10 +176,10 @@ class StudentMarks:
         return [
             *([NOT_REACHED] if work.pending else []),
             *self._doubts,
-            *(f"Not final until you mark {name} reason." for name in waiting),
             *(f"Conflict: {each}" for each in self.conflicts),
             *work.notes,
             *(problem.splitlines()[0].rstrip(".") + "." for problem in work.problems[:3]),
+            *(f"Not final until you mark {name} reason." for name in waiting),
             *(f"You set {column} by hand." for column in by_hand),
             *(
                 f"For an earlier answer, {each.heading} was {self._described([each])}."
