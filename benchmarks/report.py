@@ -19,6 +19,7 @@ FULL = "--score score --score rival --by region --cost-fn 5 --prevalence 0.01"
 CASES: dict[str, tuple[dict[str, Any], str]] = {  # how the file is written, and the flags
     "one score": ({}, ""),
     "two scores, all options": ({}, FULL),
+    "two scores, compared at a threshold": ({}, "--score score --score rival --threshold 0.4"),
     "one score, by subject and over time": ({}, "--subject subject --time day"),
     "semicolons, decimal commas, UTF-16": ({"sep": ";", "decimal": ",", "encoding": "utf-16"}, ""),
     "ten classes' probabilities": ({}, "--task multiclass --probability p_*"),

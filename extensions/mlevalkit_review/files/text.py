@@ -29,6 +29,8 @@ NOT_TEXT = (
 
 def read_text(content: bytes) -> str:
     """The text of a user's file."""
+    if not content:  # Beautiful Soup 4.13 would give "b''"
+        return ""
     text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     if "\0" in text:
         raise ValueError(NOT_TEXT)
