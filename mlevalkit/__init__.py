@@ -54,6 +54,7 @@ from mlevalkit.support.undefined import UndefinedMeasureWarning
 if TYPE_CHECKING:
     from mlevalkit import datasets, plots, widgets
     from mlevalkit_course.notebooks.checking import check, hint
+    from mlevalkit_course.notebooks.drawing import draw
     from mlevalkit_review.files import read_predictions
     from mlevalkit_review.reporting import report
 
@@ -105,6 +106,7 @@ __all__ = [
     "cost_threshold",
     "cross_validate",
     "datasets",
+    "draw",
     "expected_confusion",
     "expected_cost",
     "f_beta",

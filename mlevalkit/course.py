@@ -14,6 +14,7 @@ __all__ = [
     "assigned_audit",
     "audit",
     "check",
+    "draw",
     "flaws",
     "given",
     "hint",

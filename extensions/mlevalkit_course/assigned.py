@@ -34,7 +34,7 @@ def from_stored(stored: Mapping[str, Any]) -> Question:
         question = spelt_out(name, *(stored[part] for part in _SPELT_OUT))
     else:
         question = find(name)
-    terms = {"written_points": len(question.rubric)} | {
+    terms = {"points": int(question.has_judge), "written_points": len(question.rubric)} | {
         part: stored[part] for part in (*_TERMS, "reason_only") if part in stored
     }
     return replace(question, **terms)  # type: ignore[arg-type]

@@ -2,11 +2,14 @@
 
 import json
 import os
+import re
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
+from mlevalkit_course.errors import CourseError
 from mlevalkit_course.kernel_state import state
 from mlevalkit_course.questions import Question, Verdict
 
@@ -15,6 +18,7 @@ KEYS_IN_VERSION = {1: 5, 2: 9}
 FILE_NAME = "mlevalkit-record.jsonl"
 SETTING = "MLEVALKIT_RECORD"  # a folder, or "off"
 AUDIT_MARK = b'"audit":'  # in a line that audits/history.py reads
+MOST_MEGABYTES = 40  # about 200,000 attempts
 COURSE_MARKER = "notebooks/00_start_here.ipynb"
 
 
@@ -83,12 +87,13 @@ def note_attempt(
     """
     marked = verdict.correct, verdict.slip or "", kind, bool(question.rubric), verdict.cause
     attempt = Attempt(timestamp(), question.id, int(question.variant), *marked, quiz)
-    if question.is_in_bank and not any(map(attempt.repeats, read_attempts()[0])):
+    if question.is_in_bank and not any(map(attempt.repeats, attempts_at([question.id]))):
         add_line(attempt.line)
 
 
 def note_reason(question: Question) -> None:
-    note_attempt(question, Verdict("blank", ""), "reason")
+    """A question that takes only words is solved by writing them."""
+    note_attempt(question, Verdict.scored(not question.has_judge, ""), "reason")
 
 
 def add_line(line: str) -> None:
@@ -109,15 +114,39 @@ def _append(path: Path, line: str) -> bool:
     return True
 
 
-def record_lines() -> list[bytes]:
-    lines = [line.encode() for line in state.unsaved]
+def _record_files() -> tuple[tuple[Path, int, int], ...]:
+    """Each with its size and the time of its last change."""
     folder = record_folder()
-    for path in folder.glob("mlevalkit-record*.jsonl") if folder else ():
+    paths = sorted(folder.glob("mlevalkit-record*.jsonl")) if folder else []
+    files = tuple((e, e.stat().st_size, e.stat().st_mtime_ns) for e in paths if e.exists())
+    if sum(size for _, size, _ in files) > MOST_MEGABYTES * 10**6:
+        largest, *_ = max(files, key=lambda file: file[1])
+        raise CourseError(
+            f"Your record is over {MOST_MEGABYTES} MB, the most that can be read. "
+            f"Move {largest} to another folder, and a new one starts."
+        )
+    return files
+
+
+def record_lines() -> list[bytes]:
+    return _lines_in(_record_files(), tuple(state.unsaved))
+
+
+@lru_cache(maxsize=1)
+def _lines_in(files: tuple[tuple[Path, int, int], ...], unsaved: tuple[str, ...]) -> list[bytes]:
+    lines = [line.encode() for line in unsaved]
+    for path, *_ in files:
         try:
             lines += path.read_bytes().splitlines()
         except OSError:
             lines.append(b"a file that cannot be opened")
     return lines
+
+
+def attempts_at(question_ids: Iterable[str]) -> list[Attempt]:
+    """Only their lines are parsed, so that a check stays quick however long the record is."""
+    named = re.compile(b"|".join(re.escape(json.dumps(name).encode()) for name in question_ids))
+    return list(filter(None, map(parse_line, filter(named.search, record_lines()))))
 
 
 def read_attempts() -> tuple[list[Attempt], int]:
@@ -128,7 +157,7 @@ def read_attempts() -> tuple[list[Attempt], int]:
     return [once[key] for key in sorted(once)], len(lines) - len(parsed)
 
 
-@lru_cache(maxsize=50_000)
+@cache
 def parse_line(line: bytes) -> Attempt | None:
     """None for a line that is damaged, or that a later version wrote."""
     try:

@@ -21,6 +21,7 @@ class NotebookState:
     own: dict[str, Question] = field(default_factory=dict)  # the instructor's, with no answers
     awaiting_id: bool = False
     hints_shown: Counter[str] = field(default_factory=Counter)
+    drawings: dict[str, tuple[Any, Any]] = field(default_factory=dict)  # a literal, its widget
     unsaved: list[str] = field(default_factory=list)  # attempts that no record file holds
     hand_in: Callable[[str, dict[str, Any]], None] | None = None  # set only by the grader
 

@@ -6,6 +6,10 @@ import textwrap
 
 LINE_WIDTH = 88
 _BOLD = {True: "\x1b[1;32m{}\x1b[0m", False: "\x1b[1;31m{}\x1b[0m"}  # green and red
+# Code, or a formula by Pandoc's rule, which our pages follow too; or else a lone sign.
+_DOLLAR = re.compile(
+    r"(?s)(```.*?```|`[^`]*`|\$\$.+?\$\$|(?<![\\\d])\$(?!\s)[^$]+(?<![\s\\])\$(?!\d))|\\?\$"
+)
 
 
 def in_notebook() -> bool:
@@ -40,15 +44,22 @@ def without_course_links(text: str) -> str:
     return re.sub(r"\[([^\]]+)\]\(\.\./[^)]*\)", r"\1", text)
 
 
+def for_notebook(markdown: str) -> str:
+    """Jupyter takes any two dollar signs for a formula. Each that is a price gets an element."""
+    return _DOLLAR.sub(lambda found: found[1] or "<span>&#36;</span>", markdown)
+
+
 def as_plain_text(markdown: str) -> str:
-    return re.sub(r"\[([^\]]+)\]\([^)]*\)|</?(?:details|summary)>", lambda m: m[1] or "", markdown)
+    return re.sub(
+        r"!?\[([^\]]+)\]\([^)]*\)|</?(?:details|summary)>", lambda m: m[1] or "", markdown
+    )
 
 
 def show_markdown(markdown: str) -> None:
     if in_notebook():
         from IPython.display import display
 
-        bundle = {"text/markdown": markdown, "text/plain": as_plain_text(markdown)}
+        bundle = {"text/markdown": for_notebook(markdown), "text/plain": as_plain_text(markdown)}
         display(bundle, raw=True)  # type: ignore[no-untyped-call]
     else:
         say(as_plain_text(markdown))

@@ -13,7 +13,7 @@ from mlevalkit_course.notebooks.notebook_format import (
     Document,
     reason_cell,
 )
-from mlevalkit_course.notebooks.worksheets import posing_text
+from mlevalkit_course.notebooks.worksheets import later_text, posing_text
 from mlevalkit_course.questions import Question, find, in_prose
 from mlevalkit_course.showing import without_course_links
 
@@ -36,6 +36,7 @@ def posed_cells(worked: Document) -> Iterator[Cell]:
         if cell.kind == "code" and cell.id.startswith("reason-"):
             yield cell
         elif label := REASON_LABEL.match(cell.source):
+            explaining = True
             # A notebook of version 1 does not import `reason`.
             cell = reason_cell(label[1])
             is_imported = re.search(r"import .*\breason\b", worked.code)
@@ -98,6 +99,8 @@ def personalise(cells: list[Cell], variant: int) -> Iterator[Cell]:
         question = find(found[1]) if (found := HEADING.match(cell.source)) else question
         if question and cell.source == posing_text(question):
             text = posing_text(question.in_variant(variant, shuffled=True))
+        elif question and cell.source == later_text(question):
+            text = later_text(question.in_variant(variant, shuffled=True))
         else:
             text = with_numbers_of(cell.source, variant)
             if question and question.options and (found or _OPTION.search(text)):
@@ -122,7 +125,7 @@ def with_numbers_of(text: str, variant: int) -> str:
     def number(found: re.Match[str]) -> str:
         minus, written, question_id, name = found.groups()
         question = find(question_id)
-        public, value = (getattr(e.data, name) for e in (question, question.in_variant(variant)))
+        public, value = (e.inputs[name] for e in (question, question.in_variant(variant)))
         decimals = len(written.rstrip("%").partition(".")[2])
         form = f".{decimals}{'%' if written.endswith('%') else 'f'}"
         # Before a number that is not negative, a minus belongs to the sentence, as in 1−0.2.

@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Iterable
+from dataclasses import replace
 
 from mlevalkit_course.notebooks.coursework import ID_PLACEHOLDER
 from mlevalkit_course.notebooks.notebook_format import Cell, reason_cell
 from mlevalkit_course.notebooks.worksheets import answer_cell
 from mlevalkit_course.questions import Question, pack_questions
-from mlevalkit_course.showing import paragraphs, without_course_links
+from mlevalkit_course.showing import for_notebook, paragraphs, without_course_links
 from mlevalkit_teach.assignment import Assignment
 from mlevalkit_teach.edited_lessons import personalise
 
@@ -80,6 +81,9 @@ def _notebook(assignment: Assignment, set_up: list[str], variant: int | None) ->
     cells += assignment.opening_cells
     for question in assignment.questions:
         cells += _posing(question, variant) + _answering(question)
+    cells = [
+        replace(c, source=for_notebook(c.source)) if c.kind == "markdown" else c for c in cells
+    ]
     return [*cells, Cell("markdown", CLOSING)]
 
 

@@ -11,6 +11,7 @@ _NAMES_IN = {
     "mlevalkit_course.notebooks.coursework": (
         "own_rows show show_question student use_assignment use_questions use_variant"
     ),
+    "mlevalkit_course.notebooks.drawing": "draw",
     "mlevalkit_course.questions": "Question Verdict",
     "mlevalkit_course.study.practice": "practise",
     "mlevalkit_course.study.progress": "record",

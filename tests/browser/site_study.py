@@ -1,5 +1,6 @@
 """What a learner does on the site, with real keystrokes. test_site.py runs each job."""
 
+from mlevalkit_course.questions import find
 import json
 import re
 
@@ -152,7 +153,28 @@ def an_audit_is_marked_and_survives_a_reload(page, url, folder):
     expect(view.locator(".mk-reply")).to_be_empty()
 
 
+def a_drawing_and_a_figure_are_answered(page, url, folder):
+    page.goto(f"{url}exercises/02_roc_by_hand.html")
+    view, posed = question_on(page, "02.14"), find("02.14")
+    for path, reply in [(posed.answer[::-1], "Look at step"), (posed.answer, "Correct")]:
+        view.get_by_role("button", name="Start again").click()
+        view.locator(".mk-drawing svg").focus()
+        for step in path:
+            page.keyboard.press({"U": "ArrowUp", "R": "ArrowRight"}[step])
+        view.get_by_role("button", name="Check").click()
+        expect(view.locator(".mk-reply")).to_contain_text(reply)
+        expect(view.locator('.mk-reply img[alt^="Your drawing is"]')).to_be_visible()
+    page.goto(f"{url}exercises/revision.html?question=01.13#practise")
+    figure = page.locator(".mk-question img").first
+    expect(figure).not_to_have_js_property("naturalWidth", 0)
+    real, false = map(int, re.findall(r"\d+", figure.get_attribute("alt")))
+    practice = page.locator(".mk-study").first
+    send(page, practice, f"; {real} / {real + false}")
+    expect(practice.locator(".mk-reply")).to_contain_text("Partly right")
+
+
 JOBS = [
+    a_drawing_and_a_figure_are_answered,
     an_audit_is_marked_and_survives_a_reload,
     answers_survive_a_reload,
     real_data_need_no_pandas_and_a_decision_needs_a_reason,

@@ -18,8 +18,8 @@ EXERCISES = [
 each_lesson = pytest.mark.parametrize("lesson", lesson_numbers())
 
 
-def each(kind):
-    chosen = [exercise for exercise in EXERCISES if isinstance(exercise, kind)]
+def each(kind, but=()):
+    chosen = [e for e in EXERCISES if isinstance(e, kind) and not isinstance(e, but)]
     return pytest.mark.parametrize("exercise", chosen, ids=lambda exercise: exercise.id)
 
 

@@ -18,6 +18,7 @@ from mlevalkit_course.questions.computed import evaluate
 from mlevalkit_course.questions.kinds.calculation import Calculation, Decision
 from mlevalkit_course.questions.kinds.choice import Choice
 from mlevalkit_course.questions.kinds.code_task import CodeTask
+from mlevalkit_course.questions.kinds.drawing import Drawing
 from mlevalkit_course.questions.kinds.function import Function
 from mlevalkit_course.questions.kit import Chart
 from mlevalkit_course.questions.lessons import lesson_numbers
@@ -37,13 +38,13 @@ def test_a_lesson_has_six_or_more_exercises_of_the_four_main_kinds(lesson):
 @each(Question)
 def test_every_variant_has_finished_words(exercise):
     assert len(exercise.hints) >= 2
-    for variant in VARIANTS[: 2 if exercise.needs else 6]:
+    for variant in VARIANTS[: 2 if exercise.needs or exercise.figure_code else 6]:
         posed = question(exercise.id, variant)
         prose = re.sub(r"(?s)```.*?```", "", posed.text + posed.solution)
         assert not re.search(r"[{}]|<!--|\b(nan|inf)\b(?![`\"])", prose)
 
 
-@each(Calculation)
+@each(Calculation, but=Drawing)
 def test_neither_the_question_nor_a_hint_shows_the_answer(exercise):
     text = re.sub(
         r"(?m)^\|.*#1 .*(\n\|.*)*|(?s:`\w+` has .*)|!\[.*", "", question(exercise.id).stem
@@ -65,7 +66,7 @@ def test_check_questions_finds_no_fault(exercise):
     assert not [str(fault) for fault in faults_in_file(ROOT / exercise.place.file, variants=8)]
 
 
-@each(Calculation)
+@each(Calculation, but=Drawing)
 def test_the_solution_shows_a_right_answer_and_code_that_runs_as_printed(exercise):
     posed = question(exercise.id, variant=7)
     assert posed.check(eval(re.match(r"\*\*Answer: (.*)\*\*", posed.solution)[1])).correct
@@ -75,7 +76,7 @@ def test_the_solution_shows_a_right_answer_and_code_that_runs_as_printed(exercis
     assert posed.check(names["answer"]).correct
 
 
-@each(Calculation)
+@each(Calculation, but=Drawing)
 def test_slips_are_told_apart_and_named_in_every_variant(exercise):
     slips = [slip for slip in exercise.slips if slip.steers]
     assert len({slip.id for slip in slips}) == len(slips) >= 2
@@ -93,17 +94,18 @@ def test_slips_are_told_apart_and_named_in_every_variant(exercise):
             assert slip.message.fill(drawn.names) in verdict.message or not value.any()
 
 
-@each(Calculation)
+@each(Calculation, but=Drawing)
 def test_students_answers_differ_from_each_other_and_from_the_public_one(exercise):
     answers = [exercise.in_variant(variant).draw.right for variant in VARIANTS]
     assert len({answer.round(6).tobytes() for answer in answers}) > len(VARIANTS) / 2
     assert not any(question(exercise.id, each).check(answers[0]).correct for each in VARIANTS[1:])
 
 
-@each(Calculation)
+@each(Calculation, but=Drawing)
 def test_the_text_states_all_of_each_variants_numbers_without_rounding(exercise):
     for variant in VARIANTS:
-        text = question(exercise.id, variant).text.replace("−", "-")
+        posed = question(exercise.id, variant)
+        text = (posed.prose() if posed.figure_code else posed.text).replace("−", "-")
         found = re.findall(r"-?\d+(?:,\d{3})*(?:\.\d+)?%?", text)
         written = read_numbers([number.replace(",", "") for number in found])
         for name, value in vars(exercise.in_variant(variant).draw.data).items():
@@ -195,7 +197,7 @@ def test_an_issued_variants_solution_is_withheld(exercise):
     assert "Answer" not in question(exercise.id, 10**12).solution
 
 
-@each(Calculation)
+@each(Calculation, but=Drawing)
 def test_a_further_slip_is_named_and_summarised_in_its_own_words(exercise):
     def verdict_in(variant, slip):
         value = evaluate(slip.code, exercise.in_variant(variant).draw.names)

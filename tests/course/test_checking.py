@@ -156,7 +156,7 @@ def test_hints_come_one_at_a_time(capsys):
 
 @pytest.mark.parametrize(
     ("exercise_id", "message"),
-    [("01.99", "has 01.1 to 01.8"), ("77.1", "has no exercises"), ("precision", "in quotes")],
+    [("01.99", "has 01.1 to 01.14"), ("77.1", "has no exercises"), ("precision", "in quotes")],
 )
 def test_an_unknown_id_says_what_exists(exercise_id, message):
     with pytest.raises(ValueError, match=message):

@@ -116,7 +116,7 @@ def test_a_further_slip_changes_no_variant_and_is_checked_too(write, capsys):
 def test_a_choice_draws_from_its_situations_except_where_it_was_issued_without(write):
     def right_in(variant):
         posed = question(path, variant, shuffled=True)
-        (letter,) = (each for each in posed.options if posed.check(each).correct)
+        (letter,) = (each for each in posed.options if each == posed.answer)
         return posed.stem, posed.options[letter]
 
     path = write(CHOICE)

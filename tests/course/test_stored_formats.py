@@ -129,7 +129,7 @@ def test_an_issued_class_notebook_still_gives_the_keys_numbers():
     use_assignment(*re.search(r'use_assignment\("(.*?)", "(.*?)"', code).groups())
     entry = json.loads((WEEK / "key.json").read_bytes())["students"]["50101"]
     assert state.variant == entry["variant"]
-    assert question("01.6").check(entry["answers"]["01.6"]).correct
+    assert question("01.6").answer == entry["answers"]["01.6"]
 
 
 def test_a_course_folder_is_still_known_by_its_marker(tmp_path, monkeypatch):

@@ -38,7 +38,7 @@ def folder(tmp_path, monkeypatch):
 def right_answer(posed):
     if posed.options:
         return next(letter for letter in posed.options if posed.check(letter).correct)
-    return posed.draw.right
+    return posed.answer if posed.boards or isinstance(posed.answer, dict) else posed.draw.right
 
 
 def test_checks_are_recorded_in_the_course_folder_and_counted(folder, capsys):
@@ -46,8 +46,8 @@ def test_checks_are_recorded_in_the_course_folder_and_counted(folder, capsys):
     check("01.3", 0.5)
     check("01.5", ...)
     check("01.2", "nonsense")
-    assert "✓ 1 of 8 solved" in (out := capsys.readouterr().out)
-    assert "✗ 1 of 8 solved" in out
+    assert "✓ 1 of 14 solved" in (out := capsys.readouterr().out)
+    assert "✗ 1 of 14 solved" in out
     assert (record().solved, record().tried) == ({"01.1"}, {"01.3"})
     assert len((folder / FILE_NAME).read_text(encoding="utf-8").splitlines()) == 2
     assert 'practise("01.3")' in record().next_step
@@ -68,6 +68,13 @@ def test_a_questions_own_check_stores_nothing(folder):
 def wrong_answer(posed):
     if posed.options:
         return next(letter for letter in posed.options if not posed.check(letter).correct)
+    if posed.boards:
+        spec = posed.boards[0]["spec"]
+        lazy = [axis["start"] for axis in spec.get("axes", ())] * len(spec.get("handles", ()))
+        sorted_alike = spec.get("boxes", [])[:1] * len(spec.get("cases", ()))
+        return lazy or sorted_alike or "R" * spec["steps"][0] + "U" * spec["steps"][1]
+    if isinstance(posed.answer, dict):
+        return {"a": 7.7}
     return np.asarray(right_answer(posed)) + 7.7
 
 
@@ -264,10 +271,10 @@ def test_a_program_goes_on_with_its_unfinished_quiz():
 
 def test_a_lessons_practice_goes_round_all_its_questions():
     practice, met = practise(lesson=4), set()
-    for _ in range(9):
+    for _ in range(14):
         met.add(practice.question.id)
         practice.another()
-    assert met == {f"04.{number}" for number in range(1, 10)}
+    assert met == {f"04.{number}" for number in range(1, 15)}
 
 
 def test_the_solution_comes_after_an_attempt_and_a_copy_of_it_is_not_counted(capsys):
@@ -350,8 +357,16 @@ def test_a_record_from_elsewhere_is_merged_without_counting_twice(folder):
 def test_a_folder_that_cannot_be_written_to_does_not_break_check(folder, capsys):
     (folder / FILE_NAME).mkdir()  # unlike a mode, this stops root too
     check("01.1", 46 / 56)
-    assert "1 of 8 solved" in capsys.readouterr().out
+    assert "1 of 14 solved" in capsys.readouterr().out
     assert "could not be saved" in repr(record())
+
+
+def test_a_record_past_the_limit_is_refused_and_kept(folder):
+    with (folder / FILE_NAME).open("wb") as file:
+        file.truncate(41 * 10**6)
+    with pytest.raises(ValueError, match="over 40 MB"):
+        record()
+    assert (folder / FILE_NAME).stat().st_size == 41 * 10**6
 
 
 def test_two_kernels_can_write_at_once():

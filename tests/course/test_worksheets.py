@@ -33,7 +33,7 @@ def test_the_notebooks_are_up_to_date(lesson):
 @each_lesson
 def test_every_saved_solution_was_marked_correct(lesson):
     saved = notebook_of("solutions", lesson).read_text(encoding="utf-8")
-    assert all(f"{each.id}: Correct" in saved for each in exercises_of(lesson))
+    assert all(f"{each.id}: Correct" in saved for each in exercises_of(lesson) if each.has_judge)
 
 
 @each_lesson

@@ -15,13 +15,15 @@ IGNORED = "B018,B023,E402,F811,I001,RUF100"
 
 
 def as_script(question: Question) -> str:
-    blocks = [value for value in vars(question).values() if isinstance(value, Code)]
+    pieces = [question, *getattr(question, "parts", {}).values()]
+    blocks = [value for each in pieces for value in vars(each).values() if isinstance(value, Code)]
     lines: dict[int, str] = {}
     for block in blocks:
         lines |= dict(enumerate(block.source.splitlines(), start=block.place.line))
-    for slip in question.slips:
+    for slip in (slip for e in pieces for slip in (*e.slips, *getattr(e, "criteria", ()))):
         lines[slip.code.place.line] = f"_ = {slip.code.source}  # noqa: E501"
-    known = ["dice", "answer", "reply", "points", question.data_name]
+    known = ["dice", "ax", "answer", "reply", "points", question.data_name]
+    known += getattr(question, "parts", ())
     known += [*BUILT_IN, question.function_name]
     known += getattr(question, "arguments", [{}])[0]
     lines[1] = " = ".join(dict.fromkeys(filter(None, known))) + " = ...  # noqa: E501"

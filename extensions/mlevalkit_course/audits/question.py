@@ -37,6 +37,7 @@ from mlevalkit_course.questions.templates import NO_WORDS
 from mlevalkit_course.questions.values import is_blank
 from mlevalkit_course.showing import as_plain_text, paragraphs, without_course_links
 
+A_SHARE = r"^[-−]?(0?[.,]\d+|0|1([.,]0*)?|\d{1,3}([.,]\d+)? ?%)$"
 NO_FLAW = "No flaw"
 READERS: dict[str, tuple[str, Callable[[Any], Any]]] = {  # by the part of the mark
     "flaws": ("flaws", read_flaws),
@@ -137,10 +138,18 @@ class Audit(Question):
     @property
     def boxes(self) -> list[Box]:
         flaws = {flaw.id: flaw.title for flaw in flaws_taught(self.taught)}
+        share: dict[str, Any] = {"pattern": A_SHARE, "advice": "Give a share, such as 0.65 or 65%."}
         return [
             Box("answer", "ticks", "The flaws", flaws, key="flaws", is_optional=True),
-            Box("low", "line", "The true figure is from", start="such as 0.6", key="estimate"),
-            Box("high", "line", "to", start="such as 0.7", key="estimate"),
+            Box(
+                "low",
+                "line",
+                "The true figure is from",
+                start="such as 0.6",
+                key="estimate",
+                **share,
+            ),
+            Box("high", "line", "to", start="such as 0.7", key="estimate", **share),
             Box("decision", "choice", "Use the model?", {e: e for e in DECISIONS}, key="decision"),
         ]
 

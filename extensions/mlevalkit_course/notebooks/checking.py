@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from mlevalkit_course.attempts import note_attempt, note_reason, read_attempts, solved_in
+from mlevalkit_course.attempts import attempts_at, note_attempt, note_reason, solved_in
 from mlevalkit_course.audits.question import Audit
 from mlevalkit_course.errors import CourseError
 from mlevalkit_course.kernel_state import state
@@ -14,7 +14,15 @@ from mlevalkit_course.notebooks.notebook_format import REASON_PLACEHOLDER
 from mlevalkit_course.questions import OWN_ID, Question, Verdict, find, lesson_numbers, lesson_of
 from mlevalkit_course.questions.given_data import Given
 from mlevalkit_course.questions.loading import spelt_out
-from mlevalkit_course.showing import coloured, paragraphs, say, show_markdown, tick_or_cross, wrap
+from mlevalkit_course.showing import (
+    coloured,
+    in_notebook,
+    paragraphs,
+    say,
+    show_markdown,
+    tick_or_cross,
+    wrap,
+)
 
 
 def question(
@@ -74,6 +82,8 @@ def check(exercise_id: str, answer: Any) -> None:
         say(f"{sign} {_what_next(posed, verdict)}")
     else:
         say(wrap(f"{posed.id}: {verdict.message}"))
+    if in_notebook() and not verdict.correct and (picture := posed.picture_of(verdict.given)):
+        show_markdown(picture)
 
 
 def _answered_with(question_id: str, answer: Any) -> Question:
@@ -97,7 +107,7 @@ def _what_next(posed: Question, verdict: Verdict) -> str:
         return f'For a hint, run hint("{posed.id}").' if can_hint else ""
     lesson = lesson_of(posed.lesson)
     ids = set(lesson.turn_ids if posed.is_turn else lesson.exercise_ids)
-    solved = solved_in(read_attempts()[0]) & ids
+    solved = solved_in(attempts_at(ids)) & ids
     is_assignment = posed.shuffled  # its questions are not one lesson's
     count = "" if is_assignment else f"{len(solved)} of {len(ids)} solved."
     if not verdict.correct:

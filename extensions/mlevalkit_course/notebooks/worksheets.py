@@ -1,7 +1,6 @@
 """Questions as a notebook's cells: a lesson's exercises, its solutions, its turns, or homework."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from mlevalkit_course.notebooks.notebook_format import Cell, reason_cell
 from mlevalkit_course.questions import Lesson, Question, all_lessons, exercises_of
@@ -11,7 +10,7 @@ OPENING = """\
 # {name} {lesson.number}: {lesson.title}
 
 These go with [lesson {lesson.number}](../notebooks/{lesson.notebook}.ipynb), \
-and start with the easiest. \
+and are checked as you go. **Do these first: {first}.** \
 Run the next cell first. Then put your answer in place of each `...` and run its cell: \
 `check` replies at once.
 
@@ -29,7 +28,9 @@ from mlevalkit.course import check, given, hint, question, reason"""
 
 def lesson_cells(lesson: Lesson, *, worked: bool) -> list[Cell]:
     """The notebook of a lesson's exercises, or with `worked` that of their solutions."""
-    opening = OPENING.format(name="Solutions" if worked else "Exercises", lesson=lesson)
+    opening = OPENING.format(
+        name="Solutions" if worked else "Exercises", lesson=lesson, first=", ".join(lesson.first)
+    )
     cells = [Cell("markdown", opening), Cell("code", IMPORTS)]
     cells += [
         cell for question in exercises_of(lesson.number) for cell in _cells_of(question, worked)
@@ -38,22 +39,38 @@ def lesson_cells(lesson: Lesson, *, worked: bool) -> list[Cell]:
 
 
 def posing_text(question: Question) -> str:
-    def tie(name: str) -> str:
-        """Lets `issue` change the number, even if an instructor edits the words around it."""
-        return f'<!--= given("{question.id}").{name} -->' if question.variant.is_public else ""
-
     heading = f"## {question.id} {question.title}"
-    return paragraphs(heading, question.prose(tie), option_list(question.options))
+    return paragraphs(heading, question.prose(_tie_to(question)), option_list(question.options))
+
+
+def later_text(question: Question) -> str:
+    return question.later_prose(_tie_to(question))
+
+
+def _tie_to(question: Question) -> Callable[[str], str]:
+    """A comment that lets `issue` change a number, even if the words around it are edited."""
+
+    def tie(name: str) -> str:
+        is_tied = question.variant.is_public and name.isidentifier()
+        return f'<!--= given("{question.id}").{name} -->' if is_tied else ""
+
+    return tie
 
 
 def _cells_of(question: Question, worked: bool) -> Iterator[Cell]:
     yield Cell("markdown", posing_text(question))
+    if question.figure:
+        yield Cell("code", f'question("{question.id}").figure')
     opening = question.imports
     if loading := question.loading_code():
         shown = question.data_name + ("" if loading.endswith(")") else ".head()")
         yield Cell("code", paragraphs(opening, f"{loading}\n{shown}"))
         opening = ""
-    yield answer_cell(question, f"answer_{question.id.partition('.')[2]}", opening, worked=worked)
+    if later := later_text(question):
+        yield Cell("markdown", later)
+    if question.boxes:
+        name = f"answer_{question.id.partition('.')[2]}"
+        yield answer_cell(question, name, opening, worked=worked)
     if worked and question.rubric:
         model = f"*A model answer:* {question.explanation}"
         yield Cell("markdown", f"**Your reason ({question.id}).** {model}")
@@ -78,7 +95,7 @@ def _worked_answer(question: Question, name: str) -> str:
     if question.function_name:
         signature, _, body = code.partition("\n")
         return f"{signature}\n    # BEGIN SOLUTION\n{body}\n    # END SOLUTION"
-    return "\n".join(["# BEGIN SOLUTION", re.sub(r"\banswer\b", name, code), "# END SOLUTION"])
+    return "\n".join(["# BEGIN SOLUTION", question.worked_answer(name), "# END SOLUTION"])
 
 
 def _closing(lesson: Lesson) -> str:
@@ -93,12 +110,20 @@ def _closing(lesson: Lesson) -> str:
     )
 
 
+def turn_opening(turn: Question) -> str:
+    return "**Your turn.**" if turn.has_judge else "**Your guess.**"
+
+
 def turn_cells(turn: Question) -> list[Cell]:
     """A your-turn question as it stands in its lesson: the words, and a cell to answer in."""
     how = "  # replace the dots, then press Shift + Enter" if turn.lesson <= "01" else ""
-    code = f'your_answer = ...{how}\nmk.check("{turn.id}", your_answer)'
+    blank = turn.blank_answer("your_answer")
+    code = f'{blank}{how if blank.endswith("...") else ""}\nmk.check("{turn.id}", your_answer)'
     name = turn.id.replace(".", "-")
+    words = turn.wording.replace(f"\n\n{turn.figure.markdown}", "") if turn.figure else turn.wording
+    figure = f'from mlevalkit.course import question\n\nquestion("{turn.id}").figure'
     return [
-        Cell("markdown", f"**Your turn.** {turn.wording}", f"turn-{name}"),
+        Cell("markdown", f"{turn_opening(turn)} {words}", f"turn-{name}"),
+        *([Cell("code", figure, f"turn-{name}-figure")] if turn.figure else []),
         Cell("code", code, f"turn-{name}-answer"),
     ]

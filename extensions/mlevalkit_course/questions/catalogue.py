@@ -9,6 +9,7 @@ from pathlib import Path
 from mlevalkit_course.errors import CourseError
 from mlevalkit_course.questions.code import FileLine, QuestionError
 from mlevalkit_course.questions.computed import ENOUGH_TO_TELL
+from mlevalkit_course.questions.fairness import stopping_endless_code
 from mlevalkit_course.questions.lessons import BANK_ID, all_lessons, lesson_of
 from mlevalkit_course.questions.loading import KINDS, parse_question
 from mlevalkit_course.questions.question import OWN_ID, Question
@@ -67,7 +68,7 @@ def faults_in_file(path: Path, variants: int = ENOUGH_TO_TELL) -> list[QuestionE
     found: dict[FileLine, QuestionError] = {}
     try:
         question = parse_question(source_of(path), str(path), path.stem if is_ours else str(path))
-        with warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings(action="ignore"), stopping_endless_code(str(path)):
             for fault in question.faults(variants):
                 found.setdefault(fault.place, fault)
     except QuestionError as fault:

@@ -94,6 +94,8 @@ class Code:
 def _in_words(error: Exception) -> str:
     if isinstance(error, UnusableDrawError):
         return "redraw_unless refuses these numbers."
+    if isinstance(error, TimeoutError):
+        return str(error)
     if isinstance(error, NameError) and error.name:
         return f"the name `{error.name}` is unknown here. Check its spelling, or set it above."
     return f"the code raises {type(error).__name__}: {error}"

@@ -50,7 +50,11 @@ class Computed(Question):
 
     def right_in(self, names: Names) -> Array:
         assert self.answer_code
-        return numbers_from(names["answer"], self.answer_code.last_line)
+        return self.as_numbers(names["answer"], names, self.answer_code.last_line)
+
+    def as_numbers(self, value: Any, names: Names, place: FileLine) -> Array:
+        """What the file's code gave for an answer."""
+        return numbers_from(value, place)
 
     def _faults_in_slips(self, worked: list[tuple[Names, Array]]) -> Iterator[QuestionError]:
         """A slip that never differs from the answer, or from another, can never be named."""
@@ -59,7 +63,7 @@ class Computed(Question):
             values, errors = [], []
             for variant, (names, _) in enumerate(worked):
                 try:
-                    values.append(numbers_from(slip.code(names), slip.code.place))
+                    values.append(self.as_numbers(slip.code(names), names, slip.code.place))
                 except QuestionError as fault:
                     values.append(np.array(np.nan))
                     errors.append(fault if self.outline else fault.in_variant(variant))

@@ -4,7 +4,7 @@ import ast
 import copy
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -18,7 +18,7 @@ import numpy as np
 import mlevalkit
 from mlevalkit.support.inputs import Array
 from mlevalkit_course.questions.code import Code, FileLine, Names, QuestionError
-from mlevalkit_course.questions.computed import BAD_LUCK, Computed, numbers_from, wrong_answer
+from mlevalkit_course.questions.computed import BAD_LUCK, Computed, wrong_answer
 from mlevalkit_course.questions.dice import Dice
 from mlevalkit_course.questions.forms import WrongAnswer
 from mlevalkit_course.questions.given_data import (
@@ -28,7 +28,6 @@ from mlevalkit_course.questions.given_data import (
     lists_in,
     tables_in,
 )
-from mlevalkit_course.questions.question import BUILT_IN
 from mlevalkit_course.questions.question_file import Sections, code_in
 from mlevalkit_course.questions.values import far_apart
 from mlevalkit_course.questions.variant import PUBLIC
@@ -77,19 +76,64 @@ class Varied(Computed):
         }
 
     def roll(self, dice: Dice) -> Names:
-        names = {**BUILT_IN, "dice": dice}
+        names = super().inputs | {"dice": dice}
         if self.numbers:
             self.numbers(names)
         del names["dice"]
         return names
 
     def given_in(self, names: Names) -> Given:
+        # A table of what a figure is drawn from would save reading the figure.
         shown = self.given_names or [
-            name
-            for name, value in names.items()
-            if not (name.startswith("_") or callable(value) or isinstance(value, ModuleType))
+            name for name in plain_names(names) if not self.figure_code or self._states(name)
         ]
         return Given(**{name: _without_pandas(names[name]) for name in shown})
+
+    def _states(self, name: str) -> bool:
+        return name in self.words.expressions
+
+    def drawn_from(self, dice: Dice, public: Array | None) -> Draw:
+        inputs = self.roll(dice)
+        if missing := [name for name in self.given_names if name not in inputs]:
+            problem = (
+                f"`given` lists `{missing[0]}`, but the name is unknown: Numbers does not set it."
+            )
+            raise QuestionError(FileLine(self.place.file), problem) from NameError(missing[0])
+        names = self.work_out(inputs)
+        right = self.right_in(names)
+        steering = [slip for slip in self.slips if slip.steers]
+        wrong = [
+            wrong_answer(slip, names, self.as_numbers(slip.code(names), names, slip.code.place))
+            for slip in steering
+        ]
+        assert self.answer_code
+        rivals = [("the answer", self.answer_code.place)]
+        rivals += [(f"the slip {slip.id}", slip.code.place) for slip in steering]
+        is_share = self.share and bool(((right >= 0) & (right <= 1)).all())
+        if is_share and (self.numbers or right.any()):
+            wrong.append(WrongAnswer("percentage", 100 * right, PERCENTAGE))
+            rivals.append(("100 times the answer", self.answer_code.place))
+        if public is not None and self.numbers and self.has_one_answer:
+            wrong.append(WrongAnswer("public-numbers", public, PUBLIC_ANSWER.format(self.id)))
+            rivals.append((f"{HARDLY_VARY}: the answer of variant 0", self.numbers.place))
+        values = list(zip([right, *(each.value for each in wrong)], rivals, strict=True))
+        for value, (name, place) in values:
+            if not np.isfinite(value).all():
+                raise QuestionError(place, f"{name} is {value}. Look for a division by zero.")
+        for (first, (one, _)), (second, (other, place)) in combinations(values, 2):
+            if not far_apart(first, second, self.tolerance):
+                raise QuestionError(place, f"{other} equals {one}, within the tolerance.")
+        return Draw(self.given_in(inputs), inputs, names, right, wrong, is_share)
+
+    @property
+    def has_one_answer(self) -> bool:
+        return True
+
+    def differs_from(self, other: Self) -> bool:
+        right = self.draw.right
+        return not (right.size and self.has_one_answer) or far_apart(
+            right, other.draw.right, self.tolerance
+        )
 
     @property
     def draw(self) -> Draw:
@@ -124,14 +168,14 @@ class Varied(Computed):
     @property
     def solving_code(self) -> str:
         """On paper it starts from the numbers, so a pasted copy fits no other variant."""
-        return paragraphs(self._numbers_as_code, self.working)
+        return paragraphs(self.numbers_as_code(self.working), self.working)
 
-    @property
-    def _numbers_as_code(self) -> str:
-        if not self.solution_code:
-            return ""
-        data = self.data
-        names = [node for node in ast.walk(self.solution_code.tree) if isinstance(node, ast.Name)]
+    def numbers_as_code(self, working: str) -> str:
+        """Lines that set what `working` uses: the data, and whatever is read off a picture."""
+        inputs = self.inputs
+        is_pictured = self.figure_code or self.inherited or self.blank_picture
+        data = Given(**{n: inputs[n] for n in plain_names(inputs)}) if is_pictured else self.data
+        names = [node for node in ast.walk(ast.parse(working)) if isinstance(node, ast.Name)]
         used = {node.id for node in names}
         if tables := tables_in(data):  # its code may take the numbers from the data, by itself
             used -= {*tables, *(node.id for node in names if isinstance(node.ctx, ast.Store))}
@@ -140,18 +184,29 @@ class Varied(Computed):
         for chart in charts_in(data):  # what is read off it, with the line's name as the key
             rows = "".join(f'    "{name}": {points},\n' for name, points in chart.lines.items())
             literals["points"] = f"{{\n{rows}}}"
-        return "\n".join(f"{name} = {value}" for name, value in literals.items() if name in used)
+        code = "\n".join(f"{name} = {value}" for name, value in literals.items() if name in used)
+        return code if '"' in code else code.replace("'", '"')
 
     def _names_for_working(self) -> Names:
         has_pandas = self.needs or not self.is_in_bank
         own_copy = for_learner(self.data) if has_pandas else copy.deepcopy(self.data)
         names: Names = {"np": np, "mk": mlevalkit, **vars(own_copy)}
+        names = self.inputs | names if self.figure_code else names
         if self.tables:
             names.setdefault(self.data_name, own_copy)
-        exec(self._numbers_as_code, names)
+        exec(self.numbers_as_code(self.working), names)
         if not self.solution_code:
             names["answer"] = self.draw.names["answer"]
         return names
+
+    def look_of(self, inputs: Names) -> Iterator[object]:
+        """All that a student would be shown of a draw, the quickest to work out first."""
+        yield self.words.fill(inputs)
+        data = self.given_in(inputs)
+        yield [chart.svg for chart in charts_in(data)]
+        yield {name: row.tolist() for name, row in lists_in(data).items()}
+        yield repr(data) if self.named_data else ""
+        yield self.figure_code and self.figure_from(inputs).svg
 
     def for_student(self, *, for_grader: bool) -> tuple[dict[str, Any], dict[str, str]]:
         settings, code = super().for_student(for_grader=for_grader)
@@ -169,6 +224,14 @@ class Varied(Computed):
         return *super()._identity(), (self.redraws or {}).get(self.variant)
 
 
+def plain_names(names: Names) -> list[str]:
+    return [
+        name
+        for name, value in names.items()
+        if not (name.startswith("_") or callable(value) or isinstance(value, ModuleType))
+    ]
+
+
 def _without_pandas(value: Any) -> Any:
     return value.to_records(index=False) if hasattr(value, "to_records") else value
 
@@ -182,45 +245,13 @@ def _usable_draw(question: Varied) -> Draw:
     for _ in range(MOST_DRAWS if question.numbers else 1):
         try:
             with warnings.catch_warnings(action="ignore"):
-                return replace(_draw(question, dice, public), refused=tuple(refused))
+                return replace(question.drawn_from(dice, public), refused=tuple(refused))
         except QuestionError as error:
             if error.__cause__ and not isinstance(error.__cause__, BAD_LUCK):
                 raise error.in_variant(variant) from error.__cause__
             refused.append(error.in_variant(variant).with_traceback(None))
     ((commonest, _),) = Counter(map(str, refused)).most_common(1)
     raise next(error for error in refused if str(error) == commonest)
-
-
-def _draw(question: Varied, dice: Dice, public: Array | None) -> Draw:
-    inputs = question.roll(dice)
-    if missing := [name for name in question.given_names if name not in inputs]:
-        problem = f"`given` lists `{missing[0]}`, but the name is unknown: Numbers does not set it."
-        raise QuestionError(FileLine(question.place.file), problem) from NameError(missing[0])
-    names = question.work_out(inputs)
-    right = question.right_in(names)
-    steering = [slip for slip in question.slips if slip.steers]
-    wrong = [
-        wrong_answer(slip, names, numbers_from(slip.code(names), slip.code.place))
-        for slip in steering
-    ]
-    assert question.answer_code
-    rivals = [("the answer", question.answer_code.place)]
-    rivals += [(f"the slip {slip.id}", slip.code.place) for slip in steering]
-    is_share = question.share and bool(((right >= 0) & (right <= 1)).all())
-    if is_share and (question.numbers or right.any()):
-        wrong.append(WrongAnswer("percentage", 100 * right, PERCENTAGE))
-        rivals.append(("100 times the answer", question.answer_code.place))
-    if public is not None and question.numbers:
-        wrong.append(WrongAnswer("public-numbers", public, PUBLIC_ANSWER.format(question.id)))
-        rivals.append((f"{HARDLY_VARY}: the answer of variant 0", question.numbers.place))
-    values = list(zip([right, *(each.value for each in wrong)], rivals, strict=True))
-    for value, (name, place) in values:
-        if not np.isfinite(value).all():
-            raise QuestionError(place, f"{name} is {value}. Look for a division by zero.")
-    for (first, (one, _)), (second, (other, place)) in combinations(values, 2):
-        if not far_apart(first, second, question.tolerance):
-            raise QuestionError(place, f"{other} equals {one}, within the tolerance.")
-    return Draw(question.given_in(inputs), inputs, names, right, wrong, is_share)
 
 
 @lru_cache(maxsize=1024)

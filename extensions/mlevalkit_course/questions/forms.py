@@ -15,10 +15,11 @@ class WrongAnswer:
     value: Any
     message: str  # after numbers, it continues a sentence that starts with them
     cause: str = ""  # a whole sentence that fits every learner, where the message does not
+    shown: str = ""  # how a learner would write it, if not as its value is written
 
     @property
     def written(self) -> str:
-        return written(self.value)
+        return self.shown or written(self.value)
 
 
 def written(answer: Any) -> str:
@@ -39,6 +40,9 @@ class Box:
     start: str = ""  # an example for a line, or the code to start from
     key: str = ""  # if the answer is a dict. Boxes with the same key give a list
     is_optional: bool = False
+    board: Mapping[str, Any] | None = None  # for drawing.js, if a drawing edits this line
+    pattern: str = ""  # that a readable line has, in JavaScript's dialect
+    advice: str = ""  # for a line that lacks it
 
 
 @dataclass(frozen=True)

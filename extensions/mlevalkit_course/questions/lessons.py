@@ -8,6 +8,7 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from mlevalkit_course.errors import CourseError
@@ -36,8 +37,17 @@ class Lesson:
         return self.folder.parent == questions_folder()
 
     @cached_property
+    def _settings(self) -> dict[str, Any]:
+        return tomllib.loads(source_of(self.folder / "lesson.toml"))
+
+    @property
     def title(self) -> str:
-        return str(tomllib.loads(source_of(self.folder / "lesson.toml"))["title"])
+        return str(self._settings["title"])
+
+    @property
+    def first(self) -> list[str]:
+        """The five exercises to do first."""
+        return list(self._settings.get("first", self.exercise_ids[:5]))
 
     @cached_property
     def ids(self) -> list[str]:

@@ -2,7 +2,8 @@
 
 import pkgutil
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
@@ -14,9 +15,10 @@ from mlevalkit_course.questions import kinds
 from mlevalkit_course.questions.code import Code, FileLine, QuestionError
 from mlevalkit_course.questions.kinds.calculation import Calculation
 from mlevalkit_course.questions.kinds.choice import Choice, Option
+from mlevalkit_course.questions.kinds.parts import InParts
 from mlevalkit_course.questions.lessons import BANK_ID
 from mlevalkit_course.questions.question import Question
-from mlevalkit_course.questions.question_file import TEXT, Sections, split_file
+from mlevalkit_course.questions.question_file import PART, TEXT, Sections, split_file
 from mlevalkit_course.questions.templates import Template
 from mlevalkit_course.settings import Setting, read_settings
 
@@ -37,46 +39,82 @@ SETTINGS = {
     "tolerance": Setting(float, "0.01", None),
     "share": Setting(bool, "false", True),
 }
+PART_SETTINGS = {name: SETTINGS[name] for name in ("tolerance", "share")} | {
+    "points": Setting(float, "2", 1.0)  # its share, against the other parts'
+}
+Fields = dict[str, Any]
 
 
 @lru_cache(maxsize=512)
 def parse_question(source: str, file: str, question_id: str, *, whole: bool = True) -> Question:
     """Unless it is `whole`, it may lack the sections that a student must not see."""
     written, found = split_file(source, file)
-    settings = _settings(written, source, file)
-    kind = KINDS[settings["kind"]]
-    for sections in found:
-        _check_sections(sections, kind, whole)
+    settings = _settings(written, SETTINGS, source, FileLine(file))
     in_bank = bool(BANK_ID.fullmatch(question_id))
     lesson = question_id[:2] if in_bank else ""
-    return kind(
-        id=question_id,
-        seed=Path(file).stem,
-        title=settings["title"],
-        lesson=lesson if settings["lesson"] is None else f"{settings['lesson']:02}",
-        section=settings["section"],
-        needs=tuple(settings["needs"]),
-        origin={} if in_bank else {"file": file, "source": source},
-        **kind.read(settings, found, whole),
-    )
+    shared: Fields = {
+        "id": question_id,
+        "seed": Path(file).stem,
+        "title": settings["title"],
+        "lesson": lesson if settings["lesson"] is None else f"{settings['lesson']:02}",
+        "section": settings["section"],
+        "needs": tuple(settings["needs"]),
+        "origin": {} if in_bank else {"file": file, "source": source},
+    }
+    if not any(PART.fullmatch(sections[TEXT].name) for sections in found):
+        return _of_kind(KINDS[settings["kind"]], shared, settings, found, whole)
+    parts = {
+        letter: _part(letter, sections, shared, settings, whole)
+        for letter, sections in zip(ascii_lowercase, found[1:], strict=False)
+    }
+    return _of_kind(InParts, shared | {"parts": parts}, settings, found[:1], whole)
 
 
-def _settings(written: dict[str, Any], source: str, file: str) -> dict[str, Any]:
+def _of_kind(
+    kind: type[Question], fields: Fields, settings: Fields, found: list[Sections], whole: bool
+) -> Question:
+    for sections in found:
+        _check_sections(sections, kind, whole)
+    if kind is InParts and not fields.get("parts"):
+        raise QuestionError(found[0][TEXT].place, "it has no parts. Start each as `# Part a`.")
+    return kind(**fields, **kind.read(settings, found, whole))
+
+
+def _part(letter: str, sections: Sections, shared: Fields, above: Fields, whole: bool) -> Question:
+    text = sections[TEXT]
+    if text.name != f"Part {letter}":
+        raise QuestionError(text.place.below(-1), f"`# Part {letter}` must come next.")
+    if "Numbers" in sections:
+        problem = "the parts share their numbers. Put `## Numbers` above the first part."
+        raise QuestionError(sections["Numbers"].place.below(-1), problem)
+    written, words = text.with_settings
+    own = _settings(written, PART_SETTINGS, text.source, text.place)
+    kind = "choice" if "Options" in sections else "drawing" if "Drawing" in sections else ""
+    settings = above | {name: own[name] for name in written}
+    fields = shared | {"id": f"{shared['id']}({letter})", "seed": f"{shared['seed']}/{letter}"}
+    found = [sections | {TEXT: words}]
+    part = _of_kind(KINDS[kind or "calculation"], fields, settings, found, whole)
+    return replace(part, points=own["points"])
+
+
+def _settings(written: Fields, declared: Mapping[str, Setting], text: str, at: FileLine) -> Fields:
     try:
-        settings = read_settings(written, SETTINGS, FORMAT_VERSION)
+        settings = read_settings(written, declared, FORMAT_VERSION)
     except CourseError as error:
         name, problem = getattr(error, "name", "format_version"), str(error)
     else:
-        if settings["kind"] in KINDS:
+        if not settings.get("points", 1):
+            name, problem = "points", "a part's `points` must be above 0."
+        elif settings.get("kind", "written") not in KINDS:
+            name, problem = "kind", f"there is no such kind. These are: {', '.join(KINDS)}."
+        else:
             return settings
-        name, problem = "kind", f"there is no such kind. These are: {', '.join(KINDS)}."
-    found = re.search(rf"(?m)^ *{re.escape(name)} *=", source)
-    line = source.count("\n", 0, found.start()) if found else 0
-    raise QuestionError(FileLine(file, line + 1), problem)
+    found = re.search(rf"(?m)^ *{re.escape(name)} *=", text)
+    raise QuestionError(at.below(text.count("\n", 0, found.start()) if found else 0), problem)
 
 
 def _check_sections(sections: Sections, kind: type[Question], whole: bool) -> None:
-    known = (*kind.required_sections, *kind.optional_sections, "Hints")
+    known = (*kind.required_sections, *kind.optional_sections, "Figure", "Hints")
     for name, section in sections.items():
         if name not in (TEXT, *known):
             problem = (

@@ -5,12 +5,13 @@ Each kind, in kinds/, overrides what differs for it. The answers here suit a wri
 
 from __future__ import annotations
 
+import random
 import re
 import tomllib
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -19,7 +20,9 @@ import numpy as np
 import mlevalkit
 from mlevalkit_course.material import questions_folder
 from mlevalkit_course.questions import kit
+from mlevalkit_course.questions.boards.board import Board
 from mlevalkit_course.questions.code import Code, FileLine, Names, QuestionError, redraw_unless
+from mlevalkit_course.questions.figures import VARIANTS_ON_THE_SITE, Figure, can_draw
 from mlevalkit_course.questions.forms import Blank, Box, WrongAnswer, written
 from mlevalkit_course.questions.given_data import Given, exhibits_of, for_learner, tables_in
 from mlevalkit_course.questions.lessons import BANK_ID, LessonSection
@@ -29,13 +32,20 @@ from mlevalkit_course.questions.templates import NO_WORDS, Template
 from mlevalkit_course.questions.values import is_blank
 from mlevalkit_course.questions.variant import PUBLIC, Variant
 from mlevalkit_course.questions.verdict import BLANK, SEALED, Verdict
-from mlevalkit_course.showing import fenced, option_list, paragraphs, without_course_links
+from mlevalkit_course.showing import (
+    fenced,
+    for_notebook,
+    option_list,
+    paragraphs,
+    without_course_links,
+)
 
 OWN_ID = re.compile(r"own\.[1-9]\d*")  # an instructor's question, whose answer only the key holds
 # What a file's code can use. Under this __name__, a learner who calls it has called mlevalkit.
 BUILT_IN = {"np": np, "mk": mlevalkit, "kit": kit, "redraw_unless": redraw_unless} | {
     "__name__": "mlevalkit.question"
 }
+FIGURES_TRIED = 4  # by check-questions, since each takes a tenth of a second
 LONGEST_LINE = 400  # characters of an answer that are kept with its verdict
 WITHHELD = "These numbers were set as coursework, so their solution is not shown."
 RUBRIC_OPENING = (
@@ -45,6 +55,13 @@ RUBRIC_OPENING = (
 _FOR_NOTEBOOKS = re.compile(
     r"\A\*(On paper|Decide)[^*]*\*\s*| as the lesson did| ?You may use `mk`[^.]*\."
 )
+
+
+@dataclass(frozen=True, eq=False)
+class Inherited:
+    """What a part has from its question: the numbers, and the earlier answers."""
+
+    names: Names
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -67,6 +84,8 @@ class Question:
     words: Template
     lesson: str = ""
     section: str = ""  # the heading, in that lesson, that teaches it
+    figure_code: Code | None = None  # it draws on `ax`
+    figure_words: Template = NO_WORDS  # the alt text
     hint_words: Sequence[Template] = ()
     slips: Sequence[Slip] = ()
     solution_code: Code | None = None  # it does without the answer's code, so each tests the other
@@ -78,6 +97,7 @@ class Question:
 
     variant: Variant = PUBLIC
     shuffled: bool = False  # whether its options come in this variant's own order
+    inherited: Inherited | None = None
     sealed: bool = False  # whether `check` withholds its verdict, whatever the variant
 
     points: float = 1  # in an assignment, for the automatic mark
@@ -94,6 +114,16 @@ class Question:
 
     def in_variant(self, variant: int, shuffled: bool = False) -> Self:
         return replace(self, variant=Variant(variant), shuffled=shuffled)
+
+    def for_practice(self, rng: random.Random) -> Self:
+        if self.figure_code and not can_draw():
+            return self.in_variant(rng.choice(VARIANTS_ON_THE_SITE[1:]), shuffled=True)
+        return self.in_variant(Variant.for_practice(rng), shuffled=True)
+
+    @property
+    def figures_for_the_site(self) -> list[Figure]:
+        variants = VARIANTS_ON_THE_SITE if self.figure_code else ()
+        return [figure for each in variants if (figure := self.in_variant(each).figure)]
 
     def issued_for(self, variants: Iterable[int]) -> Self:
         """With whatever the key must keep of these variants."""
@@ -140,7 +170,7 @@ class Question:
     @property
     def inputs(self) -> Names:
         """The names that its words can use."""
-        return dict(BUILT_IN)
+        return BUILT_IN | (self.inherited.names if self.inherited else {})
 
     @property
     def data(self) -> Given:
@@ -162,7 +192,23 @@ class Question:
     @property
     def stem(self) -> str:
         """The question and its data, without the options or the code to start from."""
-        return paragraphs(self.prose(), *exhibits_of(self.data))
+        figure = self.figure.markdown if self.figure else ""
+        return paragraphs(self.prose(), figure, *exhibits_of(self.data), self.later_prose())
+
+    def later_prose(self, after: Callable[[str], str] = lambda expression: "") -> str:
+        """The words that follow its figure and data."""
+        return ""
+
+    @property
+    def figure(self) -> Figure | None:
+        return _figure_of(self) if self.figure_code else None
+
+    def figure_from(self, inputs: Names) -> Figure:
+        def draw(ax: Any) -> None:
+            assert self.figure_code
+            self.figure_code(inputs | {"ax": ax})
+
+        return Figure(draw, self.figure_words.fill(inputs), f"{self.id}-{self.variant}.svg")
 
     @property
     def stem_alone(self) -> str:
@@ -176,7 +222,9 @@ class Question:
 
     @property
     def stem_on_paper(self) -> str:
-        return paragraphs(self.stem_alone, self.printout if self.reason_only else "")
+        return paragraphs(
+            self.stem_alone, self.printout if self.reason_only else self.blank_picture
+        )
 
     @property
     def printout(self) -> str:
@@ -199,7 +247,7 @@ class Question:
     @property
     def text(self) -> str:
         """The whole question."""
-        return paragraphs(self.wording, fenced(self.starter))
+        return paragraphs(self.wording, self.blank_picture, self.task, fenced(self.starter))
 
     @property
     def bare_hints(self) -> list[str]:
@@ -263,6 +311,10 @@ class Question:
         """The code that a notebook's answer cell starts with."""
         return self.outline or f"{name} = ..."
 
+    def worked_answer(self, name: str) -> str:
+        """The same cell, in the solutions."""
+        return re.sub(r"\banswer\b", name, self.solving_code)
+
     @property
     def prompt(self) -> str:
         """What to type, in a few words."""
@@ -273,6 +325,29 @@ class Question:
         """Where a page takes its answer, apart from a written reason."""
         return []
 
+    def board_for(self, part: str = "") -> Board | None:
+        """What its answer, or that part's, is drawn on."""
+        return None
+
+    @property
+    def boards(self) -> list[dict[str, Any]]:
+        """Its drawings, for drawing.js to bind to one line that holds the whole answer."""
+        boxes = self.boxes
+        return [
+            {"spec": box.board, "place": place, "count": len(boxes), "label": box.key}
+            for place, box in enumerate(boxes)
+            if box.board
+        ]
+
+    @property
+    def blank_picture(self) -> str:
+        """Something to draw on with a pen."""
+        return ""
+
+    def picture_of(self, typed: str, *, with_solution: bool = False) -> str:
+        """A drawn answer, with the place that is wrong marked, or a right one laid over it."""
+        return ""
+
     @property
     def blanks(self) -> list[Blank]:
         """How another system's quiz can take its answer and mark it. Empty if it cannot."""
@@ -280,6 +355,11 @@ class Question:
 
     @property
     def advice_for_blanks(self) -> str:
+        return ""
+
+    @property
+    def limit_of_blanks(self) -> str:
+        """Where such a quiz must give another mark than ours."""
         return ""
 
     # From an answer to a verdict
@@ -319,6 +399,14 @@ class Question:
 
     def _judge(self, seen: Observation) -> Verdict:
         return Verdict("sealed", "A person marks this answer, by its rubric.")
+
+    def value_for_later_parts(self, seen: Observation | None = None) -> Any:
+        """The right answer, or the one that was seen, as their code gets it."""
+        return self.answer
+
+    def follows(self, seen: Observation) -> bool:
+        """Whether this is right for its `inherited` answers, which are a student's own."""
+        return False
 
     # Its answer, for an instructor or once it may be shown
 
@@ -408,11 +496,14 @@ class Question:
 
     @property
     def solution(self) -> str:
+        return self.solution_over("")
+
+    def solution_over(self, typed: str) -> str:
         """The answer and how to reach it, unless these numbers were set as coursework."""
         if not self.shows_solution:
             again = f'For the same question worked on other numbers, run `practise("{self.id}")`.'
             return f"{WITHHELD} {again}" if self.is_in_bank else WITHHELD
-        explanation = self.explanation
+        explanation = paragraphs(self.picture_of(typed, with_solution=True), self.explanation)
         answer = self.written_answer and f"**Answer: {self.written_answer}**"
         loading = self.loading_code(pinned=True) if self.tables else ""
         lines = filter(None, [self.imports, loading, self.solving_code])
@@ -426,11 +517,28 @@ class Question:
 
     def faults(self, variants: int) -> Iterator[QuestionError]:
         """What is wrong with its file, going by that many variants."""
-        for part in ("text", "hints", "solution"):
+        is_slow = self.figure_code and self.variant >= FIGURES_TRIED
+        for part in ("hints", "solution") if is_slow else ("text", "hints", "solution"):
             try:
                 getattr(self, part)
             except QuestionError as fault:
                 yield fault.in_variant(self.variant)
+                return
+        if self.figure and self.figure_code and not self.figure.alt:
+            problem = "say in words what the figure shows, under its code. That is its alt text."
+            yield QuestionError(self.figure_code.last_line, problem)
+        if (
+            self.figure
+            and self.figure_code
+            and self.variant < FIGURES_TRIED
+            and self.figure.is_empty
+        ):
+            problem = "the figure is empty. Draw on `ax`, within its limits."
+            yield QuestionError(self.figure_code.place, problem, self.variant)
+
+    def faults_in_each(self, posed: Sequence[Self]) -> Iterator[QuestionError]:
+        """The same, for these variants of it."""
+        return posed[0].faults(1)
 
     def for_student(self, *, for_grader: bool) -> tuple[dict[str, Any], dict[str, str]]:
         """The settings and the code that it takes to pose it, or to try a student's function."""
@@ -442,7 +550,12 @@ class Question:
     def source_for_student(self) -> str:
         """Its words and hints, as a file has them."""
         hints = "\n".join(f"- {hint.source}" for hint in self.hint_words)
-        return paragraphs(self.words.source.strip(), hints and f"## Hints\n{hints}")
+        code = fenced(self.figure_code.source) if self.figure_code else ""
+        figure = code and f"## Figure\n{code}\n{self.figure_words.source.strip()}"
+        return paragraphs(self.words.source.strip(), figure, hints and f"## Hints\n{hints}")
+
+    def parts_for_student(self) -> Mapping[str, Question]:
+        return {}
 
     def redraws_in(self, variants: Iterable[int]) -> dict[int, int]:
         """How often each variant's numbers were drawn again, where they were."""
@@ -453,7 +566,7 @@ class Question:
 
     def _identity(self) -> tuple[object, ...]:
         """Two assignments may each have an own.1, but never with the same `words`."""
-        return self.id, self.variant, self.shuffled, self.words
+        return self.id, self.variant, self.shuffled, self.words, self.inherited
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Question) and self._identity() == other._identity()
@@ -465,7 +578,12 @@ class Question:
         return f"Question(id={self.id!r}, variant={self.variant}, shuffled={self.shuffled})"
 
     def _repr_markdown_(self) -> str:
-        return f"### {self.id} {self.title}\n\n{self.text}"
+        return for_notebook(f"### {self.id} {self.title}\n\n{self.text}")
+
+
+@lru_cache(maxsize=2048)
+def _figure_of(question: Question) -> Figure:
+    return question.figure_from(question.inputs)
 
 
 @cache

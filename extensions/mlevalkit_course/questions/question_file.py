@@ -12,6 +12,7 @@ from mlevalkit_course.questions.templates import NO_WORDS, Template
 
 TEXT = ""  # the name of what stands before the first heading
 SITUATION = "Another situation"
+PART = re.compile(r"Part ([a-z])")
 _SETTINGS = re.compile(r"\A\s*\+\+\+ *\n(.*?)^\+\+\+ *$\n?", re.DOTALL | re.MULTILINE)
 _FENCE_OR_HEADING = re.compile(r"(?ms)^```.*?^```|^#{1,2} +([^\n]*)\n?")
 _OPENING_CODE = re.compile(r"(?ms)\A(\s*)```(?:python|py)? *\n(.*?)^``` *$")
@@ -50,6 +51,22 @@ class FileSection:
         return [self._from(each.start(1), each.end(1)) for each in found]
 
     @property
+    def with_settings(self) -> "tuple[dict[str, Any], FileSection]":
+        """The settings that it opens with, if any, and the rest."""
+        if not (head := _SETTINGS.match(self.source)):
+            return {}, self
+        first = self._from(head.start(1)).place.line
+        try:
+            return tomllib.loads("\n" * (first - 1) + head[1]), self._from(head.end())
+        except tomllib.TOMLDecodeError as error:
+            line = re.search(r"line (\d+)", str(error))
+            place = FileLine(self.place.file, int(line[1]) if line else first)
+            advice = 'Write each as in title = "Alarms".'
+            raise QuestionError(
+                place, f"the settings are not valid TOML: {error}. {advice}"
+            ) from None
+
+    @property
     def line(self) -> str:
         return one_line(self.source)
 
@@ -62,19 +79,12 @@ Sections = dict[str, FileSection]
 
 
 def split_file(source: str, file: str) -> tuple[dict[str, Any], list[Sections]]:
-    """The settings, and the sections of each situation. Only a choice has more than one."""
-    head = _SETTINGS.match(source)
-    if not head:
+    """The settings, and the sections of each situation or part. Most files have one."""
+    whole = FileSection(TEXT, source, FileLine(file))
+    if not (head := _SETTINGS.match(source)):
         problem = "a question starts with its title and kind, between two lines of +++."
         raise QuestionError(FileLine(file), problem)
-    try:
-        settings = tomllib.loads("\n" * source.count("\n", 0, head.start(1)) + head[1])
-    except tomllib.TOMLDecodeError as error:
-        line = re.search(r"line (\d+)", str(error))
-        problem = f'the settings are not valid TOML: {error}. Write each as in title = "Alarms".'
-        raise QuestionError(FileLine(file, int(line[1]) if line else 1), problem) from None
-
-    whole = FileSection(TEXT, source, FileLine(file))
+    settings, _ = whole.with_settings
     headings = [each for each in _FENCE_OR_HEADING.finditer(source, head.end()) if each[1]]
     names = [SITUATION, *(each[1].strip().capitalize() for each in headings)]
     starts = [head.end(), *(each.end() for each in headings)]
@@ -82,8 +92,8 @@ def split_file(source: str, file: str) -> tuple[dict[str, Any], list[Sections]]:
     situations: list[Sections] = []
     for name, start, end in zip(names, starts, ends, strict=True):
         part = whole._from(start, end)
-        if name == SITUATION:
-            situations.append({TEXT: part})
+        if name == SITUATION or PART.fullmatch(name):
+            situations.append({TEXT: FileSection(name, part.source, part.place)})
         elif name in situations[-1]:
             raise QuestionError(part.place.below(-1), f"`## {name}` stands here a second time.")
         else:
@@ -114,7 +124,7 @@ def code_in(sections: Sections, name: str) -> Code | None:
 def items_in(sections: Sections, name: str) -> list[FileSection]:
     if name not in sections:
         return []
-    return (sections[name].after_code if name == "Slips" else sections[name]).items
+    return (sections[name].after_code if name in ("Slips", "Criteria") else sections[name]).items
 
 
 def one_line(text: str) -> str:
@@ -151,19 +161,23 @@ class Slip:
 
 def shared_parts(sections: Sections) -> dict[str, Any]:
     """What the sections that any kind may have give to a `Question`."""
-    solution = sections.get("Solution")
+    solution, figure = sections.get("Solution"), sections.get("Figure")
     return {
         "place": sections[TEXT].place,
         "words": sections[TEXT].prose,
         "hint_words": [Template(each.line, each.place) for each in items_in(sections, "Hints")],
-        "slips": [
-            _slip(e) for name in ("Slips", "Further slips") for e in items_in(sections, name)
-        ],
+        "slips": slips_in(sections, "Slips") + slips_in(sections, "Further slips"),
+        "figure_code": code_in(sections, "Figure"),
+        "figure_words": figure.after_code.prose if figure else NO_WORDS,
         "solution_code": solution and solution.code,
         "solution_words": solution.after_code.prose if solution else NO_WORDS,
         "rubric": [each.line for each in items_in(sections, "Rubric")],
         "imports": around_def(code_in(sections, "Starter"))[0],
     }
+
+
+def slips_in(sections: Sections, name: str) -> list[Slip]:
+    return list(map(_slip, items_in(sections, name)))
 
 
 def _slip(item: FileSection) -> Slip:

@@ -19,8 +19,16 @@ WITHHELD = "Your instructor has withheld this."
 def student_source(question: Question, *, for_grader: bool = False) -> str:
     settings, code = question.for_student(for_grader=for_grader)
     head = "".join(f"{k} = {json.dumps(v, ensure_ascii=False)}\n" for k, v in settings.items())
+    parts = [
+        f"# Part {letter}\n{_sections(part, part.for_student(for_grader=for_grader)[1])}"
+        for letter, part in question.parts_for_student().items()
+    ]
+    return paragraphs(f"+++\n{head}+++\n{_sections(question, code)}", *parts) + "\n"
+
+
+def _sections(question: Question, code: dict[str, str]) -> str:
     blocks = [f"## {name}\n{fenced(source)}" for name, source in code.items() if source]
-    return paragraphs(f"+++\n{head}+++\n{question.source_for_student}", *blocks) + "\n"
+    return paragraphs(question.source_for_student, *blocks)
 
 
 def pack_questions(

@@ -55,6 +55,11 @@ class Template:
         """For a summary of many students' variants."""
         return "".join(part if isinstance(part, str) else "…" for part in self._parts).strip()
 
+    @property
+    def expressions(self) -> list[str]:
+        """Those that it shows in every variant."""
+        return [part.code.source for part in self._parts if isinstance(part, _Slot)]
+
     @cached_property
     def _parts(self) -> list[_Part]:
         if self.place is None:

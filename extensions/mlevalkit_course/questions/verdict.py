@@ -19,7 +19,7 @@ class Verdict:
 
     @property
     def message(self) -> str:
-        return f"{self.opening} {self.detail}".strip()
+        return f"{self.opening} {self.detail}".replace(" \n", "\n", 1).strip()
 
     @property
     def headline(self) -> str:

@@ -27,7 +27,7 @@ NEAR_MISS = 10  # in margins: about one significant figure too few
 
 def judge_numbers(question: Varied, seen: Observation) -> Verdict:
     drawn = question.draw
-    answer = _as_meant(seen, drawn.right)
+    answer = as_meant(seen, drawn.right)
     if matches(answer, drawn.right, question.tolerance):
         return verdict.right(f"{as_typed(answer)}.", "Correct:")
     if answer.shape != drawn.right.shape and not _fitting(answer, drawn.wrong, question):
@@ -48,7 +48,7 @@ def judge_numbers(question: Varied, seen: Observation) -> Verdict:
     return not_yet(_describe_miss(question, answer, drawn))
 
 
-def _as_meant(seen: Observation, right: Array) -> Array:
+def as_meant(seen: Observation, right: Array) -> Array:
     answer = read_numbers(seen["value"])
     if np.size(seen.get("or", [])) == right.size:
         other = read_numbers(seen["or"])

@@ -62,7 +62,8 @@ class Activity(Drawable):
 def reply_to(verdict: Verdict) -> str:
     bold = verdict.headline and f"**{verdict.headline}**"
     rest = as_markdown(verdict.message)[len(verdict.headline) :]
-    return f"{tick_or_cross(verdict.correct)} {bold}{rest}"
+    sign = "" if verdict.status == "sealed" else f"{tick_or_cross(verdict.correct)} "
+    return f"{sign}{bold}{rest}"
 
 
 def _given(question_id: str, variant: int = 0) -> Given:

@@ -8,7 +8,7 @@ from numbers import Integral
 from typing import Any, NamedTuple
 
 from mlevalkit_course.kernel_state import state
-from mlevalkit_course.questions import Question, Variant, exercises_of, find, lesson_numbers
+from mlevalkit_course.questions import Question, exercises_of, find, lesson_numbers
 from mlevalkit_course.study.mastery import traced_questions
 from mlevalkit_course.study.progress import Record
 
@@ -80,7 +80,7 @@ def fresh_question(question: Question, rng: random.Random, after: int | None = N
     """New numbers, whose answer is neither the last one's nor that of the learner's coursework."""
     others = {each for each in (after, state.variant or None) if each is not None}
     for _ in range(MOST_TRIES):
-        posed = question.in_variant(Variant.for_practice(rng), shuffled=True)
+        posed = question.for_practice(rng)
         if all(posed.differs_from(question.in_variant(other)) for other in others):
             break
     return posed
@@ -90,6 +90,6 @@ def quiz_questions(decks: list[list[Question]], size: int, rng: random.Random) -
     """Questions spread evenly over the lessons, in no order."""
     decks = [rng.sample(deck, len(deck)) for deck in rng.sample(decks, len(decks))]
     dealt = [deck[turn] for turn in range(max(map(len, decks))) for deck in decks if deck[turn:]]
-    again = [each for each in dealt if vars(each.data)]  # these have new numbers
+    again = [each for each in dealt if not each.options]  # these have new numbers
     chosen = (dealt + list(islice(cycle(again), size)))[:size]
     return rng.sample(chosen, len(chosen))

@@ -8,7 +8,7 @@ from IPython.display import display
 
 from mlevalkit.support.live_view import AFTER_A_RESTART, live_view
 from mlevalkit_course.markdown import as_html
-from mlevalkit_course.showing import as_plain_text, without_course_links
+from mlevalkit_course.showing import as_plain_text, for_notebook, without_course_links
 from mlevalkit_course.study.screens import Drawable, Screen
 
 NO_BOX = "*Run this cell for an answer box. If none comes, add `plain=True` to the call.* {calls}"
@@ -37,16 +37,37 @@ class Panel:
         self.line.on_msg(self._on_message)  # Enter; `on_submit` is deprecated
         self.line.observe(self._enter, "value")
         self.entered: asyncio.TimerHandle | None = None
+        self.drawings = ipywidgets.VBox()
         self.keys = ipywidgets.HTML()
         self.reason = ipywidgets.Textarea(
             rows=3, placeholder="Your reason", continuous_update=False, layout={"width": "98%"}
         )
         self.controls = ipywidgets.Box(layout={"flex_flow": "row wrap"})
         self.buttons: dict[tuple[str, str], Any] = {}
-        parts = [self.question, self.code, self.reason, self.controls, self.keys, self.reply]
+        parts = [
+            self.question,
+            self.drawings,
+            self.code,
+            self.reason,
+            self.controls,
+            self.keys,
+            self.reply,
+        ]
         self.view = ipywidgets.VBox(parts).add_class("mk-sitting")
         activity.redraw = self.draw
         self.draw()
+
+    def _show_drawings(self, boards: list[dict[str, Any]]) -> None:
+        """They edit the line box, so an answer still comes from there alone."""
+        if self.drawings.children:
+            self.link.unlink()
+            self.drawings.children[0].close()
+            self.drawings.children, self.line.value = [], ""
+        if boards:
+            from mlevalkit_course.drawings.widget import Drawings
+
+            self.drawings.children = [drawings := Drawings(boards=boards)]
+            self.link: Any = ipywidgets.link((self.line, "value"), (drawings, "line"))
 
     def _button(self, action: str, label: str) -> Any:
         style = "primary" if action == "answer" else ""
@@ -68,7 +89,9 @@ class Panel:
 
     def _take(self, action: str) -> None:
         typed = self.line.value.strip()
-        if action == "answer" or typed.lower() == action:
+        # In practice a drawing stays, to be corrected.
+        is_drawn = self.drawn.boards and action == "answer" and "hint" in self.drawn.buttons
+        if typed.lower() == action or (action == "answer" and not is_drawn):
             self.line.value = ""  # so that old text is never taken for the next answer
         if self.drawn.box == "code" and typed.lower() in ("", action):
             typed = self.code.value
@@ -82,6 +105,7 @@ class Panel:
         if renew or screen.question != before.question or screen.starter != before.starter:
             _write(self.question, screen.question)
             self.code.value, self.reason.value = screen.starter, ""
+            self._show_drawings(screen.boards)
         is_code = screen.box == "code"
         self.line.placeholder = (
             "Tab to here, and Enter checks the code" if is_code else screen.prompt
@@ -115,7 +139,7 @@ def _write(area: Any, text: str) -> None:
 
 
 def _markdown(text: str) -> tuple[dict[str, Any], ...]:
-    data = {"text/markdown": text, "text/plain": as_plain_text(text)}
+    data = {"text/markdown": for_notebook(text), "text/plain": as_plain_text(text)}
     return ({"output_type": "display_data", "data": data, "metadata": {}},) if text else ()
 
 

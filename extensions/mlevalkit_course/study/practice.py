@@ -41,7 +41,7 @@ class SingleQuestion(Activity):
         elif action == "hint":
             self._hints += 1
         elif action == "solution" and self._attempted:
-            self._solution = self.question.solution
+            self._solution = self.question.solution_over(self.verdict.given if self.verdict else "")
         elif action == "solution":
             self._remark = "Make one attempt first. Even a wrong one helps you to remember."
 
@@ -51,6 +51,11 @@ class SingleQuestion(Activity):
 
     def _answer(self, typed: Any, reason: str) -> None:
         posed = self.question
+        if not posed.boxes:  # it has only a written answer
+            self._attempted = bool(reason)
+            self._solution = posed.solution if reason else self._solution
+            self._remark = "" if reason else "Write your answer first."
+            return
         verdict = check_typed(posed, typed)
         if verdict.status != "blank":
             self.verdict, self._attempted = verdict, True
@@ -70,20 +75,25 @@ class SingleQuestion(Activity):
         if verdict.correct and posed.rubric and not reason:
             self._remark = self._remark or "To finish, write your reason and check again."
         elif verdict.correct:
-            self._solution = posed.solution
+            self._solution = posed.solution_over(verdict.given)
 
     def screen(self) -> Screen:
         posed = self.question
         hints = [] if self._solution else posed.hints[: self._hints]
-        reply = [self._remark]
+        is_marked = self.verdict and not (self.verdict.correct or self._solution)
+        reply = [
+            self._remark,
+            posed.picture_of(self.verdict.given) if self.verdict and is_marked else "",
+        ]
         reply += [f"**Hint {n} of {len(posed.hints)}.** {text}" for n, text in enumerate(hints, 1)]
         reply += [f"#### Solution\n\n{self._solution}" if self._solution else ""]
-        parts = [f"### {posed.id} {posed.title}", posed.wording]
+        parts = [f"### {posed.id} {posed.title}", posed.wording, posed.task]
         return Screen(
             question="\n\n".join(filter(None, parts)),
             verdict=reply_to(self.verdict) if self.verdict else "",
             reply="\n\n".join(filter(None, reply)),
-            box="code" if posed.starter else "line",
+            box="code" if posed.starter else "line" if posed.boxes else "reason",
+            boards=posed.boards,
             starter=self._starter,
             prompt=posed.prompt,
             buttons={"answer": "Check", "hint": "Hint", "solution": "Solution"},
@@ -112,7 +122,8 @@ class Practice(SingleQuestion):
 
     def act(self, action: str, typed: Any = "", reason: str = "") -> None:
         is_blank = isinstance(typed, str) and not typed.strip()
-        if not (action == "another" or (action == "answer" and is_blank and self._solution)):
+        is_done = is_blank or bool(self.verdict and self.verdict.correct and self.question.boards)
+        if not (action == "another" or (action == "answer" and is_done and self._solution)):
             super().act(action, typed, reason)
             return
         self._keep_reason(action, reason)  # before the box is cleared
@@ -169,7 +180,7 @@ def pool_for(question_id: str | None, lesson: int | str | None, so_far: Record) 
     if lesson is not None and not exercises_of(lesson):
         raise CourseError(f"Lesson {lesson} has no exercises. Start with practise(lesson=1).")
     pool = practice_pool(so_far) if lesson is None else exercises_of(lesson)
-    return list(filter(can_be_done_here, pool))
+    return [each for each in pool if each.has_judge and can_be_done_here(each)]
 
 
 def practise(

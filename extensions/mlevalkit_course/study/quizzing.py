@@ -142,10 +142,11 @@ class Quiz(Activity):
         earlier = self._typed[self._place]
         kept = earlier and f"You answered {as_markdown(earlier)}. Leave the box empty to keep that."
         return Screen(
-            question="\n\n".join(filter(None, [heading, posed.wording])),
+            question="\n\n".join(filter(None, [heading, posed.wording, posed.task])),
             reply=self._remark or kept,
             box="line",
             prompt=posed.prompt,
+            boards=posed.boards,
             buttons={"answer": "Answer", "skip": "Skip", **back},
         )
 
@@ -157,7 +158,7 @@ class Quiz(Activity):
         ):
             if not verdict.correct and (section := posed.taught_in(verdict.slip)):
                 to_reread[section].append(posed.id)
-            worked = f"{posed.wording}\n\n{posed.solution}"
+            worked = f"{posed.wording}\n\n{posed.solution_over(verdict.given)}"
             details += [
                 f"**{number}. {posed.title}** ({posed.id}) {reply_to(verdict)}",
                 "<details><summary>The question and its solution</summary>",

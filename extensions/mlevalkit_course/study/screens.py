@@ -11,12 +11,13 @@ class Screen:
 
     question: str
     reply: str = ""
-    box: str = ""  # "line", "code", or nothing
+    box: str = ""  # "line", "code", "reason" for that alone, or nothing
     starter: str = ""
     prompt: str = ""  # what to do in the box
     buttons: dict[str, str] = field(default_factory=dict)  # labels, by the action that they take
     verdict: str = ""  # on the answer in the box, and shown above the reply
     asks_reason: bool = False
+    boards: list[dict[str, Any]] = field(default_factory=list)  # drawings that edit the line
 
     @property
     def feedback(self) -> str:

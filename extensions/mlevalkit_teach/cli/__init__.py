@@ -23,6 +23,7 @@ COMMANDS = [
     "projector",
     "report",
     "check-questions",
+    "preview",
     "issue",
     "grade",
     "mark",
@@ -39,6 +40,7 @@ COMMANDS = [
 MANUAL_PAGES = {
     "report": ["report"],
     "check-questions": ["writing-exercises"],
+    "preview": ["writing-exercises"],
     "issue": ["assignments"],
     "grade": ["grading", "grading-systems"],
     "mark": ["grading"],

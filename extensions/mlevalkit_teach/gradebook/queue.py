@@ -121,6 +121,7 @@ class MarkingQueue:
             "earlier": earlier,
             "wording": without_course_links(posed.wording),
             "right": posed.answer_for_marker,
+            "drawn": posed.picture_of(verdict.given, with_solution=True) if verdict else "",
             "model": without_course_links(posed.explanation),
         }
 

@@ -48,9 +48,10 @@ def quiz_groups(
         if has_data:
             notes.append(f"{name}: its code and results are shown, and only the reason is marked.")
         elif question.is_automatic and not posed[0].blanks:
-            notes.append(f"Left out {name}: a quiz has no way to take its answer.")
+            notes.append(f"Left out {name}: {posed[0].limit_of_blanks}")
             continue
         elif question.is_automatic:
+            notes += [f"{name}: {limit}"] if (limit := posed[0].limit_of_blanks) else []
             groups.append(QuizGroup(name, question.points, _distinct(list(map(_marked, posed)))))
         if question.written_points:
             essays = _distinct(list(map(_essay, posed)))

@@ -3,6 +3,7 @@ const all = (selector, within = document) => [...within.querySelectorAll(selecto
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const CODE = HOMEWORK.notebook.metadata.mlevalkit.assignment;
 const sections = all("section[data-id]");
+const drawings = new Map(); // by its box's line, the function that redraws it
 let student, typedId;
 
 // As coursework.py's digest_of. Letter by letter, this folds case as Python does.
@@ -16,6 +17,7 @@ const studentCalled = (id) => HOMEWORK.students.find((each) => each.digests.incl
 // Each answer is stored apart, so two open tabs never undo each other's work.
 const keyFor = (name) => `mlevalkit/${CODE}/${name === "id" ? "" : student.digests[0]}/${name}`;
 function recall(name) {
+  if (HOMEWORK.is_preview) return null;
   try {
     return localStorage.getItem(keyFor(name));
   } catch {
@@ -23,6 +25,7 @@ function recall(name) {
   }
 }
 function keep(name, value) {
+  if (HOMEWORK.is_preview) return;
   try {
     localStorage.setItem(keyFor(name), value);
   } catch {
@@ -45,21 +48,29 @@ function fillIn(find) {
     if (typeof value !== "string") continue;
     if (isTicked(field)) field.checked = value.split(",").includes(field.value);
     else field.value = value;
+    drawings.get(field)?.(value);
   }
   showStatus();
 }
 
-function showQuestion(section, { words, options, hints, tables }) {
+function showQuestion(section, { words, options, boards, folded, tables }) {
   const { id } = section.dataset;
   $(".words", section).innerHTML = HOMEWORK.texts[words];
   for (const href of tables) {
     const link = make("a", { href, download: "", textContent: `Download your ${href.split("/").pop()}` });
     $(".extras", section).appendChild(make("p")).append(link);
   }
-  hints.forEach((hint, at) => {
-    const innerHTML = `<summary>Hint ${at + 1}</summary>${HOMEWORK.texts[hint]}`;
-    $(".extras", section).append(make("details", { innerHTML }));
-  });
+  for (const [title, text] of folded) {
+    $(".folded", section).append(make("details", { innerHTML: `<summary>${title}</summary>${HOMEWORK.texts[text]}` }));
+  }
+  for (const [name, spec] of Object.entries(boards)) {
+    const box = $(`.box[data-name="${name}"]`, section);
+    const line = $("input", box);
+    box.prepend(make("div"));
+    drawings.set(line, mountDrawing(box.firstChild, spec, "", (value) => {
+      Object.assign(line, { value }).dispatchEvent(new Event("input", { bubbles: true }));
+    }));
+  }
   for (const box of all(".options", section).map((each) => each.parentNode)) {
     const { name, control } = box.dataset;
     for (const [value, text] of options[name]) {
@@ -71,7 +82,7 @@ function showQuestion(section, { words, options, hints, tables }) {
 }
 
 function enter(id) {
-  student = studentCalled(id);
+  student = HOMEWORK.is_preview ? HOMEWORK.students[0] : studentCalled(id);
   $("#problem").textContent = student ? "" : `“${id}” is not on the class list. Check it. If it is right, tell your instructor.`;
   if (!student) return;
   keep("id", ($("#name").textContent = typedId = id.trim()));
@@ -113,7 +124,24 @@ function codeFor(section) {
   return `${name ? "" : "answer = ...\n"}${code}\n\n\n${check(name || "answer")}`;
 }
 
+// What the marker could not read. The box that is being typed in is left alone until a pause.
+function doubtAbout(box) {
+  const { pattern, advice, key } = box.dataset;
+  const typed = typedIn(box);
+  if (typed && !new RegExp(pattern).test(typed)) return advice;
+  const share = (each) => parseFloat(typedIn(each).replace(",", ".").replace("−", "-")) / (typedIn(each).endsWith("%") ? 100 : 1);
+  const before = box.previousElementSibling;
+  return key && before?.dataset.key === key && share(before) > share(box) ? "Put the low end first." : "";
+}
+let pause;
+function showDoubts() {
+  for (const doubt of all(".doubt")) doubt.textContent = doubtAbout(doubt.parentNode);
+}
+
 function showStatus() {
+  clearTimeout(pause);
+  pause = setTimeout(showDoubts, 700);
+  const unread = sections.filter((section) => all(".box", section).some(doubtAbout)).map((section) => section.dataset.id);
   const missing = sections.flatMap((section) => {
     const { id } = section.dataset;
     const isFilled = (box) => typedIn(box) || "optional" in box.dataset;
@@ -122,8 +150,9 @@ function showStatus() {
     return [...(isWhole ? [] : [id]), ...(reason && !reason.value.trim() ? [`${id} (in words)`] : [])];
   });
   const downloaded = recall("downloaded");
-  const since = downloaded === JSON.stringify(answers()) ? "You have downloaded these answers." : "You have changed an answer since your last download.";
-  $("#status").textContent = `${missing.length ? `Still to answer: ${missing.join(", ")}.` : "Every question has an answer."} ${downloaded ? since : ""}`;
+  const since = downloaded === JSON.stringify(answers()) ? `Your browser was asked to save these answers. Check that you have ${typedId}.ipynb.` : "You have changed an answer since your last download.";
+  const problems = [missing.length && `Still to answer: ${missing.join(", ")}.`, unread.length && `Cannot be read: ${unread.join(", ")}.`];
+  $("#status").textContent = `${problems.filter(Boolean).join(" ") || "Every question has an answer."} ${downloaded ? since : ""}`;
 }
 
 function download() {
@@ -140,7 +169,9 @@ function download() {
     if ($('[name$="reason"]', section)) add("markdown", valueOf(`${id} reason`), `reason-${id.replace(".", "-")}`);
   }
   Object.assign(notebook.metadata.mlevalkit, { student: typedId, typed: answers() });
-  const file = new Blob([JSON.stringify(notebook, null, 1)], { type: "application/octet-stream" });
+  $("#text").value = JSON.stringify(notebook, null, 1);
+  $("#framed").hidden = top === self;
+  const file = new Blob([$("#text").value], { type: "application/octet-stream" });
   make("a", { href: URL.createObjectURL(file), download: `${typedId}.ipynb` }).click();
   keep("downloaded", JSON.stringify(answers()));
   showStatus();
@@ -173,15 +204,22 @@ $("#who").onsubmit = (event) => {
 $("main").oninput = (event) => {
   if (!event.target.name) return;
   indent(event);
+  drawings.get(event.target)?.(event.target.value);
   keep(event.target.name, valueOf(event.target.name));
   showStatus();
 };
 $("#leave").onclick = () => {
-  keep("id", "");
+  const isSafe = !fields().some(({ name }) => recall(name)) || recall("downloaded") === JSON.stringify(answers());
+  const warning = `This removes ${typedId}'s answers from this device, and they have not been downloaded. To download them first, press Cancel.`;
+  if (!isSafe && !confirm(warning)) return;
+  try {
+    for (const name of ["id", "downloaded", ...Object.keys(answers())]) localStorage.removeItem(keyFor(name));
+  } catch {} // then nothing was kept
   location.reload();
 };
 $("#download").onclick = download;
 $("#earlier").onchange = takeEarlier;
 onresize = markWideTables;
 onstorage = () => student && fillIn(recall);
-if (recall("id")) enter(recall("id"));
+if (HOMEWORK.is_preview) all(".for-students").forEach((part) => (part.hidden = true));
+if (HOMEWORK.is_preview || recall("id")) enter(recall("id") ?? "");

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from mlevalkit import widgets
 from mlevalkit.widgets.standalone import WEB
+from mlevalkit_course import drawings
 from mlevalkit_course.material import files_in, material, package_files, standard_material
 from mlevalkit_course.notebooks.adapting import unlinked
 from mlevalkit_course.questions import all_lessons, exercises_of, source_of
@@ -72,9 +73,15 @@ def _build(folder: Path, own_opening: str = "", solutions: bool = True) -> str:
     with tempfile.TemporaryDirectory() as scratch:
         sources, static = Path(scratch) / "sources", folder / "_static"
         static.mkdir(parents=True)
-        for file in (WEB / "explorer.css", WEB / "explorer.js", *HERE.glob("static/*")):
+        for file in (
+            WEB / "explorer.css",
+            WEB / "explorer.js",
+            drawings.MODULE,
+            *HERE.glob("static/*"),
+        ):
             shutil.copyfile(file, static / file.name)
         _write_checker(static)
+        questions.write_figures(static)
         downloads.write_downloads(
             folder / "downloads", _notebooks("notebooks") + _notebooks("exercises")
         )

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from mlevalkit import widgets
-from mlevalkit_course.questions import Lesson, all_lessons, exercises_of
+from mlevalkit_course.notebooks.worksheets import turn_opening
+from mlevalkit_course.questions import Lesson, all_lessons, exercises_of, find
 from mlevalkit_teach.publishing import frames, prose, publishing, tags
 from mlevalkit_teach.site.downloads import download_link
 from mlevalkit_teach.site.questions import question_html
@@ -18,7 +19,7 @@ EXERCISES_OPENING = """\
 # Exercises {lesson.number}: {lesson.title}
 
 These go with [lesson {lesson.number}](../notebooks/{lesson.notebook}.ipynb),
-and start with the easiest.
+and are checked as you go. **Do these first: {first}.**
 
 - Unless a question says otherwise, three significant figures are enough. `2/3` and `75%` are fine.
 - Write functions in plain Python or numpy, as `np`. Lists of labels and scores reach them as \
@@ -59,7 +60,10 @@ def _page(path: Path, cells: list[Any], static: Path) -> str:
 
 
 def exercises_page(lesson: Lesson, path: Path) -> str:
-    parts = [EXERCISES_OPENING.format(lesson=lesson), _offer(path, "To work in Jupyter or Colab")]
+    parts = [
+        EXERCISES_OPENING.format(lesson=lesson, first=", ".join(lesson.first)),
+        _offer(path, "To work in Jupyter or Colab"),
+    ]
     for exercise in exercises_of(lesson.number):
         parts += [f"## {exercise.id} {exercise.title}", raw(question_html(exercise.id))]
     later = [each for each in all_lessons() if each.number > lesson.number]
@@ -86,7 +90,7 @@ def _offer(path: Path, purpose: str) -> str:
 
 def _turn(cell: Any) -> str:
     question_id = cell.id.removeprefix("turn-").replace("-", ".")
-    return raw(question_html(question_id, opening="**Your turn.** "))
+    return raw(question_html(question_id, opening=f"{turn_opening(find(question_id))} "))
 
 
 def raw(html: str) -> str:

@@ -1,11 +1,17 @@
 """Questions, practice, the quiz and the record as HTML. static/study.js brings them to life."""
 
 import json
+import shutil
+from collections.abc import Sequence
 from html import escape
+from pathlib import Path
 
+from mlevalkit.support.writing import write_new
+from mlevalkit_course.material import files_in, material, package_files
 from mlevalkit_course.questions import Lesson, Question, all_lessons, exercises_of, find, lesson_of
 from mlevalkit_course.study.practice import SingleQuestion
 from mlevalkit_course.web import for_page
+from mlevalkit_teach.publishing.publishing import cache_folder
 from mlevalkit_teach.site.downloads import download_link
 
 NO_CHECKING = (
@@ -42,6 +48,8 @@ def _answer_form(
     prompt: str = "",
     hidden: bool = False,
     asks_reason: bool = False,
+    boards: Sequence[object] = (),
+    has_line: bool = True,
 ) -> str:
     code = (
         f'<div class="mk-code"{"" if starter else " hidden"}><textarea data-keep="code" rows="8" '
@@ -50,7 +58,7 @@ def _answer_form(
     )
     line = (
         f'<input class="mk-line" data-keep="line" aria-label="Your answer" autocomplete="off" '
-        f'autocapitalize="off" placeholder="{escape(prompt)}"{" hidden" if starter else ""}>'
+        f'autocapitalize="off" placeholder="{escape(prompt)}"{"" if has_line else " hidden"}>'
     )
     reason = (
         f'<label class="mk-reason"{"" if asks_reason else " hidden"}>Your reason'
@@ -61,6 +69,7 @@ def _answer_form(
     )
     return (
         f'<form class="mk-answer"{" hidden" if hidden else ""}>{code}{reason}'
+        f'<div class="mk-boards" data-boards="{escape(json.dumps(boards))}"></div>'
         f'<div class="mk-buttons">{line}{pressed}</div></form>'
     )
 
@@ -77,7 +86,7 @@ def question_html(question_id: str, opening: str = "") -> str:
     """A question with its data, an answer box, and the hints and solution in reserve."""
     posed = find(question_id)
     starter = for_page(f"```python\n{posed.starter}\n```") if posed.starter else ""
-    words = for_page(f"{opening}{posed.wording}")
+    words = for_page(f"{opening}{posed.wording}\n\n{posed.task}")
     if posed.needs:
         link = download_link("exercises", lesson_of(posed.id[:2]).notebook, "the notebook")
         note = (
@@ -86,14 +95,36 @@ def question_html(question_id: str, opening: str = "") -> str:
         )
         return f'<div class="mk-study">{words}{starter}{note}{_to_open(posed)}</div>'
     screen = SingleQuestion(posed).screen()
-    form = _answer_form(screen.buttons, screen.starter, screen.prompt, False, screen.asks_reason)
+    form = _answer_form(
+        screen.buttons,
+        screen.starter,
+        screen.prompt,
+        False,
+        screen.asks_reason,
+        screen.boards,
+        screen.box == "line",
+    )
     if posed.tables:
         form = TABLES + form
     start = {"kind": "question", "id": posed.id}
     again = f'<a href="revision.html?question={posed.id}#practise">Practise this on new numbers</a>'
-    last = "" if opening else f'<p class="mk-note">{again}</p>'
-    still = starter + _to_open(posed)
+    last = "" if opening or not posed.has_judge else f'<p class="mk-note">{again}</p>'
+    still = starter + for_page(posed.blank_picture) + _to_open(posed)
     return _study(start, form, still, words, "mk-turn" if opening else "", last)
+
+
+def write_figures(static: Path) -> None:
+    """For practice on the page, whose Python cannot draw them."""
+    sources = files_in(material(), "questions/*/*.md") | package_files(
+        "mlevalkit", "mlevalkit_course"
+    )
+    cache = cache_folder("figures", sources.values(), ["matplotlib"])
+    (static / "figures").mkdir()
+    questions = (find(name) for lesson in all_lessons() for name in lesson.ids)
+    for figure in (figure for each in questions for figure in each.figures_for_the_site):
+        if not (cache / figure.name).exists():
+            write_new(cache / figure.name, figure.svg)
+        shutil.copyfile(cache / figure.name, static / "figures" / figure.name)
 
 
 def _lessons() -> list[Lesson]:
@@ -108,7 +139,7 @@ def practice_html() -> str:
         options += "".join(
             f'<option value="{each.id}">{each.id} {escape(each.title)}</option>'
             for each in exercises_of(lesson.number)
-            if not each.needs
+            if each.has_judge and not each.needs
         )
         options += "</optgroup>"
     choose = f'<select name="what" aria-label="What to practise">{options}</select>'

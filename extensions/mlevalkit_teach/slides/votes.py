@@ -27,6 +27,8 @@ def options_for(question_id: str) -> dict[str, tuple[str, str | None]]:
         }
     if not question.is_by_hand:
         raise ValueError(f"{question_id} takes code, so a room cannot vote on it. Pick another.")
+    if not isinstance(question.answer, float | list):
+        raise ValueError(f"{question_id} has no one number for a room to vote on. Pick another.")
     values = [question.answer]
     options: list[tuple[str, str | None]] = [(_option(question.answer), None)]
     for wrong in question.wrong_answers:

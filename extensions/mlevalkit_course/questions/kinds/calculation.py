@@ -1,25 +1,26 @@
 """Work out a number, or a few, from data that differs between variants."""
 
-import math
-from collections import Counter
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from mlevalkit.support.formats import as_typed
+from mlevalkit.support.inputs import Array
+from mlevalkit_course.questions.checked import Checked
 from mlevalkit_course.questions.code import Code, FileLine, QuestionError
 from mlevalkit_course.questions.computed import (
-    ENOUGH_TO_TELL,
-    EXPECTED,
     disagreement,
     numbers_from,
     wrong_answer,
 )
-from mlevalkit_course.questions.draws import HARDLY_VARY, Varied
+from mlevalkit_course.questions.dice import Dice
 from mlevalkit_course.questions.forms import Blank, Box, Reply, WrongAnswer
 from mlevalkit_course.questions.observing import Observation
 from mlevalkit_course.questions.question import Question
+from mlevalkit_course.questions.question_file import Slip
 from mlevalkit_course.questions.values import (
     ROUNDING_ERROR,
     far_apart,
@@ -28,18 +29,25 @@ from mlevalkit_course.questions.values import (
     read_numbers,
 )
 from mlevalkit_course.questions.verdict import Verdict, unreadable
-from mlevalkit_course.questions.wrong_numbers import judge_numbers, shape_in_words
+from mlevalkit_course.questions.wrong_numbers import as_meant, judge_numbers, shape_in_words
 from mlevalkit_course.showing import as_markdown, fenced, paragraphs
 
-ON_TABLES = 0.4  # a variant of real data costs more, and differs less, so fewer are tried
-COMMONEST_SHARE = 0.4  # of variants, that may have the same answer
+# A page has no Python, so this only screens: digits, in brackets that pair up, and no "or".
+READABLE = r"^(?!.*\bor\b)(?=.*\d)(?!.*[-+*/=^]\s*$)([^()]|\(([^()]|\([^()]*\))*\))*$"
+ADVICE = "This cannot be read as a number. Write it like 0.75, 3/4 or 75%."
 PERCENTAGE = "looks like a percentage. Give a share between 0 and 1."
 
 
-class Calculation(Varied):
+class Calculation(Checked):
     kind = "calculation"
     required_sections: ClassVar[tuple[str, ...]] = ("Answer",)
-    optional_sections = ("Numbers", "Starter", "Slips", "Further slips", "Solution")
+    optional_sections: ClassVar[tuple[str, ...]] = (
+        "Numbers",
+        "Starter",
+        "Slips",
+        "Further slips",
+        "Solution",
+    )
     is_by_hand = True
     is_typed = True
 
@@ -54,9 +62,6 @@ class Calculation(Varied):
     def is_same_answer(self, stored: Any) -> bool:
         return matches(read_numbers(stored), self.draw.right, ROUNDING_ERROR)
 
-    def differs_from(self, other: Self) -> bool:
-        return far_apart(self.draw.right, other.draw.right, self.tolerance)
-
     @property
     def wrong_answers(self) -> list[WrongAnswer]:
         return [each for each in self.draw.wrong if each.cause]
@@ -66,7 +71,7 @@ class Calculation(Varied):
             return None
         if "Ellipsis" in seen.get("unreadable", ""):
             return unreadable("One of its numbers is still `...`. Fill in every one.")
-        form = shape_in_words(self.draw.right) if self.answer_code else "numbers"
+        form = shape_in_words(self.draw.right) if self.redraws is None else "numbers"
         return unreadable(
             f"{seen.get('unreadable', 'That')} cannot be read as {form}. "
             'Write a number like 0.75, 3 / 4 or "75%".'
@@ -74,6 +79,23 @@ class Calculation(Varied):
 
     def _judge(self, seen: Observation) -> Verdict:
         return judge_numbers(self, seen)
+
+    def as_reply(self, value: Array) -> Any:
+        """An answer, as a slip's test or a later part gets it."""
+        return value if value.ndim else float(value)
+
+    def _numbers_in(self, seen: Observation) -> Array:
+        return as_meant(seen, self.draw.right)
+
+    def value_for_later_parts(self, seen: Observation | None = None) -> Any:
+        return self.as_reply(self._numbers_in(seen) if seen else self.draw.right)
+
+    def follows(self, seen: Observation) -> bool:
+        with suppress(QuestionError), warnings.catch_warnings(action="ignore"):
+            right = self.right_in(self.work_out(self.roll(Dice(self.seed, self.variant))))
+            is_trivial = not right.any()  # an earlier 0 must not earn every later part
+            return not is_trivial and matches(as_meant(seen, right), right, self.tolerance)
+        return False
 
     @property
     def printout(self) -> str:
@@ -97,7 +119,7 @@ class Calculation(Varied):
 
     @property
     def boxes(self) -> list[Box]:
-        line = Box("answer", "line", "Your answer")
+        line = Box("answer", "line", "Your answer", pattern=READABLE, advice=ADVICE)
         if not self.tables:
             return [line]
         start = paragraphs(self.imports, f"{self.loading_code()}\nanswer = ...")
@@ -113,6 +135,11 @@ class Calculation(Varied):
     def blanks(self) -> list[Blank]:
         slips = self._slips_for_blanks()
         return [self._blank(place, slips) for place in np.ndindex(self.draw.right.shape)]
+
+    @property
+    def limit_of_blanks(self) -> str:
+        apart = "a quiz marks each of its numbers apart, where `grade` wants them all right."
+        return apart if self.draw.right.size > 1 else ""
 
     def _slips_for_blanks(self) -> list[WrongAnswer]:
         draw, slips = self.draw, self.wrong_answers
@@ -139,9 +166,7 @@ class Calculation(Varied):
         label = ", ".join(f"{name} {at + 1}" for name, at in zip(names, place, strict=True))
         return Blank("number", replies, label if right.size > 1 else "")
 
-    def faults(self, variants: int) -> Iterator[QuestionError]:
-        count = math.ceil(variants * ON_TABLES) if self.tables else variants
-        posed = [self.in_variant(each) for each in range(count if self.numbers else 1)]
+    def faults_in_each(self, posed: Sequence[Self]) -> Iterator[QuestionError]:
         draws = [each.draw for each in posed]
         for each in posed:
             yield from each._faults_in_variant()
@@ -149,26 +174,22 @@ class Calculation(Varied):
         if len({each.is_share for each in draws}) > 1:
             problem = "the answer is not always between 0 and 1. Add the setting share = false."
             yield QuestionError(FileLine(self.place.file), problem)
-        ((answer, times),) = Counter(as_typed(each.right) for each in draws).most_common(1)
-        if self.numbers and len(draws) >= ENOUGH_TO_TELL and times > COMMONEST_SHARE * len(draws):
-            problem = f"{HARDLY_VARY}: {times} of {len(draws)} variants have the answer {answer}."
-            yield QuestionError(self.numbers.place, f"{problem} Draw from wider ranges.")
 
     def _faults_in_variant(self) -> Iterator[QuestionError]:
         draw = self.draw
-        yield from (
-            e for e in draw.refused if e.__cause__ and not isinstance(e.__cause__, EXPECTED)
-        )
         yield from Question.faults(self, 1)
         try:
             yield from self._faults_in_solution()
             for slip in self.slips:
                 slip.message.fill(draw.names)
-                if slip.is_symptom and slip.code(draw.names | {"reply": draw.right}):
+                if slip.is_symptom and self._accuses_the_answer(slip):
                     problem = f"the slip {slip.id} is true of the right answer."
                     yield QuestionError(slip.code.place, problem, self.variant)
         except QuestionError as fault:
             yield fault.in_variant(self.variant)
+
+    def _accuses_the_answer(self, symptom: Slip) -> bool:
+        return bool(symptom.code(self.draw.names | {"reply": self.draw.right}))
 
     def _faults_in_solution(self) -> Iterator[QuestionError]:
         if not self.solution_code:

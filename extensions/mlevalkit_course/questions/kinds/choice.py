@@ -122,6 +122,9 @@ class Choice(Question):
         reply = option.reply or f"You chose “{option.text}”"
         return not_yet(reply, self._slip_for(own), f"Chose “{option.text}”")
 
+    def value_for_later_parts(self, seen: Observation | None = None) -> str:
+        return self.option_order[_letter_in(seen)] if seen else self.right_letter
+
     def _slip_for(self, own_letter: str) -> str:
         return f"{self.id}{own_letter}" + ("" if self.number == 1 else str(self.number))
 

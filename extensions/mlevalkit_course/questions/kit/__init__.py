@@ -1,11 +1,16 @@
 """What a question's code has under the name `kit`. docs/writing-exercises.md lists it."""
 
+from mlevalkit_course.questions.boards.handles import Axis, Place, Sketch
+from mlevalkit_course.questions.boards.path import Path
+from mlevalkit_course.questions.boards.sort import Sort
+from mlevalkit_course.questions.figures import panels
 from mlevalkit_course.questions.kit.cases import (
     counts_at,
     in_listed_order,
     label_cases,
     ranked_table,
     score_cases,
+    staircase,
     untied,
 )
 from mlevalkit_course.questions.kit.charts import Chart
@@ -20,7 +25,12 @@ from mlevalkit_course.questions.kit.real_data import (
 )
 
 __all__ = [
+    "Axis",
     "Chart",
+    "Path",
+    "Place",
+    "Sketch",
+    "Sort",
     "bundled",
     "counts_at",
     "drawn_by",
@@ -31,10 +41,12 @@ __all__ = [
     "label_cases",
     "loans_in_halves",
     "matrix_of",
+    "panels",
     "ranked_table",
     "score_cases",
     "scored_rows",
     "shapes_on",
+    "staircase",
     "table_of",
     "untied",
 ]

@@ -48,6 +48,18 @@ def ranked_table(dice: Dice, positives: int, negatives: int, *, ties: bool) -> t
     return np.array(sorted(scores, reverse=True)), np.array(labels)
 
 
+def staircase(labels: Any, scores: Any) -> str:
+    """The ROC curve as a `Path` is typed. Tied cases make one straight line.
+
+    >>> staircase([1, 0, 1, 0], [0.9, 0.5, 0.5, 0.1])
+    'U(UR)R'
+    """
+    labels, scores = np.asarray(labels), np.asarray(scores)
+    tied = (labels[scores == score] for score in np.unique(scores)[::-1])
+    lines = ("U" * each.sum() + "R" * (1 - each).sum() for each in tied)
+    return "".join(f"({steps})" if len(set(steps)) > 1 else steps for steps in lines)
+
+
 def counts_at(cases: Any, threshold: float) -> Confusion:
     return confusion(cases.label, cases.score >= threshold)
 

@@ -1,9 +1,11 @@
 """A small line chart for a question to be read from. It is SVG, so it needs no matplotlib."""
 
-from base64 import b64encode
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
+
+from mlevalkit_course.questions.boards.board import as_picture
 
 SIDE, LEFT, TOP = 320, 56, 14  # pixels
 STYLES = [("#0072b2", "none"), ("#d55e00", "7 4")]  # colour is never the only cue
@@ -11,16 +13,16 @@ STYLES = [("#0072b2", "none"), ("#d55e00", "7 4")]  # colour is never the only c
 
 @dataclass(frozen=True, repr=False)
 class Chart:
-    """Lines through marked points in the unit square, on a grid of tenths."""
+    """Lines through marked points, on a grid of ten steps each way."""
 
     across: str
     up: str
     lines: Mapping[str, Sequence[tuple[float, float]]]
     diagonal: bool = False
     joined: bool = True  # not for a PR curve, where a straight line would be false
+    lists_points: bool = False  # in its alt text. They may give the answer away
 
     def __repr__(self) -> str:
-        """Its alt text, which holds all that the picture does."""
         lines = [
             f"{name} has the points " + ", ".join(f"({x:g}, {y:g})" for x, y in points)
             for name, points in self.lines.items()
@@ -28,22 +30,29 @@ class Chart:
         return f"{self.up} against {self.across.lower()}. {'. '.join(lines)}."
 
     @property
+    def alt(self) -> str:
+        return repr(self) if self.lists_points else f"{self.up} against {self.across.lower()}."
+
+    @property
     def markdown(self) -> str:
-        return f"![{self!r}](data:image/svg+xml;base64,{b64encode(self.svg.encode()).decode()})"
+        return as_picture(self.svg, self.alt)
 
     @property
     def svg(self) -> str:
         parts = [f'<rect width="{SIDE + 80}" height="{SIDE + 90}" fill="white"/>']
+        points = [point for line in self.lines.values() for point in line]
+        (left, wide), (bottom, tall) = map(_range_of, zip(*points, strict=True))
         for tenth in range(11):
             step = tenth / 10
             parts += [_line([(step, 0), (step, 1)], "#ccc"), _line([(0, step), (1, step)], "#ccc")]
             x, y = _place(step, step)
-            parts.append(_text(x, TOP + SIDE + 16, f"{step:g}"))
-            parts.append(_text(LEFT - 16, y + 4, f"{step:g}"))
+            parts.append(_text(x, TOP + SIDE + 16, f"{left + wide * step:g}"))
+            parts.append(_text(LEFT - 5, y + 4, f"{bottom + tall * step:g}", "end"))
         if self.diagonal:
             parts.append(_line([(0, 0), (1, 1)], "#777", dashes="2 4"))
-        for place, (name, points) in enumerate(self.lines.items()):
+        for place, (name, line) in enumerate(self.lines.items()):
             colour, dashes = STYLES[place]
+            points = [((x - left) / wide, (y - bottom) / tall) for x, y in line]
             if self.joined:
                 parts.append(_line(points, colour, 2.5, dashes))
             parts += [
@@ -62,6 +71,17 @@ class Chart:
             f'viewBox="0 0 {SIDE + 80} {SIDE + 90}" font-family="sans-serif" font-size="13">'
             f"{''.join(parts)}</svg>"
         )
+
+
+def _range_of(values: Sequence[float]) -> tuple[float, float]:
+    """The start and the length of an axis of ten round steps. Shares keep the unit square."""
+    low, high = min(0, *values), max(0, *values)
+    if low == 0 and high <= 1:
+        return 0, 1
+    power = 10.0 ** math.floor(math.log10((high - low) / 10))
+    steps = (factor * power for factor in (1, 2, 2.5, 5, 10, 20))
+    step = next(each for each in steps if (math.floor(low / each) + 10) * each >= high)
+    return math.floor(low / step) * step, 10 * step
 
 
 def _place(x: float, y: float) -> tuple[float, float]:

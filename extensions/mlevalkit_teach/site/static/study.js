@@ -64,7 +64,9 @@ addEventListener("DOMContentLoaded", () => {
           this.showVerdict();
         });
       }
+      this.part("line")?.addEventListener("input", () => this.redraw?.());
       if (this.saved) this.draw(this.saved.screen);
+      else if (this.part("boards")) this.showBoards(JSON.parse(this.part("boards").dataset.boards));
       this.showEditor();
     }
 
@@ -72,6 +74,18 @@ addEventListener("DOMContentLoaded", () => {
       if (!this.part("code") || this.part("code").hidden) return;
       this.editor ??= makeEditor(this.part("code").firstElementChild, () => this.act("answer"));
       (await this.editor.catch(() => null))?.refresh(); // without it, the plain box still works
+    }
+
+    // A drawing edits the line, so an answer still comes from there alone.
+    async showBoards(boards) {
+      const [line, place, wanted] = [this.part("line"), this.part("boards"), JSON.stringify(boards)];
+      if (this.boards === wanted) return;
+      this.boards = wanted;
+      const { mountAll } = boards.length ? await import(`${mkPython.runtime}../drawing.js`) : {};
+      if (this.boards !== wanted) return;
+      place.replaceChildren();
+      const write = (value) => Object.assign(line, { value }).dispatchEvent(new Event("input"));
+      this.redraw = mountAll?.(place, boards, () => line.value, write);
     }
 
     showLoading({ step, share }) {
@@ -126,6 +140,7 @@ addEventListener("DOMContentLoaded", () => {
       this.part("line").placeholder = screen.prompt;
       this.showVerdict();
       this.showEditor();
+      this.showBoards(screen.boards);
     }
 
     // A verdict is shown only while the box holds the answer that it judged, or has been emptied.
@@ -150,7 +165,7 @@ addEventListener("DOMContentLoaded", () => {
         }
         const editor = await this.editor?.catch(() => null);
         editor?.setValue(screen.starter);
-        (screen.box === "code" ? editor : line)?.focus({ preventScroll: true });
+        if (!screen.boards.length) (screen.box === "code" ? editor : line)?.focus({ preventScroll: true });
         this.part("question").scrollIntoView({ block: "nearest" });
       }
     }
