@@ -12,8 +12,6 @@ from scipy import stats
 from sklearn import calibration, metrics
 
 from mlevalkit.course import question
-from mlevalkit_course.questions.kinds.calculation import Calculation
-from mlevalkit_course.questions.kinds.choice import Choice
 from tests.course.helpers import EXERCISES
 
 # Large enough that a count of pairs, or a product of two counts, passes 2³¹.
@@ -84,10 +82,8 @@ print(json.dumps(faults))
 
 def right_answers(exercise, variant):
     """The value as it is here, and the solution's code where the page has an editor for it."""
-    if isinstance(exercise, Calculation):
-        yield exercise.in_variant(variant).draw.right.tolist()
-    elif isinstance(exercise, Choice):
-        yield exercise.in_variant(variant).answer
+    if (answer := exercise.in_variant(variant).answer) is not None:
+        yield answer
     if (posed := question(exercise.id, variant)).starter:
         yield re.search(r"(?s)```python\n(.*?)```", posed.solution)[1]
 

@@ -1,12 +1,12 @@
 """What a learner does on the site, with real keystrokes. test_site.py runs each job."""
 
-from mlevalkit_course.questions import find
 import json
 import re
 
 from playwright.sync_api import expect
 
 from mlevalkit_course.attempts import parse_line
+from mlevalkit_course.questions import find
 from tests.course.helpers import FROZEN
 
 

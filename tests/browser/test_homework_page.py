@@ -125,6 +125,7 @@ def test_from_a_folder_each_student_has_their_own_numbers_and_work(week, handed_
     key, context = read_key(week / "key.json"), browser.new_context(**TABLET)
     page = enter(context, (week / "browser/index.html").as_uri(), "nobody")
     expect(page.get_by_role("alert")).to_contain_text("not on the class list")
+    page.on("dialog", lambda dialog: dialog.accept())
     for student in ("50101", "50102"):
         page.locator("#student").fill(student)
         page.keyboard.press("Enter")

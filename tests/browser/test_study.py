@@ -138,7 +138,7 @@ def write_a_reason(lab, page, path):
     """Do as the cell says: click there, and type."""
     before = read_document(path).cells
     lab.open(page, f"exercises/{path.name}")
-    page.get_by_text("Click here, and replace this line").click()
+    page.get_by_text("Click here, and replace this line").first.click()
     page.keyboard.press("End")
     page.keyboard.press("Shift+Home")
     page.keyboard.type(SENTENCE)

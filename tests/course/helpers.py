@@ -23,6 +23,11 @@ def each(kind, but=()):
     return pytest.mark.parametrize("exercise", chosen, ids=lambda exercise: exercise.id)
 
 
+def checked_in(lesson):
+    """A lesson's exercises, but for those that only a person can mark."""
+    return [exercise for exercise in exercises_of(lesson) if exercise.has_judge]
+
+
 def notebook_of(folder, lesson):
     (path,) = (ROOT / folder).glob(f"{lesson}_*.ipynb")
     return path

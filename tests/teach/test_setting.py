@@ -45,7 +45,9 @@ def test_every_question_of_the_bank_can_be_set():
     cells = personal_cells(assignment, 10**6, feedback=True)
     code = "\n".join(cell.source for cell in cells if cell.kind == "code")
     compile(code, "handout", "exec")
-    assert re.findall(r'check\("(.*?)"', code) == questions()
+    assert re.findall(r'check\("(.*?)"', code) == [
+        e.id for e in assignment.questions if e.has_judge
+    ]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])

@@ -1,9 +1,8 @@
 import nbformat
 import pytest
 
-from mlevalkit_course.questions.catalogue import exercises_of
 from mlevalkit_course.questions.lessons import lesson_numbers
-from tests.course.helpers import notebook_of
+from tests.course.helpers import checked_in, notebook_of
 from tools.authoring.export_nbgrader import main, nbgrader_notebook
 
 
@@ -21,7 +20,7 @@ def test_each_test_cell_passes_the_solution_and_raises_on_a_blank(lesson):
         if cell["cell_type"] == "code":
             exec(source, names)
             tests += [source] if role["grade"] else []
-    assert len(tests) == len(exercises_of(lesson))
+    assert len(tests) == len(checked_in(lesson))
     for source in tests:
         with pytest.raises(AssertionError, match="not answered yet"):
             exec(source, dict.fromkeys(names.keys() - {"__builtins__"}, ...))

@@ -96,6 +96,7 @@ class MarkingQueue:
         marks, columns = StudentMarks(self._store, key, comments), _columns(place)
         work = marks.work
         posed = question.in_variant(work.variant_in(question.id), shuffled=True)
+        given = work.verdicts[question.id].given if question.id in work.verdicts else ""
         earlier: dict[str, list[str]] = {}
         for entry in (each for each in marks.set_aside if each.heading in columns.values()):
             said = f"{in_words(entry, book.questions, entries)} ({entry.author})"
@@ -121,7 +122,7 @@ class MarkingQueue:
             "earlier": earlier,
             "wording": without_course_links(posed.wording),
             "right": posed.answer_for_marker,
-            "drawn": posed.picture_of(verdict.given, with_solution=True) if verdict else "",
+            "drawn": posed.picture_of(given, with_solution=True),
             "model": without_course_links(posed.explanation),
         }
 

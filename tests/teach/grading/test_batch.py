@@ -13,11 +13,10 @@ import psutil
 import pytest
 
 from mlevalkit_course.notebooks.notebook_format import Cell, read_document
-from mlevalkit_course.questions.catalogue import exercises_of
 from mlevalkit_course.questions.lessons import lesson_numbers
 from mlevalkit_teach.cli import main
 from mlevalkit_teach.gradebook.store import Store
-from tests.course.helpers import ROOT, notebook_of, rows_by_student, write_notebook
+from tests.course.helpers import ROOT, checked_in, notebook_of, rows_by_student, write_notebook
 
 IMPORT = "from mlevalkit.course import check"
 FIRST, LAST = 'check("01.1", 46 / 56)', 'check("01.6", "c")'
@@ -120,7 +119,7 @@ def test_every_file_has_a_row_and_loses_only_the_marks_it_must(batch):
     }
     for student, row in batch.rows.items():
         # Only the forged one lists its questions. The rest have the first release's seven.
-        out_of = len(exercises_of("01")) if student == "forged" else 7
+        out_of = len(checked_in("01")) if student == "forged" else 7
         assert (row["total"], row["out_of"]) == (str(len(earned[student])), str(out_of)), student
 
 
@@ -203,11 +202,11 @@ def test_solutions_get_full_marks_and_untouched_exercises_none(folder, share, tm
     rows = {student: row for student, row in rows.items() if student[:2].isdecimal()}
     assert [student[:2] for student in rows] == lesson_numbers()
     for student, row in rows.items():
-        marks = len(exercises_of(student[:2]))
+        marks = len(checked_in(student[:2]))
         assert (row["total"], row["out_of"]) == (str(share * marks), str(marks))
         assert row["notes"][:40] == share * "The code matches the published solutions"
         feedback = (tmp_path / "grades-feedback" / f"{student}.txt").read_text(encoding="utf-8")
-        blank = sum(each.kind != "code" for each in exercises_of(student[:2]))  # some come broken
+        blank = sum(each.kind != "code" for each in checked_in(student[:2]))  # some come broken
         assert (1 - share) * blank <= feedback.count("No answer was given") <= (1 - share) * marks
 
 
@@ -228,7 +227,7 @@ def test_one_failing_line_above_the_imports_costs_nothing(line, tmp_path):
     cells[1] = Cell("code", f"{line}\n{cells[1].source}", "")
     write_notebook(tmp_path / "a.ipynb", cells)
     main(["grade", str(tmp_path), "-o", str(tmp_path / "grades.csv")])
-    assert rows_by_student(tmp_path / "grades.csv")["a"]["total"] == str(len(exercises_of("01")))
+    assert rows_by_student(tmp_path / "grades.csv")["a"]["total"] == str(len(checked_in("01")))
 
 
 def test_feedback_starts_with_the_first_cause(batch):

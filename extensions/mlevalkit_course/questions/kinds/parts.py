@@ -1,6 +1,5 @@
 """A question in parts, which share its numbers. A part may follow from a wrong earlier one."""
 
-from mlevalkit_course.questions.question import BUILT_IN
 import math
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -18,7 +17,7 @@ from mlevalkit_course.questions.dice import Dice
 from mlevalkit_course.questions.draws import HARDLY_VARY, Draw, Varied
 from mlevalkit_course.questions.forms import Blank, Box, WrongAnswer
 from mlevalkit_course.questions.observing import Observation
-from mlevalkit_course.questions.question import Inherited, Question
+from mlevalkit_course.questions.question import BUILT_IN, Inherited, Question
 from mlevalkit_course.questions.values import far_apart, is_blank
 from mlevalkit_course.questions.verdict import Verdict, right, unreadable
 from mlevalkit_course.showing import option_list, paragraphs

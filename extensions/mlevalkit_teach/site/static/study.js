@@ -54,7 +54,7 @@ addEventListener("DOMContentLoaded", () => {
         this.act(event.submitter?.value ?? "answer");
       });
       this.part("answer")?.addEventListener("click", (event) => {
-        if (event.detail > 1 && event.target.matches("button")) event.preventDefault(); // a double click
+        if (event.detail > 1 && event.target.matches(".mk-buttons button")) event.preventDefault(); // a double click
       });
       for (const box of root.querySelectorAll("[data-keep]")) {
         const key = `mlevalkit-typed/${this.name}/${box.dataset.keep}`;
@@ -129,7 +129,7 @@ addEventListener("DOMContentLoaded", () => {
       if (this.start.kind !== "question") this.part("question").innerHTML = screen.question;
       if (this.start.kind === "record") return;
       this.part("reply").innerHTML = screen.reply;
-      for (const button of this.part("answer").querySelectorAll("button")) {
+      for (const button of this.part("answer").querySelectorAll(".mk-buttons button")) {
         button.hidden = !screen.buttons[button.value];
         button.textContent = screen.buttons[button.value] ?? "";
       }
