@@ -20,7 +20,7 @@ ID_COLUMNS = (
     *("username", "login", "emailaddress", "email"),
 )
 NAME_COLUMNS = ("student", "fullname", "name", "studentname")
-CANVAS_APART = ["lastname", "firstname", "id"]  # if it is set to show the names in two columns
+CANVAS_APART = ("lastname", "firstname")  # if it is set to show the names in two columns
 CANVAS_TEST_STUDENT = "Student, Test"
 _CODE_FENCE = re.compile(r"(?m)^(```|~~~)\w*[ \t]*(?=\r?$)")  # around a list from a chat or a wiki
 _AS_DECIMAL = re.compile(r"\b(\d+)\.0+\b")
@@ -121,7 +121,7 @@ def _roster(
 ) -> Roster:
     names = list(map(_squashed, header))
     is_canvas = {"id", "section"} <= set(names) and (
-        "student" in names or names[:3] == CANVAS_APART
+        "student" in names or set(CANVAS_APART) <= set(names)
     )
     is_moodle = {"identifier", "grade"} <= set(names)
     key = "identifier" if is_moodle and not chosen else key
@@ -136,7 +136,7 @@ def _roster(
         ]
         row = dict(zip(names, cells, strict=False))
         if is_canvas and "student" not in names:
-            row["student"] = ", ".join(filter(None, cells[:2]))
+            row["student"] = ", ".join(filter(None, map(row.get, CANVAS_APART)))
         if is_canvas and (not row["id"] or row["student"] == CANVAS_TEST_STUDENT):
             possible = cells if row["student"] == "Points Possible" else possible
             continue
