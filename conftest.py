@@ -23,6 +23,10 @@ matplotlib.use("agg")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
+# With the record off, the kernel holds whatever would have gone on it.
+RECORDS_NOTHING = (
+    "from mlevalkit_course.kernel_state import state as _state\nassert not _state.unsaved"
+)
 WITHOUT_A_DEBUGGER = (
     "import runpy, sys; sys.modules['debugpy'] = None; "
     "runpy.run_module('ipykernel_launcher', run_name='__main__')"
@@ -56,12 +60,16 @@ def fresh_notebook_state():
 def pytest_make_collect_report(collector):
     report = yield
     cells = [item for item in report.result if isinstance(item, IPyNbCell)]
-    if cells and collector.path.parent.name == "notebooks":  # the bank writes the others' numbers
-        check = f"_prose.verify({str(collector.path)!r}, globals())"
-        cell = nbformat.v4.new_code_cell(prose.code_that_imports_this_module() + check)
-        report.result.append(
-            IPyNbCell.from_parent(
-                collector, name="prose", cell_num=len(cells), cell=cell, options=cells[-1].options
+    if cells:
+        checks = {"record": RECORDS_NOTHING}
+        if collector.path.parent.name == "notebooks":  # the bank writes the others' numbers
+            verify = f"_prose.verify({str(collector.path)!r}, globals())"
+            checks["prose"] = prose.code_that_imports_this_module() + verify
+        for number, (name, code) in enumerate(checks.items(), start=len(cells)):
+            cell, options = nbformat.v4.new_code_cell(code), cells[-1].options
+            report.result.append(
+                IPyNbCell.from_parent(
+                    collector, name=name, cell_num=number, cell=cell, options=options
+                )
             )
-        )
     return report

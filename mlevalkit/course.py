@@ -19,6 +19,7 @@ __all__ = [
     "given",
     "hint",
     "own_rows",
+    "placement",
     "practise",
     "question",
     "questions",

@@ -21,8 +21,9 @@ def keep_still_pictures(model: dict[str, Any], **_: Any) -> None:
                 continue
             if set(data) <= {"text/plain"}:
                 data["text/plain"] = RUN_AGAIN
-            elif "text/markdown" not in data:  # a picture, which has no words to say it
-                note = {"text/plain": f"This is a still picture. {RUN_AGAIN}"}
+            elif not {"text/markdown", "image/svg+xml"} & set(data):  # it has no words to say it
+                shown = "".join(data.get("text/plain", ""))
+                note = {"text/plain": f"A still picture of how it opened: {shown}\n{RUN_AGAIN}"}
                 outputs.append({"output_type": "display_data", "data": note, "metadata": {}})
 
 

@@ -20,6 +20,7 @@ from mlevalkit_course.kernel_state import state
 from mlevalkit_course.markdown import as_html
 from mlevalkit_course.questions import find
 from mlevalkit_course.study.activity import Activity
+from mlevalkit_course.study.placement import Placement
 from mlevalkit_course.study.practice import Practice, SingleQuestion
 from mlevalkit_course.study.progress import record
 from mlevalkit_course.study.quizzing import Quiz
@@ -94,6 +95,8 @@ def _started(start: dict[str, Any]) -> Activity:
         return SingleQuestion(find(start["id"]))
     if start["kind"] == "practice":
         return Practice(start.get("id"), start.get("lesson"))
+    if start["kind"] == "placement":
+        return Placement()
     return Quiz(start.get("lessons"), start["size"])
 
 

@@ -12,7 +12,7 @@ from typing import Any
 import ipywidgets
 
 from mlevalkit import datasets
-from mlevalkit.support.live_view import live_view
+from mlevalkit.support.live_view import AFTER_A_RESTART, live_view
 from mlevalkit_review.file_picker import MOST_MEGABYTES, file_picker
 from mlevalkit_review.files import read_predictions
 from mlevalkit_review.reporting import Report, report
@@ -83,8 +83,9 @@ class Upload:
         self._status, self._view = ipywidgets.HTML(), ipywidgets.HTML()
         self._remove = ipywidgets.Button(description="Remove the labels")
         self._remove.on_click(lambda button: self._remove_labels())
-        self.widget = ipywidgets.VBox([*self._form(), self._status, self._view])
-        self.widget.add_class("mk-upload")
+        style = ipywidgets.HTML(AFTER_A_RESTART, layout={"display": "none"})
+        self.widget = ipywidgets.VBox([*self._form(), self._status, self._view, style])
+        self.widget.add_class("mk-upload").add_class("mk-form")
         self._update()
 
     def _form(self) -> list[Any]:

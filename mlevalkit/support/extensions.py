@@ -13,6 +13,7 @@ _NAMES_IN = {
     ),
     "mlevalkit_course.notebooks.drawing": "draw",
     "mlevalkit_course.questions": "Question Verdict",
+    "mlevalkit_course.study.placement": "placement",
     "mlevalkit_course.study.practice": "practise",
     "mlevalkit_course.study.progress": "record",
     "mlevalkit_course.study.quizzing": "quiz",

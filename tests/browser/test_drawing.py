@@ -44,9 +44,9 @@ def test_a_drawing_is_saved_with_its_cell_and_graded_after_a_restart(browser, tm
         page.locator(".mk-drawing svg").last.focus()
         for step in find("02.14").for_practice(random.Random(1)).answer:
             page.keyboard.press(KEYS[step])
-        page.wait_for_function("document.querySelector('.mk-sitting input').value.length > 7")
+        page.wait_for_function("document.querySelector('.mk-form input').value.length > 7")
         page.get_by_role("button", name="Check", exact=True).click()
-        expect(page.locator(".mk-sitting")).to_contain_text("Correct")
+        expect(page.locator(".mk-form")).to_contain_text("Correct")
 
         # Where the browser cannot reach the cell, running the cell again writes the drawing in.
         shared = "jupyterapp.shell.currentWidget.model.sharedModel"

@@ -47,8 +47,8 @@ def test_practice_a_reason_and_the_record_survive_a_restart(browser, tmp_path, m
     with a_day(browser, tmp_path) as (lab, page):
         lab.open(page, "exercises/study.ipynb")
         lab.run_all(page)
-        practise_by_keyboard(page, page.locator(".mk-sitting").first)
-        take_the_quiz(page, page.locator(".mk-sitting").last)
+        practise_by_keyboard(page, page.locator(".mk-form").first)
+        take_the_quiz(page, page.locator(".mk-form").last)
         expect(page.locator(".jp-Notebook .jp-Cell")).to_have_count(len(STUDY))
         restart_under_a_widget(page)
         save(page)
@@ -58,13 +58,13 @@ def test_practice_a_reason_and_the_record_survive_a_restart(browser, tmp_path, m
     with a_day(browser, tmp_path) as (lab, page):
         lab.open(page, "exercises/study.ipynb")
         notebook = page.locator(".jp-NotebookPanel:visible")
-        expect(notebook).to_contain_text("Run this cell for an answer box")
+        expect(notebook).to_contain_text("For an answer box, run the cells above")
         expect(notebook.locator(".jp-RenderedImage img")).to_be_visible()
-        expect(notebook).to_contain_text("This is a still picture. Run this cell again")
+        expect(notebook).to_contain_text("A still picture of how it opened")
         expect(notebook).not_to_contain_text(re.compile("Error displaying|Loading widget"))
         lab.run_all(page)
-        finish_the_quiz(page, page.locator(".mk-sitting").last)
-        expect(notebook.locator("tr", has_text="04 Base rates")).to_contain_text("1 of 9")
+        finish_the_quiz(page, page.locator(".mk-form").last)
+        expect(notebook.locator("tr", has_text="04 Base rates")).to_contain_text("1 of 14")
         notebook.get_by_role("link", name="lesson 04, “By hand”").last.click()
         expect(page.get_by_role("heading", name="By hand")).to_be_in_viewport()
 
@@ -99,6 +99,8 @@ def practise_by_keyboard(page, panel):
     assert panel.inner_text()[:300] != first
     panel.get_by_role("button", name="Hint").click()
     expect(panel.locator("input")).to_be_focused()
+    with page.expect_request(lambda sent: sent.method == "PUT" and "study.ipynb" in sent.url):
+        page.keyboard.press("Control+s")
 
 
 def take_the_quiz(page, panel):
@@ -128,7 +130,7 @@ def restart_under_a_widget(page):
     )
     view = page.locator(".mk-explorer.jupyter-widgets-disconnected")
     before = "part => getComputedStyle(part, '::before').content"
-    assert "Run this cell again" in view.evaluate(before)
+    assert "run the cells above this one" in view.evaluate(before)
     assert {part.evaluate(before) for part in view.locator(".jupyter-widgets").all()} == {"none"}
     picture, layer = (stage.locator(tag).bounding_box() for tag in ("img", "svg"))
     assert layer == pytest.approx(picture, abs=1)

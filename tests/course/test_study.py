@@ -1,6 +1,7 @@
 """Practice, the quiz and the record, by plain calls."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,8 +12,19 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import mlevalkit as mk
 from benchmarks import learners
-from mlevalkit.course import check, practise, question, questions, quiz, reason, record, use_variant
+from mlevalkit.course import (
+    check,
+    placement,
+    practise,
+    question,
+    questions,
+    quiz,
+    reason,
+    record,
+    use_variant,
+)
 from mlevalkit_course.attempts import COURSE_MARKER, FILE_NAME, Attempt, add_line
 from mlevalkit_course.kernel_state import state
 from mlevalkit_course.lab_extension import LIVE_WIDGET, RUN_AGAIN, keep_still_pictures
@@ -269,6 +281,42 @@ def test_a_program_goes_on_with_its_unfinished_quiz():
     assert quiz(lessons=[4], size=3, seed=1, new=True).question == first.questions[0]
 
 
+def test_the_placement_quiz_says_what_to_skip_and_records_nothing():
+    taken = placement(seed=1)
+    assert len({posed.lesson for posed in taken.questions}) == 10
+    for posed in taken.questions:
+        taken.answer(posed.answer) if posed.lesson in ("01", "04") else taken.skip()
+    in_full, to_skip = taken.screen().question.split("\n\n")[1].splitlines()
+    assert re.findall(r"lesson (\d\d)", to_skip) == ["01", "04"]
+    assert (in_full.count("[lesson"), record().attempts) == (8, [])
+
+
+def test_a_double_click_counts_once():
+    taken = quiz(lessons=[4], size=3)
+    skip = Panel(taken).buttons["skip", "Skip"]
+    skip.click()
+    skip.click()
+    assert taken.question == taken.questions[1]
+
+
+@pytest.mark.parametrize("name", ["06.8", "08.8", "08.9"])
+def test_supplied_code_is_no_attempt_until_it_is_changed(name):
+    posed, names = question(name), {"np": np, "mk": mk}
+    exec(posed.starter, names)
+    assert posed.is_as_supplied(names[posed.function_name])
+    assert not posed.is_as_supplied(posed.run_working()[posed.function_name])
+    exec(re.sub(r"return (.*)", r"return 1 - (\1)", posed.starter), names)
+    assert not posed.is_as_supplied(names[posed.function_name])
+
+
+def test_the_record_gives_each_question_its_own_mistake():
+    check("01.1", RECALL)
+    check("04.1", question("04.1").wrong_answers[0].value)
+    (habit,) = record().habits
+    assert len(set(habit.causes.values())) == 2
+    assert "In 01.1: Your answer is the recall" in repr(record())
+
+
 def test_a_lessons_practice_goes_round_all_its_questions():
     practice, met = practise(lesson=4), set()
     for _ in range(14):
@@ -401,7 +449,7 @@ def test_only_a_course_notebook_is_saved_without_its_widgets(source):
     ]
     cells = [{"source": source, "outputs": outputs}]
     keep_still_pictures({"type": "notebook", "content": {"cells": cells}})
-    note = f"This is a still picture. {RUN_AGAIN}"
+    note = f"A still picture of how it opened: \n{RUN_AGAIN}"
     stills = [{"image/png": ""}, {"text/plain": RUN_AGAIN}, {"text/plain": note}]
     assert ([each["data"] for each in outputs] == stills) == ("mlevalkit" in source)
 

@@ -12,6 +12,7 @@ from mlevalkit_course.errors import CourseError
 from mlevalkit_course.kernel_state import state
 from mlevalkit_course.notebooks.notebook_format import REASON_PLACEHOLDER
 from mlevalkit_course.questions import OWN_ID, Question, Verdict, find, lesson_numbers, lesson_of
+from mlevalkit_course.questions.catalogue import marked_turns
 from mlevalkit_course.questions.given_data import Given
 from mlevalkit_course.questions.loading import spelt_out
 from mlevalkit_course.showing import (
@@ -71,7 +72,7 @@ def check(exercise_id: str, answer: Any) -> None:
         state.hand_in(posed.id, posed.observe(answer))
         return
     verdict = posed.check(answer)
-    if verdict.understood and not _is_in_solutions():
+    if verdict.understood and not (_is_in_solutions() or posed.is_as_supplied(answer)):
         note_attempt(posed, verdict, "hinted" if state.hints_shown[posed.id] else "answer")
     if verdict.status == "sealed" and OWN_ID.fullmatch(posed.id):
         say(f"{posed.id}: answered. This one is your instructor's, and is marked later.")
@@ -106,7 +107,7 @@ def _what_next(posed: Question, verdict: Verdict) -> str:
         can_hint = posed.hint_words and not verdict.correct
         return f'For a hint, run hint("{posed.id}").' if can_hint else ""
     lesson = lesson_of(posed.lesson)
-    ids = set(lesson.turn_ids if posed.is_turn else lesson.exercise_ids)
+    ids = set(marked_turns(lesson.number) if posed.is_turn else lesson.exercise_ids)
     solved = solved_in(attempts_at(ids)) & ids
     is_assignment = posed.shuffled  # its questions are not one lesson's
     count = "" if is_assignment else f"{len(solved)} of {len(ids)} solved."

@@ -33,6 +33,11 @@ def turns_of(number: int | str) -> list[Question]:
     return [_read(lesson.folder, name) for name in lesson.turn_ids]
 
 
+def marked_turns(number: int | str) -> list[str]:
+    """Their ids. A guess is not among them."""
+    return [turn.id for turn in turns_of(number) if turn.has_judge]
+
+
 def find(question_id: str | os.PathLike[str]) -> Question:
     """A question, in its public variant."""
     name = str(question_id).strip()

@@ -372,6 +372,10 @@ class Question:
             return self._objection(seen) or SEALED
         return self.judge(seen)
 
+    def is_as_supplied(self, answer: Any) -> bool:
+        """Whether it is the code that came with the question, which is nobody's attempt."""
+        return False
+
     def observe(self, answer: Any) -> Observation:
         """The answer as plain data. In grading, only this half runs in the student's process."""
         return {} if is_blank(answer) else self._observe(answer)

@@ -1,18 +1,24 @@
 """Practice or a quiz in a notebook: the question, a box, buttons and the reply, as widgets."""
 
 import asyncio
+import time
 from typing import Any
 
 import ipywidgets
 from IPython.display import display
 
 from mlevalkit.support.live_view import AFTER_A_RESTART, live_view
+from mlevalkit_course.drawings.widget import Drawings
 from mlevalkit_course.markdown import as_html
 from mlevalkit_course.showing import as_plain_text, for_notebook, without_course_links
+from mlevalkit_course.study.save_key import SaveKey
 from mlevalkit_course.study.screens import Drawable, Screen
 
-NO_BOX = "*Run this cell for an answer box. If none comes, add `plain=True` to the call.* {calls}"
-TEXT_FOLLOWS_WITHIN = 0.06  # seconds
+NO_BOX = (
+    "*For an answer box, run the cells above this one, and then this one. "
+    "If none comes, add `plain=True` to the call.* {calls}"
+)
+TEXT_FOLLOWS_WITHIN, DOUBLE_CLICK = 0.06, 0.5  # seconds
 STYLE = """<style>
 .mk-code textarea { font-family: monospace; white-space: pre; }
 .mk-text { line-height: 1.5; }
@@ -53,7 +59,8 @@ class Panel:
             self.keys,
             self.reply,
         ]
-        self.view = ipywidgets.VBox(parts).add_class("mk-sitting")
+        self.view = ipywidgets.VBox([*parts, SaveKey()]).add_class("mk-form")
+        self.last_click = "", 0.0
         activity.redraw = self.draw
         self.draw()
 
@@ -64,16 +71,21 @@ class Panel:
             self.drawings.children[0].close()
             self.drawings.children, self.line.value = [], ""
         if boards:
-            from mlevalkit_course.drawings.widget import Drawings
-
             self.drawings.children = [drawings := Drawings(boards=boards)]
             self.link: Any = ipywidgets.link((self.line, "value"), (drawings, "line"))
 
     def _button(self, action: str, label: str) -> Any:
         style = "primary" if action == "answer" else ""
         button = ipywidgets.Button(description=label, button_style=style, layout={"width": "7em"})
-        button.on_click(lambda _: self._take(action))
+        button.on_click(lambda _: self._click(action))
         return button
+
+    def _click(self, action: str) -> None:
+        """The second half of a double click would wipe the reply, or skip an unseen question."""
+        last, ended = self.last_click
+        if action != last or time.monotonic() - ended > DOUBLE_CLICK:
+            self._take(action)
+            self.last_click = action, time.monotonic()
 
     def _on_message(self, widget: Any, content: dict[str, Any], buffers: Any) -> None:
         """The browser reports Enter first, and then the box's text, if that has changed."""

@@ -1,5 +1,6 @@
 """What the attempts add up to: what is solved, weak and due, and what to do next."""
 
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterable
@@ -30,6 +31,7 @@ from mlevalkit_course.questions import (
     lesson_of,
     turns_of,
 )
+from mlevalkit_course.questions.catalogue import marked_turns
 from mlevalkit_course.showing import as_markdown, as_plain_text
 from mlevalkit_course.study.mastery import Mastery, Skill, skill_of, traced_questions
 
@@ -61,8 +63,11 @@ class Habit:
 
     slip: str
     times: int
-    questions: list[str]  # the latest first
-    cause: str = ""  # the latest, in words
+    causes: dict[str, str]  # in words, by question, the latest first
+
+    @property
+    def questions(self) -> list[str]:
+        return list(self.causes)
 
 
 class ExpectedScore(NamedTuple):
@@ -139,7 +144,7 @@ class Record:
         ):
             by_slip[each.slip].append(each)
         habits = [
-            Habit(slip, len(times), list(dict.fromkeys(e.question for e in times)), times[0].cause)
+            Habit(slip, len(times), {each.question: _in_words(each) for each in times})
             for slip, times in by_slip.items()
             if len(times) > 1
         ]
@@ -262,7 +267,7 @@ class Record:
             states = [s.state for s in self.mastery.skills if s.section.lesson == lesson.number]
             cells = [
                 f"[{lesson.number} {lesson.title}](../notebooks/{lesson.notebook}.ipynb)",
-                self._share(lesson.turn_ids),
+                self._share(marked_turns(lesson.number)),
                 self._share(ids),
                 ", ".join(each for each in ids if each in self.tried),
                 "all" if ids and untouched == ids else ", ".join(untouched),
@@ -276,12 +281,11 @@ class Record:
         return f"{sum(right)} of {len(right)}{' ✓' if all(right) else ''}" if right else ""
 
     def _slips(self) -> list[str]:
-        lines = [
-            f"- {habit.times} times, in {', '.join(habit.questions)}. "
-            f"{as_markdown(habit.cause or find(habit.questions[0]).slip_in_words(habit.slip))} "
-            f"Reread {_link_for(habit.questions[0], habit.slip)}."
-            for habit in self.habits[:MOST_LISTED]
-        ]
+        lines = []
+        for habit in self.habits[:MOST_LISTED]:
+            link = _link_for(habit.questions[0], habit.slip)
+            lines.append(f"- {habit.times} times. Reread {link}.")
+            lines += [f"  - In {name}: {as_markdown(said)}" for name, said in habit.causes.items()]
         heading = (
             "**Mistakes that recur.** One goes when you get its question right on new numbers."
         )
@@ -302,6 +306,12 @@ class Record:
         return remarks
 
 
+def _in_words(attempt: Attempt) -> str:
+    """A cause is worded for a whole class, where "the answer" is the one that was given."""
+    cause = attempt.cause or find(attempt.question).slip_in_words(attempt.slip)
+    return re.sub(r"\bThe (answer|drawing) ", r"Your \1 ", cause)
+
+
 def _link_for(question_id: str, slip: str) -> str:
     section = find(question_id).taught_in(slip)
     return section.link if section else "the lesson"
@@ -314,7 +324,9 @@ def _to_practise(skill: Skill) -> str | None:
     kin = [
         each for each in exercises_of(lesson) + turns_of(lesson) if skill_of(each) == skill.section
     ]
-    return next((each.id for each in missed + kin if can_be_done_here(each)), None)
+    return next(
+        (each.id for each in missed + kin if each.has_judge and can_be_done_here(each)), None
+    )
 
 
 def _lessons_in_words(numbers: list[str]) -> str:

@@ -27,7 +27,10 @@ class Quiz(Activity):
     """A quiz under way. `question` is the present one, and `score` is None until the end."""
 
     plain_calls = "With `q = quiz(...)`, go on by `q.answer(...)`, `q.skip()` or `q.back()`."
-    still = "### Quiz\n\nRun this cell to go on from where you stopped, or to see your results."
+    still = (
+        "### Quiz\n\nTo go on from where you stopped, or to see your results, "
+        "run the cells above this one, and then this one."
+    )
 
     def __init__(self, lessons: Lessons, size: int, seed: int | None = None) -> None:
         if isinstance(size, bool) or not isinstance(size, int) or not 1 <= size <= LARGEST:
@@ -39,8 +42,11 @@ class Quiz(Activity):
         self._asks_before_the_end = True
         self._start()
 
+    def _chosen(self) -> list[Question]:
+        return quiz_questions(record().quiz_decks(self._lessons), self._size, self._rng)
+
     def _start(self) -> None:
-        chosen = quiz_questions(record().quiz_decks(self._lessons), self._size, self._rng)
+        chosen = self._chosen()
         self.questions = [fresh_question(each, self._rng) for each in chosen]
         self._verdicts, self._typed = [SKIPPED] * len(chosen), [""] * len(chosen)
         self._started, self._place, self._finished, self._remark = timestamp(), 0, False, ""
@@ -150,26 +156,32 @@ class Quiz(Activity):
             buttons={"answer": "Answer", "skip": "Skip", **back},
         )
 
-    def _results(self) -> str:
+    def _advice(self) -> str:
         to_reread: dict[LessonSection, list[str]] = defaultdict(list)
-        details = []
-        for number, (posed, verdict) in enumerate(
-            zip(self.questions, self._verdicts, strict=True), 1
-        ):
+        for posed, verdict in zip(self.questions, self._verdicts, strict=True):
             if not verdict.correct and (section := posed.taught_in(verdict.slip)):
                 to_reread[section].append(posed.id)
-            worked = f"{posed.wording}\n\n{posed.solution_over(verdict.given)}"
-            details += [
-                f"**{number}. {posed.title}** ({posed.id}) {reply_to(verdict)}",
-                "<details><summary>The question and its solution</summary>",
-                f"{worked}\n\n</details>",
-            ]
         advice = [
             f'- Reread {section.link}, then run `practise("{ids[0]}")`.'
             for section, ids in sorted(to_reread.items(), key=lambda item: -len(item[1]))
         ]
-        summary = "\n".join(advice) or "Nothing to reread."
-        return "\n\n".join([f"### {self.score} of {len(self.questions)} right", summary, *details])
+        return "\n".join(advice) or "Nothing to reread."
+
+    def _results(self) -> str:
+        parts = [f"### {self.score} of {len(self.questions)} right", self._advice()]
+        marked = zip(self.questions, self._verdicts, strict=True)
+        for number, (posed, verdict) in enumerate(marked, start=1):
+            parts += [
+                f"**{number}. {posed.title}** ({posed.id}) {reply_to(verdict)}",
+                "<details><summary>The question and its solution</summary>",
+                f"{posed.wording}\n\n{posed.solution_over(verdict.given)}\n\n</details>",
+            ]
+        return "\n\n".join(parts)
+
+    def open(self, plain: bool, new: bool) -> None:
+        if not new:
+            self.resume(even_if_finished=in_notebook() and not plain)
+        self.show(plain)
 
     def _call(self, action: str, typed: Any = "", reason: str = "") -> None:
         self._asks_before_the_end = False  # only a button can be pressed by accident
@@ -206,8 +218,6 @@ def quiz(
     The same call goes on with an unfinished quiz, even after a restart, unless `new`.
     With `plain`, or outside a notebook, there is no answer box: call the result's methods.
     """
-    activity, has_box = Quiz(lessons, size, seed), in_notebook() and not plain
-    if not new:
-        activity.resume(even_if_finished=has_box)
-    activity.show(plain)
+    activity = Quiz(lessons, size, seed)
+    activity.open(plain, new)
     return activity

@@ -1,8 +1,10 @@
 """Write or repair a function, with any library. It is judged by what it does on planted data."""
 
 import ast
+import dis
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from types import CodeType
 from typing import Any, ClassVar
 
 import numpy as np
@@ -61,6 +63,10 @@ class CodeTask(Question):
     def boxes(self) -> list[Box]:
         return [Box("code", "code", "Your code.", start=self.starter)]
 
+    def is_as_supplied(self, answer: Any) -> bool:
+        (supplied,) = _functions_in(compile(self.outline, "", "exec"))[:1]
+        return hasattr(answer, "__code__") and _essence(answer.__code__) == _essence(supplied)
+
     def _observe(self, answer: Any) -> Observation:
         if not callable(answer):
             return NOT_CALLABLE
@@ -110,6 +116,21 @@ class CodeTask(Question):
         exec(self.outline, names)
         if self.check(names[self.function_name]).correct:
             yield QuestionError(self.place, "the starter passes the test as it is.")
+
+
+def _functions_in(code: CodeType) -> list[CodeType]:
+    return [each for each in code.co_consts if isinstance(each, CodeType)]
+
+
+def _essence(code: CodeType) -> tuple[object, ...]:
+    """What it does, less the details that depend on the cell around it."""
+    steps = [
+        (step.opname.replace("METHOD", "ATTR"), step.argval)
+        for step in dis.get_instructions(code)
+        if not ("NULL" in step.opname or "JUMP" in step.opname or step.opname == "FOR_ITER")
+        and not isinstance(step.argval, CodeType)
+    ]
+    return steps, *map(_essence, _functions_in(code))
 
 
 def _last_names(test: Code) -> list[str]:
