@@ -6,6 +6,7 @@ TURN = "turn"
 TURN_ANSWER = "turn-answer"
 NOTEBOOK_ONLY = "notebook-only"
 SPOILER = "spoiler"
+PLUMBING = "plumbing"
 LONG_CODE = "long-code"
 
 CELL_TYPES = {
@@ -13,6 +14,7 @@ CELL_TYPES = {
     TURN_ANSWER: ["code"],
     NOTEBOOK_ONLY: ["markdown", "code"],
     SPOILER: ["code"],
+    PLUMBING: ["code"],
     LONG_CODE: ["code"],
 }
 
