@@ -79,12 +79,15 @@ class AuditCase:
         facts = f"**A first look at the data.**\n\n{self.facts}"
         return paragraphs(self.memo, fenced(self.script.strip()), facts)
 
-    def submit(self, flaws: Any, estimate: Any, decision: str) -> AuditResult:
+    def submit(
+        self, flaws: Any, estimate: Any, decision: str, *, record: bool = True
+    ) -> AuditResult:
         """Give your verdict, and see the answer. Only the first for a case goes on your record.
 
         flaws: ids from `flaws()`, or [] if the evaluation is sound.
         estimate: a range that you are 80% sure holds the true figure, such as (0.6, 0.7).
         decision: "yes", "no" or "more data".
+        record: with False, nothing goes on your record.
         """
         review = read_review(flaws, estimate, decision, self._made.key.lowest)
         if self.is_coursework:
@@ -93,7 +96,8 @@ class AuditCase:
                 "Put your verdict in the assignment's answer cell."
             )
         result = AuditResult(self._made.key, review)
-        note_audit(self.call, result)
+        if record:
+            note_audit(self.call, result)
         return result
 
     def edit(self) -> None:
