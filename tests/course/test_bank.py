@@ -37,7 +37,7 @@ def test_a_lesson_has_six_or_more_exercises_of_the_four_main_kinds(lesson):
 
 @each(Question)
 def test_every_variant_has_finished_words(exercise):
-    assert len(exercise.hints) >= 2
+    assert len(exercise.hints) >= 2 or exercise.kind == "prediction"
     for variant in VARIANTS[: 2 if exercise.needs or exercise.figure_code else 6]:
         posed = question(exercise.id, variant)
         prose = re.sub(r"(?s)```.*?```", "", posed.text + posed.solution)

@@ -37,7 +37,13 @@ class Sort(Board):
     @property
     def description(self) -> str:
         titles = "; ".join(self.titles or self.boxes)
-        return f"The cases {', '.join(map(str, self.cases))}, and boxes to put them in: {titles}."
+        said = f"The cases {', '.join(map(str, self.cases))}, and boxes to put them in: {titles}."
+        if self.positive is None:
+            return said
+        circles = (
+            str(case) for case, shown in zip(self.cases, self.positive, strict=True) if shown
+        )
+        return f"{said} The circles, or positives, are {', '.join(circles)}."
 
     def _places(self, left: float, top: float, width: float) -> list[tuple[float, float]]:
         in_a_row = min(int(width // PITCH), len(self.cases))
