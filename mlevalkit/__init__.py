@@ -57,6 +57,7 @@ if TYPE_CHECKING:
     from mlevalkit_course.notebooks.drawing import draw
     from mlevalkit_review.files import read_predictions
     from mlevalkit_review.reporting import report
+    from mlevalkit_review.reviewing import review
 
 __version__ = "0.4.0"
 
@@ -130,6 +131,7 @@ __all__ = [
     "regression_errors",
     "reliability",
     "report",
+    "review",
     "roc",
     "sample_size",
     "top_k_accuracy",

@@ -1,1 +1,1 @@
-"""For your own work: reading a file of predictions, and the report on it."""
+"""For your own work: reading a file of predictions, the report on it, and the review of code."""

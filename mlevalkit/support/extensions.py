@@ -19,6 +19,7 @@ _NAMES_IN = {
     "mlevalkit_course.study.quizzing": "quiz",
     "mlevalkit_review.files": "read_predictions",
     "mlevalkit_review.reporting": "report",
+    "mlevalkit_review.reviewing": "review",
     "mlevalkit_review.upload": "Upload",
     "mlevalkit_teach.cli": "main",
 }

@@ -107,7 +107,16 @@ def test_the_project_has_different_birds_for_each_student_and_one_written_answer
         birds.append(set(names["birds"].index))
     assert birds[0] != birds[1]
     assert len(birds[0]) == len(birds[1]) == 310
-    hand_in("s0", "week/project.ipynb", {})
+    leak = (
+        "from sklearn.neighbors import KNeighborsClassifier\n"
+        "known = birds.dropna(subset='Sex')\n"
+        "X, y = known.filter(like='Culmen'), known['Sex']\n"
+        "KNeighborsClassifier(1).fit(X, y).score(X, y)"
+    )
+    hand_in("s0", "week/project.ipynb", {"# Your code.": leak})
     assert main(["grade", "in", "--key", "week/key.json", "-o", "grades.csv"]) == 0
     assert rows_by_student(Path("grades.csv"))["s0"]["final_out_of"] == "10"
     assert "    The split leaks.\n" in Path("grades-reasons.txt").read_text(encoding="utf-8")
+    with Outputs(Path("grades.csv")).opened([]) as store:
+        (work,) = (each for each in store.book.works.values() if each.student == "s0")
+    assert {each["title"] for each in work.review["findings"]} == {"Scored rows were trained on"}

@@ -22,6 +22,7 @@ COMMANDS = [
     "lab",
     "projector",
     "report",
+    "review",
     "check-questions",
     "preview",
     "issue",
@@ -39,6 +40,7 @@ COMMANDS = [
 ]
 MANUAL_PAGES = {
     "report": ["report"],
+    "review": ["review", "checklist"],
     "check-questions": ["writing-exercises"],
     "preview": ["writing-exercises"],
     "issue": ["assignments"],

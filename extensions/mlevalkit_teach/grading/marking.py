@@ -6,14 +6,18 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import replace
+from typing import Any
 
 from tqdm import tqdm
 
 from mlevalkit_course.assigned import as_stored
+from mlevalkit_course.material import material
 from mlevalkit_course.notebooks.notebook_format import Document, ids_checked_in, read_document
 from mlevalkit_course.questions import Question, Verdict, pack_questions
 from mlevalkit_review.confinement.processes import warm_up
 from mlevalkit_review.confinement.rules import can_confine
+from mlevalkit_review.reviewing.job import Job
+from mlevalkit_review.reviewing.running import run_review
 from mlevalkit_teach.grading.naming import Sender
 from mlevalkit_teach.grading.reading import read_answers
 from mlevalkit_teach.grading.results import MarkedWork, answer_digest, reason_digests
@@ -118,13 +122,16 @@ def _grade(
         ran = answer_digest((document.cells, variant, terms, limits))
         if same := done.get(ran):
             found = replace(result, verdicts=same.verdicts, answers=same.answers)
-            return replace(found, problems=same.problems, ran=ran)
+            if same.review or not _is_project(questions):
+                return replace(found, problems=same.problems, review=same.review, ran=ran)
         if conditions.stopping.is_set():
             raise StoppedError
         if not (can_confine() or conditions.is_trusted):
             with _JUDGING:
                 return _without_running(result, questions, document, conditions.shuffled)
         runs = run_notebook(document, variant, replace(conditions, own_questions=packed))
+        if _is_project(questions):
+            result = replace(result, review=_reviewed(document, conditions))
         troubles = " ".join(run.problem or "" for run in runs.values())
         # Where Ctrl+C reaches the student's process too, it would pass for their own fault.
         if re.search(f"KeyboardInterrupt|{CRASHED}", troubles) and conditions.stopping.wait(0.2):
@@ -146,6 +153,34 @@ def _grade(
         f"Cell {at} had a problem: {run.problem}" for at, run in runs.items() if run.problem
     ]
     return replace(result, verdicts=verdicts, problems=problems[:20], ran=ran)
+
+
+def _is_project(questions: list[Question]) -> bool:
+    return [(each.id, each.is_automatic) for each in questions] == [("own.1", False)]
+
+
+def _reviewed(document: Document, conditions: Conditions) -> dict[str, Any]:
+    def look_up(step: str) -> None:
+        if conditions.stopping.is_set():
+            raise StoppedError
+
+    cells = enumerate(document.cells, start=1)
+    job = Job(
+        "the notebook",
+        {position: cell.source for position, cell in cells if cell.kind == "code"},
+        tuple(path.resolve() for path in conditions.files),
+        readable=(material() / "questions",),
+        seconds=conditions.notebook_seconds,
+        experiment_seconds=conditions.cell_seconds,
+        megabytes=conditions.megabytes,
+    )
+    found = run_review(job, look_up)
+    parts = ("title", "place", "code", "evidence", "size")
+    return {
+        "headline": found.headline,
+        "findings": [{part: getattr(each, part) for part in parts} for each in found.findings[:20]],
+        "unchecked": [str(each) for each in found.unchecked[:20]],
+    }
 
 
 def _without_running(

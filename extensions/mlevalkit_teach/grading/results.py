@@ -27,6 +27,8 @@ class MarkedWork:
     notes: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # cells that failed, in order
     reasons: dict[str, str] = field(default_factory=dict)
+    # For a project, what `mlevalkit review` saw: evidence for the marker, and never a mark.
+    review: dict[str, Any] = field(default_factory=dict)
     paper_marks: dict[str, float] = field(default_factory=dict)  # for an exam's written answers
     ran: str = ""  # a digest of the code and of how it was run; empty if it was not
     failed: bool = False  # it has no mark, through no fault of the student's

@@ -1,0 +1,341 @@
+"""The checks, on the trail of a run. Each finds a fault, and names an experiment that sizes it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.base import is_regressor
+
+from mlevalkit.support.inputs import Array
+from mlevalkit_review.reviewing import experiments
+from mlevalkit_review.reviewing.experiments import Figures, mean_of
+from mlevalkit_review.reviewing.tables import NEARLY_ALL, equal_by_chance, find, match, spaced
+from mlevalkit_review.reviewing.trail import Hop, Part, Place, Trail, Trial
+
+MANY_CANDIDATES = 6
+NOTICEABLE = 0.05  # as a share of the scored rows
+NEAR_BASELINE = 0.02
+GIVEAWAY, AHEAD_OF_THE_REST = 0.9, 0.2  # in the share of chance errors that a column removes
+MOST_TRIALS = 300
+
+
+@dataclass
+class Fault:
+    id: str
+    place: Place
+    trial: Trial
+    facts: dict[str, Any]
+    experiment: Callable[[], Figures] | None = None
+    wording: str = "evidence"
+
+
+class Checks:
+    def __init__(
+        self, trail: Trail, subject: str | None, time: str | None, reads_best_score: bool
+    ) -> None:
+        self.trail, self.subject, self.time = trail, subject, time
+        self.reads_best_score = reads_best_score
+        self._seen: dict[tuple[Any, ...], Array] = {}
+        self._inner: dict[str, bool] = {}
+
+    def by_id(self) -> dict[str, Callable[[], Iterator[Fault]]]:
+        return {
+            "fitted-on-test": self.fitted_on_test,
+            "same-rows": self.same_rows,
+            **({"same-subjects": self.same_subjects} if self.subject else {}),
+            **({"future-in-training": self.future_in_training} if self.time else {}),
+            "chosen-on-test": self.chosen_on_test,
+            "label-in-features": self.label_in_features,
+            "labels-as-scores": self.labels_as_scores,
+            "no-baseline": self.no_baseline,
+        }
+
+    @cached_property
+    def trials(self) -> list[Trial]:
+        """One for each model and set of rows, the latest first, by the first single figure."""
+        distinct: dict[tuple[Any, ...], Trial] = {}
+        for each in sorted(self.trail.trials, key=lambda each: each.measure.shows_more):
+            distinct.setdefault((each.fit, each.test.table, each.threshold), each)
+        kept = set(distinct.values())
+        return [each for each in self.trail.trials[::-1] if each in kept]
+
+    @cached_property
+    def splits(self) -> list[Trial]:
+        """One for each way of splitting each table."""
+        distinct: dict[tuple[Any, ...], Trial] = {}
+        for each in self.trials:
+            distinct.setdefault(_split_of(each), each)
+        if len(distinct) > MOST_TRIALS:
+            self.trail.unchecked.append((None, "too-many"))
+        return list(distinct.values())[:MOST_TRIALS]
+
+    @cached_property
+    def held_out(self) -> list[Trial]:
+        return [each for each in self.splits if not self._is_training_score(each)]
+
+    def _trained_on(self, trial: Trial) -> Array:
+        """For some of the scored rows, a training row with the same values, or -1."""
+        if (key := _split_of(trial)) not in self._seen:
+            parts = [_probes(trial.test), trial.train]
+            paths = (self.trail.paths(each.table, each.rows[:1]) for each in parts)
+            one, other = (
+                [p[-1].step for p in each if p[-1].step.new_truth is None] for each in paths
+            )
+            if [step.fit for step in one] != [step.fit for step in other]:
+                parts = [self.trail.origin(each) for each in parts]  # they were treated differently
+            self._seen[key] = find(parts[0].hashes, parts[1].hashes)
+        return self._seen[key]
+
+    def _is_training_score(self, trial: Trial) -> bool:
+        return trial.train.name == trial.test.name and bool((self._trained_on(trial) >= 0).all())
+
+    def is_for_tuning(self, trial: Trial) -> bool:
+        """Whether some figure comes from rows that played no part in this one."""
+        if (name := trial.scored.name) not in self._inner:
+            order = self.trail.trials.index
+            others = {
+                each.scored.name: each
+                for each in self.held_out
+                if each.scored.name not in (name, trial.train.name)
+                and (order(each) > order(trial) or each.train.name == name)
+                and each.place != trial.place
+            }
+            self._inner[name] = any(self._is_apart(each, trial) for each in others.values())
+        return self._inner[name]
+
+    def _is_apart(self, test: Trial, tuning: Trial) -> bool:
+        if equal_by_chance(tuning.train.table) > 0.2:  # values cannot tell these rows apart
+            return test.folded is None
+        probes = self.trail.origin(_probes(test.scored)).hashes
+        used = [self.trail.origin(part).hashes for part in (tuning.train, tuning.scored)]
+        return bool(np.mean(find(probes, np.concatenate(used)) >= 0) < 0.5)
+
+    def folds_of(self, trial: Trial) -> list[Trial]:
+        """It and the other folds of its cross-validation, whether by a call or by a loop."""
+        if trial.folded:
+            return [each for each in self.trials if each.fit.unfitted is trial.fit.unfitted][:10]
+        folds = {trial.test.name: trial}
+        for each in self.held_out:
+            if (each.place, each.fit.place) == (trial.place, trial.fit.place):
+                folds.setdefault(each.test.name, each)
+        return list(folds.values())[:10]
+
+    def fitted_on_test(self) -> Iterator[Fault]:
+        for trial in self.held_out:
+            probes, is_new = _probes(trial.test), self._trained_on(trial) < 0
+            for *_, hop in self.trail.paths(probes.table, probes.rows):
+                fit = hop.step.fit
+                if fit.is_harmless or not _was_fitted_on(hop, is_new, trial):
+                    continue
+                if self.is_for_tuning(trial) and (trial.winner is not None or not fit.uses_labels):
+                    continue
+                redo = partial(experiments.step_refitted, self.trail, fit.name, fit.place)
+                experiment = fit.unfitted is not None and partial(
+                    mean_of, redo, self.folds_of(trial)
+                )
+                facts = {"step": fit.name, "rows": len(fit.part.rows)}
+                wording = "alone" if len(fit.part.rows) == len(trial.test.rows) else "evidence"
+                yield Fault("fitted-on-test", fit.place, trial, facts, experiment or None, wording)
+
+    def same_rows(self) -> Iterator[Fault]:
+        copied = {each: self._share_copied(each) for each in self.held_out}
+        honest = [each for each, share in copied.items() if not share]
+        tested = {each.train.name for each in honest}
+        for trial in self.splits:
+            share = copied.get(trial, 1.0)
+            if trial not in copied:  # a training score, which may stand beside a test's
+                if honest or any(each.train.name == trial.train.name for each in copied):
+                    continue
+            elif not share or (trial.train.name in tested and not trial.folded):
+                continue
+            experiment = partial(mean_of, experiments.copies_kept_apart, self.folds_of(trial))
+            yield Fault("same-rows", trial.place, trial, {"share": share}, experiment)
+
+    def _share_copied(self, trial: Trial) -> float:
+        """Of the scored rows, or 0 if equal values explain it. True copies have the same label."""
+        twins, probes = self._trained_on(trial), _probes(trial.test)
+        is_twin = twins >= 0
+        if is_twin.sum() < 5 or is_twin.mean() < NOTICEABLE:
+            return 0
+        if probes.truth is not None and trial.train.truth is not None:
+            agreement = np.mean(trial.train.truth[twins[is_twin]] == probes.truth[is_twin])
+            if agreement < 0.97:
+                return 0
+        share = float(is_twin.mean())
+        return share if share > 5 * equal_by_chance(trial.train.table) else 0
+
+    def _column(self, name: str, part: Part) -> Any:
+        """Its value for each row, from a table of the user's that has it, or None."""
+        paths = self.trail.paths(part.table, part.rows)
+        stages = [(part.table, part.rows), *((p[-1].step.before, p[-1].rows_before) for p in paths)]
+        for table, rows in stages[::-1]:
+            for frame in (each for each in self.trail.frames if name in each.data):
+                values = frame.data[name].reset_index(drop=True)
+                if not (link := match(table, frame)):
+                    continue
+                hashes = frame.hashes(link.source_columns)
+                found = link.source_rows(rows)
+                if table.names and frame.data.index.is_unique:
+                    by_index = frame.data.index.get_indexer(table.data.index[rows])
+                    if (hashes[by_index] == hashes[found]).all():
+                        return values.reindex(np.where(found < 0, -1, by_index))
+                if np.mean(values.to_numpy()[find(hashes, hashes)] == values) > 0.98:
+                    return values.reindex(found)
+        return None
+
+    def _on_both_sides(self, name: str, check: str) -> Iterator[tuple[Trial, Any, Any]]:
+        for trial in self.held_out:
+            train, test = self._column(name, trial.train), self._column(name, trial.test)
+            if train is None or test is None:
+                self.trail.unchecked.append((trial.place, f"no-{check}"))
+            elif not self.is_for_tuning(trial):
+                yield trial, train, test
+
+    def same_subjects(self) -> Iterator[Fault]:
+        for trial, train, test in self._on_both_sides(str(self.subject), "subject"):
+            if (share := test.dropna().isin(train).mean()) >= NOTICEABLE:
+                groups = pd.factorize(pd.concat([train, test]))[0]
+                experiment = partial(experiments.groups_kept_whole, trial, groups)
+                facts = {"share": share, "column": self.subject}
+                yield Fault("same-subjects", trial.fit.place, trial, facts, experiment)
+
+    def future_in_training(self) -> Iterator[Fault]:
+        for trial, train, test in self._on_both_sides(str(self.time), "time"):
+            times = pd.concat([train, test])
+            if times.dtype.kind not in "iufM":
+                times = pd.to_datetime(times, utc=True)
+            ranks, cut = times.rank().to_numpy(), len(train)
+            if (share := np.mean(ranks[:cut] > np.nanmedian(ranks[cut:]))) >= NOTICEABLE:
+                experiment = partial(experiments.split_by_time, trial, ranks)
+                facts = {"share": share, "column": self.time}
+                yield Fault("future-in-training", trial.fit.place, trial, facts, experiment)
+
+    def chosen_on_test(self) -> Iterator[Fault]:
+        by_rows: dict[str, dict[Any, Trial]] = defaultdict(dict)
+        for each in self.trials:
+            if not self._is_training_score(each):
+                key = _settings(each.fit.unfitted), each.scored.table, each.threshold, each.fit.name
+                by_rows[each.scored.name].setdefault(key, each)
+        for candidates in (list(each.values()) for each in by_rows.values()):
+            searches = [each for each in candidates if each.winner is not None]
+            by_hand = [each for each in candidates if each.winner is None]
+            for search in searches:
+                count = len(np.asarray(search.fold_scores))
+                reuse = next((t for t in self.held_out if self._reuses(t, search)), None)
+                is_quoted = reuse or self.reads_best_score
+                if count > 1 and is_quoted and not self.is_for_tuning(search):
+                    experiment = partial(experiments.winner_retested, [search])
+                    trial, facts = reuse or search, {"count": count}
+                    yield Fault("chosen-on-test", search.place, trial, facts, experiment, "search")
+            if len(by_hand) >= MANY_CANDIDATES and not self.is_for_tuning(by_hand[0]):
+                places = [each.place for each in by_hand]
+                trial = max(by_hand, key=lambda each: places.count(each.place))
+                alike = [each for each in by_hand if each.measure.name == trial.measure.name]
+                experiment = partial(experiments.winner_retested, alike)
+                yield Fault(
+                    "chosen-on-test", trial.place, trial, {"count": len(places)}, experiment
+                )
+
+    def _reuses(self, trial: Trial, search: Trial) -> bool:
+        """Whether it scores the search's winner on rows that the search chose it on."""
+        is_later = self.trail.trials.index(trial) > self.trail.trials.index(search)
+        is_winner = _settings(trial.fit.unfitted) == _settings(search.fit.unfitted)
+        return is_later and is_winner and trial.winner is None and not self._is_apart(trial, search)
+
+    def label_in_features(self) -> Iterator[Fault]:
+        for trial in {each.train.table: each for each in self.splits[::-1]}.values():
+            train = trial.train
+            if sparse.issparse(train.table.codes) or len(train.rows) < 40 or train.table.width < 2:
+                continue
+            if train.truth is None or train.truth.ndim > 1:
+                continue
+            is_amount = train.truth.dtype.kind == "f" and len(pd.unique(train.truth[:500])) > 20
+            skill = _skill_of_each_column(train, is_amount)
+            second, best = np.argsort(skill)[-2:]
+            needed = 0.99 if is_amount else GIVEAWAY
+            if skill[best] >= needed and skill[best] - skill[second] >= AHEAD_OF_THE_REST:
+                origin = self.trail.origin(_probes(train)).table
+                names = train.table.names or (origin.width == len(skill) and origin.names)
+                facts = {"column": repr(names[best]) if names else f"number {best} (from 0)"}
+                redo = partial(experiments.column_shuffled, int(best))
+                experiment = partial(mean_of, redo, self.folds_of(trial))
+                yield Fault("label-in-features", trial.fit.place, trial, facts, experiment)
+
+    def labels_as_scores(self) -> Iterator[Fault]:
+        for trial in self.trail.ranked_labels:
+            if not trial.fit.name.startswith("Dummy") and not is_regressor(trial.fit.unfitted):
+                experiment = partial(experiments.ranked_by_scores, trial)
+                yield Fault("labels-as-scores", trial.place, trial, {}, experiment)
+
+    def no_baseline(self) -> Iterator[Fault]:
+        told_more = {
+            each.scored.name
+            for each in self.trail.trials
+            if each.measure.name != "accuracy"
+            or each.measure.shows_more
+            or each.fit.name.startswith("Dummy")
+        }
+        for name, trial in {each.scored.name: each for each in self.held_out}.items():
+            rivals = [t for t in self.trials if t.scored.name == name and t.value is not None]
+            if name in told_more or not rivals or trial.scored.truth is None:
+                continue
+            best = max(rivals, key=lambda each: each.value or 0)
+            share = pd.Series(trial.scored.truth.ravel()).value_counts(normalize=True).iloc[0]
+            folds = [each for each in self.folds_of(best) if each.value is not None]
+            value = np.mean([each.value or 0 for each in folds])
+            if share >= 0.6 and value <= share + NEAR_BASELINE and not self.is_for_tuning(best):
+                yield Fault("no-baseline", best.place, best, {"share": share, "value": value})
+
+
+def _split_of(trial: Trial) -> tuple[Any, ...]:
+    rows = trial.test.rows
+    return trial.train.table, trial.test.table, len(rows), rows[:20].tobytes()
+
+
+def _probes(part: Part) -> Part:
+    return part.only(spaced(len(part.rows), 2000))
+
+
+def _settings(model: Any) -> str:
+    settings = model.get_params() if hasattr(model, "get_params") else {}
+    plain = {name: each for name, each in settings.items() if not hasattr(each, "fit")}
+    return f"{type(model)} {plain}"
+
+
+def _was_fitted_on(hop: Hop, is_new: Array, trial: Trial) -> bool:
+    """Scored rows that equal a training row prove nothing, so any others decide."""
+    step, fitted = hop.step, hop.step.fit.part
+    if step.new_truth is not None:
+        shares = (
+            pd.Series(each).value_counts(normalize=True).iloc[0]
+            for each in (trial.test.truth, fitted.truth, step.new_truth)
+        )
+        scored, before, after = shares
+        is_balanced = abs(scored - after) < abs(scored - before)
+        return bool(is_balanced and step.after.length > len(trial.train.rows))
+    if step.before.width == step.after.width and step.after.holds(np.asarray(step.before.data)):
+        return False
+    is_real = hop.rows_before >= 0
+    was_seen = find(step.before.hashes()[hop.rows_before], fitted.hashes) >= 0
+    if (is_real & is_new).any():
+        return bool(was_seen[is_real & is_new].mean() >= NEARLY_ALL)
+    sizes = len(trial.test.rows), len(trial.test.rows) + len(trial.train.rows)
+    return bool(was_seen.all()) and len(fitted.rows) in sizes
+
+
+def _skill_of_each_column(part: Part, is_amount: bool) -> Array:
+    """Sort the rows by a column, and see how often neighbours differ in their label."""
+    rng = np.random.default_rng(0)
+    sample = part.only(rng.choice(len(part.rows), min(len(part.rows), 2000), replace=False))
+    truth = np.asarray(sample.truth) if is_amount else pd.factorize(np.asarray(sample.truth))[0]
+    values = part.table.codes[sample.rows].view(np.float32)
+    steps = np.diff(truth[np.argsort(values, axis=0, kind="stable")], axis=0)
+    if is_amount:
+        return np.asarray(1 - (steps**2).mean(axis=0) / (2 * truth.var()))
+    by_chance = 1 - np.sum((np.bincount(truth) / len(truth)) ** 2)
+    return np.asarray(1 - (steps != 0).mean(axis=0) / by_chance)

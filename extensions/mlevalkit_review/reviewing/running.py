@@ -1,0 +1,129 @@
+"""Starting the confined runs, holding them to their time, and collecting what they say."""
+
+import json
+import math
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from mlevalkit.support.progress_bar import OnStep
+from mlevalkit_review.confinement.processes import ConfinedProcess
+from mlevalkit_review.confinement.rules import can_confine
+from mlevalkit_review.reviewing.job import Job
+from mlevalkit_review.reviewing.results import WORDS, Finding, Review, Unchecked, where
+
+INSIDE = "mlevalkit_review.reviewing.inside"
+TICK, GRACE, CHECKING_SECONDS = 0.2, 5, 120
+MOST_BYTES, MOST_MESSAGES = 100_000, 10_000
+
+
+def run_review(job: Job, progress: OnStep = lambda step: None) -> Review:
+    """`progress` is called several times a second, and may raise to stop the review."""
+    notes = _Notes(job, progress)
+    notes.follow("watch", job.seconds)
+    if notes.figures and job.experiment_seconds:
+        seconds = notes.deadline - time.monotonic()
+        if notes.plan and seconds > 0:
+            notes.step = "Running again, with the labels shuffled"
+            notes.follow("watch_shuffled", seconds, notes.plan)
+        if "survives-shuffle" not in notes.checked:
+            notes.add("no-shuffle")
+    if not notes.figures:
+        notes.add("no-figure")
+    for name, column in (("subject", job.subject), ("time", job.time)):
+        if not column:
+            notes.add(f"{name}-not-given")
+    findings = sorted(notes.findings.values(), key=lambda each: -abs(each.inflation or 0))
+    checked = [name for name in notes.checked if name not in notes.incomplete]
+    return Review(job.name, tuple(findings), tuple(dict.fromkeys(notes.unchecked)), tuple(checked))
+
+
+def _start(report: Any, name: str, *arguments: Any) -> None:
+    """Only the confined process needs scikit-learn."""
+    getattr(import_module(INSIDE), name)(report, *arguments)
+
+
+class _Notes:
+    def __init__(self, job: Job, progress: OnStep) -> None:
+        self._job, self._progress = job, progress
+        self.findings: dict[int, Finding] = {}
+        self.unchecked: list[Unchecked] = []
+        self.checked: list[str] = []
+        self.incomplete: set[str] = set()
+        self.step, self.cell, self.deadline = "Starting", 0, 0.0
+        self.figures, self.plan, self._is_running = 0, None, True
+
+    def add(self, why: str, place: Any = None, detail: str = "") -> None:
+        cell, line = place or (None, None)
+        names = {"detail": detail, **vars(self._job)}
+        self.unchecked.append(
+            Unchecked(WORDS["unchecked"][why].format(**names), where(cell, line) if place else "")
+        )
+        self.incomplete |= {name for name, words in WORDS.items() if words.get("needs") == why}
+
+    def follow(self, name: str, seconds: float, *arguments: Any) -> None:
+        job, self.deadline = self._job, time.monotonic() + seconds
+        with tempfile.TemporaryDirectory(prefix="review-", ignore_cleanup_errors=True) as scratch:
+            job.lay_out(Path(scratch) / "work", is_confined=can_confine())
+            process = ConfinedProcess(
+                _start,
+                *(name, job, *arguments),
+                scratch=Path(scratch),
+                megabytes=job.megabytes,
+                readable=[*job.files, *job.readable],
+            )
+            try:
+                for message in self._messages(process):
+                    with suppress(ValueError, TypeError, LookupError, RecursionError):
+                        if self._take(json.loads(message)):  # it could be anything
+                            break
+            except (EOFError, OSError):
+                self.add("crashed", (self.cell, 1) if self._is_running else None)
+            finally:
+                process.stop()
+
+    def _messages(self, process: ConfinedProcess) -> Iterator[bytes]:
+        was_interrupted, count = False, 0
+        while count < MOST_MESSAGES:
+            self._progress(self.step)
+            if process.pipe.poll(TICK):
+                count += 1
+                yield process.pipe.recv_bytes(MOST_BYTES)
+            elif not process.is_alive() or process.memory_in_use() > self._job.megabytes * 2**20:
+                raise EOFError
+            if time.monotonic() > self.deadline:
+                if was_interrupted or not self._is_running:
+                    return self.add("out-of-time" if self._is_running else "experiments-stopped")
+                process.interrupt()  # what has run so far can still be checked
+                was_interrupted, self.deadline = True, time.monotonic() + GRACE
+
+    def _take(self, message: Any) -> bool:
+        """Whether it was the last."""
+        match message:
+            case {"step": str(step)}:
+                self.step, self.cell = step[:60], int(message.get("at", self.cell))
+            case {"ran": True} if self._is_running:
+                self._is_running, self.step = False, "Checking"
+                self.deadline = time.monotonic() + CHECKING_SECONDS
+            case {"checked": str(name)} if "title" in WORDS[name]:
+                self.checked.append(name)
+            case {"unchecked": str(why)}:
+                self.add(why, message.get("place"), str(message.get("detail", "")))
+            case {"finding": int(number), "id": str(name), "place": [cell, int(line)]}:
+                words, scored = WORDS[name], where(*message["scored"])
+                evidence = words[message["wording"]].format(scored=scored, **message["facts"])
+                code = self._job.line_at(cell, line)
+                self.findings[number] = Finding(name, cell or None, line, code, evidence)
+            case {"measured": int(number), "figures": [float(a), float(b)], "name": str(name)}:
+                if math.isfinite(a - b):
+                    sized = {"inflation": int(message["sign"]) * (a - b), "figures": (a, b)}
+                    self.findings[number] = replace(self.findings[number], measure=name, **sized)  # type: ignore[arg-type]
+            case {"figures": int(count), "plan": plan} if not self.figures:
+                self.figures, self.plan = count, plan
+                self.deadline = time.monotonic() + (self._job.experiment_seconds or GRACE)
+        return bool(message == {"done": True})
