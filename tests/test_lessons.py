@@ -12,6 +12,7 @@ import nbformat
 import pytest
 
 from mlevalkit import widgets
+from mlevalkit_course.questions.catalogue import find
 from mlevalkit_teach.publishing import prose
 
 ROOT = Path(__file__).parents[1]
@@ -56,6 +57,21 @@ def test_a_lesson_has_every_part(path):
     listed = [kind.__name__ for kind in widgets.BY_LESSON.get(path.name[:2], [])]
     everywhere = {kind.__name__ for kinds in widgets.BY_LESSON.values() for kind in kinds}
     assert set(listed) <= set(with_sliders) <= everywhere
+
+
+@each_lesson
+def test_predict_takes_a_guess_whose_truth_is_the_lessons_own(path):
+    guess = find(f"{path.name[:2]}.P")
+    cells = prose.read(path).cells
+    place = [cell.id for cell in cells].index(f"turn-{path.name[:2]}-P-answer")
+    assert guess.kind == "prediction"
+    assert cells[place + 1].source.startswith("<details>")
+    # A truth that is typed in, and not worked out, must be among the numbers that nbval checks.
+    if re.fullmatch(r"[][\d.,\s]+", guess.answer_code.source):
+        checked = {
+            shown.rstrip("%") for shown, _ in prose.COMPUTED.findall(cells[place + 1].source)
+        }
+        assert set(guess.answer.split(", ")) <= checked
 
 
 def test_each_lesson_links_to_the_next():

@@ -5,13 +5,16 @@ from mlevalkit.plots.comparisons import dots, lines
 from mlevalkit.plots.curves import cost_line, mark, pr_curves, roc_axes, roc_curves, score_histogram
 from mlevalkit.plots.dispatch import draw, html, table
 from mlevalkit.plots.folds import fold_map
+from mlevalkit.plots.marks import cases, crowd, score_line
 from mlevalkit.plots.notebook import show
 from mlevalkit.plots.style import COLOURS, panels, use_style
 from mlevalkit.plots.uncertainty import intervals
 
 __all__ = [
     "COLOURS",
+    "cases",
     "cost_line",
+    "crowd",
     "dots",
     "draw",
     "fold_map",
@@ -24,6 +27,7 @@ __all__ = [
     "roc_axes",
     "roc_curves",
     "score_histogram",
+    "score_line",
     "show",
     "table",
     "use_style",

@@ -17,7 +17,7 @@ def lines(
     x: ArrayLike, series: Mapping[str, ArrayLike], ax: Axes | None = None, **settings: Any
 ) -> Axes:
     """One line for each entry of `series`, named at its right end. `settings` go to `ax.set`."""
-    ax = axes_or_new(ax, 8.5)
+    ax = axes_or_new(ax, 6.5)
     drawn = [ax.plot(x, y, **line_look(i))[0] for i, y in enumerate(series.values())]
     ax.set(**settings)
     ax.autoscale_view()
@@ -51,7 +51,7 @@ def dots(
     `baseline` draws an upright guide. `settings` go to `ax.set`.
     """
     named = {name: np.asarray(values, dtype=float) for name, values in groups.items()}
-    ax = axes_or_new(ax, 8.5, 1.4 + 0.62 * len(named))
+    ax = axes_or_new(ax, 6.5, 1.4 + 0.62 * len(named))
     jitter = np.random.default_rng(0)
     for row, values in enumerate(named.values()):
         heights = row + jitter.uniform(-0.2, 0.2, len(values))

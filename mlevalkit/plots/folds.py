@@ -13,17 +13,8 @@ from mlevalkit.measures.averaging import AveragedRoc
 from mlevalkit.measures.folds import CrossValidation
 from mlevalkit.plots.curves import roc_axes
 from mlevalkit.plots.dispatch import draw
+from mlevalkit.plots.marks import cases
 from mlevalkit.plots.style import COLOURS, axes_or_new, styled
-from mlevalkit.support.inputs import Array
-
-
-def class_strip(ax: Axes, is_positive: Array, height: float) -> None:
-    """A mark for each row: a triangle for a positive, a small dot for a negative."""
-    for name, rows, marker, size in [
-        ("positive", np.flatnonzero(is_positive), "^", 8),
-        ("negative", np.flatnonzero(~is_positive), "o", 4),
-    ]:
-        ax.plot(rows, np.full(len(rows), height), marker=marker, ms=size, c=COLOURS[name], ls="")
 
 
 @styled()
@@ -46,8 +37,8 @@ def fold_map(
     numbers = range(1, len(pairs) + 1, 1 + len(pairs) // 16)
     ticks = {number: f"round {number}" for number in numbers}
     if is_positive is not None:
-        class_strip(ax, np.asarray(is_positive, dtype=bool), 0)
-        ticks[0] = "▲ positive"
+        cases(np.arange(np.size(is_positive)), 0, is_positive, ax, size=7)
+        ticks[0] = "● positive"
     ax.set_yticks(list(ticks), list(ticks.values()))
     ax.set(xlabel="Row of the data (dark: tested, pale: trained on)")
     ax.set(ylim=(len(pairs) + 0.5, 0.5 if is_positive is None else -0.5))

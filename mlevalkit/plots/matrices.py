@@ -8,8 +8,10 @@ from matplotlib.text import Text
 from mlevalkit.measures.binary import Confusion, lay_out
 from mlevalkit.measures.multiclass import MulticlassConfusion
 from mlevalkit.plots.dispatch import draw
-from mlevalkit.plots.style import COLOURS, axes_or_new, literal, styled, tint
+from mlevalkit.plots.style import COLOURS, axes_or_new, literal, styled
 from mlevalkit.support.formats import amount
+
+SIDE = 0.94  # of a cell
 
 
 def empty_cells(
@@ -17,24 +19,35 @@ def empty_cells(
     names: tuple[str, str] = Confusion.names,
     truth: str = "rows",
     positive_first: bool = True,
-) -> dict[str, Text]:
-    """Draw the four named cells, and return the blank text in each that takes its count."""
+) -> dict[str, tuple[Rectangle, Text]]:
+    """Draw the four named cells. Return each one's filling, and the blank text for its count."""
     layout = lay_out([["tp", "fn"], ["fp", "tn"]], truth, reverse=not positive_first)
-    counts = {}
+    cells = {}
     for (row, col), cell in np.ndenumerate(layout):
-        colour = COLOURS[cell]
-        ax.add_patch(
-            Rectangle((col - 0.47, row - 0.47), 0.94, 0.94, fc=tint(colour), ec=colour, lw=2)
-        )
+        # From the middle of the matrix outwards, so that a filling shrinks towards the others.
+        corner = (0.47 + 0.06 * col, 0.47 + 0.06 * row)
+        box = corner, SIDE if col else -SIDE, SIDE if row else -SIDE
+        filling = Rectangle(*box, fc=COLOURS[cell], alpha=0.4, lw=0)
+        ax.add_patch(Rectangle(*box, fill=False, ec=COLOURS[cell], lw=2))
+        ax.add_patch(filling)
         ax.text(col, row - 0.24, cell.upper(), ha="center", va="center")
-        counts[str(cell)] = ax.text(
-            col, row + 0.12, "", ha="center", va="center", size=19, weight="bold"
-        )
+        count = ax.text(col, row + 0.12, "", ha="center", va="center", size=19, weight="bold")
+        cells[str(cell)] = filling, count
     _name_axes(ax, names if positive_first else names[::-1], truth)
     ax.tick_params(axis="y", labelrotation=90)
     for label in ax.get_yticklabels():
         label.set_verticalalignment("center")
-    return counts
+    return cells
+
+
+def fill_cells(cells: dict[str, tuple[Rectangle, Text]], cm: Confusion, to_scale: bool) -> None:
+    """Write the counts. To scale, a filling's area is its share of all the cases."""
+    for cell, (filling, text) in cells.items():
+        count = amount(getattr(cm, cell))
+        text.set(text=count, size=min(19, 115 / len(count)))
+        side = SIDE * np.sqrt(getattr(cm, cell) / (cm.total or 1)) if to_scale else SIDE
+        filling.set_width(np.copysign(side, filling.get_width()))
+        filling.set_height(np.copysign(side, filling.get_height()))
 
 
 def _name_axes(ax: Axes, names: tuple[object, ...], truth: str) -> None:
@@ -59,11 +72,10 @@ def _confusion(
     truth: str = "rows",
     positive_first: bool = True,
     caption: str = "",
+    to_scale: bool = False,
 ) -> Axes:
     ax = axes_or_new(ax, 4, 3.8)
-    for cell, text in empty_cells(ax, cm.names, truth, positive_first).items():
-        count = amount(getattr(cm, cell))
-        text.set(text=count, size=min(19, 115 / len(count)))
+    fill_cells(empty_cells(ax, cm.names, truth, positive_first), cm, to_scale)
     ax.text(0.5, -0.04, literal(caption), ha="center", va="top", size=14, transform=ax.transAxes)
     return ax
 

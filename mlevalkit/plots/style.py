@@ -66,10 +66,18 @@ def styled() -> Iterator[None]:
 
 
 @styled()
-def panels(count: int = 1, width: float | None = None, height: float = 4.4, **options: Any) -> Any:
-    """A new figure's axes: one, or an array of `count` side by side."""
-    size = (width or min(11, 2.5 + 4.2 * count), height)
-    return plt.subplots(1, count, figsize=size, **options)[1]
+def panels(
+    count: int = 1,
+    width: float | None = None,
+    height: float = 4.4,
+    *,
+    stacked: bool = False,
+    **options: Any,
+) -> Any:
+    """A new figure's axes: one, or an array of `count`, side by side or stacked."""
+    rows, columns = (count, 1) if stacked else (1, count)
+    size = (width or min(11, 2.5 + 4.2 * columns), height)
+    return plt.subplots(rows, columns, figsize=size, **options)[1]
 
 
 def axes_or_new(ax: Axes | None, width: float = 7.5, height: float = 4.2) -> Axes:

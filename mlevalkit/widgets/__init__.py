@@ -15,12 +15,14 @@ from mlevalkit.widgets.four_cells import FourCells
 from mlevalkit.widgets.means import Means
 from mlevalkit.widgets.noisy_judge import NoisyJudge
 from mlevalkit.widgets.noisy_labels import NoisyLabels
+from mlevalkit.widgets.out_of_whom import OutOfWhom
 from mlevalkit.widgets.outlier import Outlier
 from mlevalkit.widgets.power import Power
 from mlevalkit.widgets.prevalence import Prevalence
 from mlevalkit.widgets.ranges import Ranges
 from mlevalkit.widgets.remedies import Remedies
 from mlevalkit.widgets.roc_steps import RocSteps
+from mlevalkit.widgets.separation import Separation
 from mlevalkit.widgets.threshold import Threshold
 from mlevalkit.widgets.two_groups import TwoGroups
 from mlevalkit.widgets.winners_curse import WinnersCurse
@@ -41,12 +43,14 @@ __all__ = [
     "Means",
     "NoisyJudge",
     "NoisyLabels",
+    "OutOfWhom",
     "Outlier",
     "Power",
     "Prevalence",
     "Ranges",
     "Remedies",
     "RocSteps",
+    "Separation",
     "Slider",
     "Threshold",
     "TwoGroups",
@@ -56,8 +60,8 @@ __all__ = [
 
 # Each lesson's widgets, in the order in which it shows them. All of them work with no arguments.
 BY_LESSON: dict[str, list[type[Explorer]]] = {
-    "01": [FourCells],
-    "02": [RocSteps],
+    "01": [OutOfWhom, FourCells],
+    "02": [RocSteps, Separation],
     "03": [Costs],
     "04": [Prevalence, Threshold],
     "05": [Means],

@@ -14,6 +14,7 @@ from mlevalkit import datasets
 from mlevalkit.measures.folds import CrossValidation
 from mlevalkit.measures.validation import cross_validate
 from mlevalkit.plots.curves import roc_axes
+from mlevalkit.plots.marks import CLASS_LOOKS
 from mlevalkit.plots.style import COLOURS
 from mlevalkit.widgets.base import Explorer, Slider
 from mlevalkit.widgets.parts import moving_line
@@ -80,7 +81,7 @@ class Folds(Explorer):
 
     def draw(self, figure: Figure) -> Sequence[Artist]:
         table, space = figure.subplots(1, 2, width_ratios=[1.3, 1])
-        table.set(xticks=[], yticks=[], title="▲ malignant     ● benign")
+        table.set(xticks=[], yticks=[], title="● malignant     ■ benign")
         table.set_xlabel("The shaded fold is tested; the others train the model")
         table.spines[:].set_visible(False)
         self.table = table
@@ -91,8 +92,7 @@ class Folds(Explorer):
         self.tested = Rectangle((-9, 0), 30, 0.9, fc=COLOURS["highlight"], alpha=0.18)
         table.add_patch(self.tested)
         self.patients = {
-            label: moving_line(table, color=COLOURS[name], marker=marker, ms=11, linestyle="")
-            for label, name, marker in [(1, "positive", "^"), (0, "negative", "o")]
+            label: moving_line(table, **look, ms=11) for label, look in CLASS_LOOKS.items()
         }
         roc_axes(space).set_title("This fold (thick) and the others")
         self.others = moving_line(space, color=COLOURS["guide"], linewidth=1)

@@ -7,18 +7,20 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from mlevalkit.measures.means import arithmetic_mean, f_beta, geometric_mean, harmonic_mean
-from mlevalkit.plots.style import GUIDE, line_look
+from mlevalkit.plots.curves import unit_square
+from mlevalkit.plots.style import COLOURS, GUIDE, line_look
 from mlevalkit.widgets.base import Explorer, Slider
-from mlevalkit.widgets.parts import Bars, moving_line
+from mlevalkit.widgets.parts import Bars, moving_dot, moving_line
 
 MEANS = {"arithmetic": arithmetic_mean, "geometric": geometric_mean, "harmonic (F1)": harmonic_mean}
-PRECISIONS = (np.linspace(0, 1, 25) ** 2).tolist()  # dense near 0, where the curves bend
+STEPS = np.linspace(0.001, 1, 40) ** 2  # dense near 0, where the curves bend
 
 
 class Means(Explorer):
     """Pull precision and recall apart, and see which mean follows the lower one."""
 
-    alt = "The arithmetic, geometric and harmonic means against precision, beside bars of each."
+    alt = "A model in the precision-recall square, with each mean's contour, beside their bars."
+    size = (10.0, 4.6)
 
     def __init__(self) -> None:
         shares = [step / 50 for step in range(51)]
@@ -30,13 +32,11 @@ class Means(Explorer):
 
     def draw(self, figure: Figure) -> Sequence[Artist]:
         chart, bars = figure.subplots(1, 2, width_ratios=[1.15, 1])
-        chart.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), xlabel="Precision")
-        chart.set_ylabel("Mean, at the chosen recall")
+        unit_square(chart, "Recall", "Precision")
         self.lines = [moving_line(chart, **line_look(index)) for index in range(len(MEANS))]
-        chart.legend(
-            self.lines, MEANS, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, columnspacing=1
-        )
-        self.here = moving_line(chart, **GUIDE)
+        above = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "ncols": 2, "fontsize": 11}
+        chart.legend(self.lines, MEANS, title="Models with the same mean", **above)
+        self.here = moving_dot(chart, color=COLOURS["ink"])
         self.bars = Bars(bars, ["precision", "recall", *MEANS, "F-beta"])
         for bar, line in zip(self.bars.bars[2:], self.lines, strict=False):
             bar.set_facecolor(line.get_color())
@@ -45,10 +45,14 @@ class Means(Explorer):
         return [*self.lines, self.here, *self.bars.artists]
 
     def move(self, precision: float, recall: float, beta: float) -> str:
-        for line, mean in zip(self.lines, MEANS.values(), strict=True):
-            line.set_data(PRECISIONS, [mean(each, recall) for each in PRECISIONS])
-        self.here.set_data([precision] * 2, [0, 1])
+        self.here.set_data([recall], [precision])
         arithmetic, geometric, harmonic = (mean(precision, recall) for mean in MEANS.values())
+        # Each mean's formula, solved for the precision.
+        self.lines[0].set_data([0, 2 * arithmetic], [2 * arithmetic, 0])
+        across = geometric**2 + (1 - geometric**2) * STEPS
+        self.lines[1].set_data(across, geometric**2 / across)
+        across = harmonic / (2 - harmonic) * (1 - STEPS) + STEPS
+        self.lines[2].set_data(across, harmonic * across / (2 * across - harmonic))
         weighted = f_beta(precision, recall, beta)
         self.bars.show([precision, recall, arithmetic, geometric, harmonic, weighted])
         return (

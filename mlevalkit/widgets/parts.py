@@ -17,7 +17,7 @@ from mlevalkit import datasets
 from mlevalkit.measures.binary import Confusion
 from mlevalkit.measures.curves import RocCurve, roc
 from mlevalkit.plots.curves import POINT
-from mlevalkit.plots.matrices import empty_cells
+from mlevalkit.plots.matrices import empty_cells, fill_cells
 from mlevalkit.plots.style import COLOURS
 from mlevalkit.support.formats import amount, decimals
 
@@ -65,15 +65,14 @@ def curve_or_example(
 
 
 class Cells:
-    """A confusion matrix whose counts change."""
+    """A confusion matrix whose counts change, drawn to scale."""
 
     def __init__(self, ax: Axes) -> None:
-        self.texts = empty_cells(ax)
-        self.artists: list[Artist] = list(self.texts.values())
+        self.cells = empty_cells(ax)
+        self.artists: list[Artist] = [part for parts in self.cells.values() for part in parts]
 
     def show(self, cm: Confusion) -> None:
-        for cell, text in self.texts.items():
-            text.set_text(amount(getattr(cm, cell)))
+        fill_cells(self.cells, cm, to_scale=True)
 
 
 class Bars:

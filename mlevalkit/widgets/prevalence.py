@@ -6,9 +6,11 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 
 from mlevalkit.measures.base_rates import expected_confusion, precision_at
 from mlevalkit.measures.binary import Confusion
+from mlevalkit.plots.marks import CLASS_LOOKS
 from mlevalkit.plots.style import COLOURS, GUIDE, tint
 from mlevalkit.support.formats import amount
 from mlevalkit.widgets.base import Explorer, Slider
@@ -16,6 +18,7 @@ from mlevalkit.widgets.parts import moving_dot, moving_line
 
 ACROSS, DOWN = 40, 25
 PEOPLE = ACROSS * DOWN
+GAP = 2  # rows between those who are flagged and the rest
 PREVALENCES = [0.001, 0.002, 0.003, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5]
 # In the order in which they fill the grid, so that everyone flagged stands together.
 GROUPS = {
@@ -33,12 +36,12 @@ def _percent(share: float) -> str:
 class Prevalence(Explorer):
     """A thousand people take a test. How many of its alarms are true?"""
 
-    alt = "A grid of 1,000 people by test result, beside a curve of precision against prevalence."
-    size = (11.0, 4.8)
+    alt = "1,000 people, with those flagged set apart, beside precision against prevalence."
+    size = (11.0, 5.2)
 
     def __init__(self) -> None:
         super().__init__(
-            Slider("prevalence", "prevalence", PREVALENCES, 0.1, _percent),
+            Slider("prevalence", "prevalence", PREVALENCES, 0.002, _percent),
             Slider("tpr", "true positive rate", [0.5, 0.7, 0.9, 0.99, 1.0], 0.9, _percent),
             Slider("fpr", "false positive rate", [0.001, 0.005, 0.01, 0.05, 0.1], 0.01, _percent),
         )
@@ -54,25 +57,24 @@ class Prevalence(Explorer):
         chart.plot(self.range, self.range, **GUIDE)
         chart.text(0.55, 0.04, "chance", color=COLOURS["guide"], ha="right")
         self.line, self.dot = moving_line(chart, color=COLOURS["ink"]), moving_dot(chart)
-        return [*self.people.values(), self.rings, *self.counts.values(), self.line, self.dot]
+        return [self.pen, *self.people.values(), *self.counts.values(), self.line, self.dot]
 
     def _draw_crowd(self, ax: Axes) -> None:
-        ax.set(xlim=(-1, ACROSS), ylim=(DOWN + 4.6, -1), aspect="equal")
-        ax.set_title(f"{PEOPLE:,} people, to the nearest person")
+        ax.set(xlim=(-1.2, ACROSS + 0.2), ylim=(DOWN + GAP + 5.6, -1.2), aspect="equal")
+        ax.set_title(f"{PEOPLE:,} people. Those flagged are in the frame")
         ax.set_axis_off()
+        self.pen = Rectangle((-1, -1), ACROSS + 1, 0, fill=False, ec=COLOURS["ink"], lw=2)
+        ax.add_patch(self.pen)
         self.people, self.counts = {}, {}
         for place, (cell, name) in enumerate(GROUPS.items()):
-            colour = tint(COLOURS[cell], 0.3) if cell == "tn" else COLOURS[cell]
             ill = cell in ("tp", "fn")
-            cap = "projecting" if ill else "round"
+            colour = tint(CLASS_LOOKS[ill]["color"], {"tn": 0.2, "fn": 0.5}.get(cell, 1))
+            cap = "round" if ill else "projecting"
             self.people[cell] = moving_line(ax, color=colour, dash_capstyle=cap, snap=False)
-            x, y = 20 * (place % 2), DOWN + 1 + 2.3 * (place // 2)
-            ax.plot(x, y, marker="s" if ill else "o", color=colour, markersize=11)
-            if cell in ("fp", "fn"):
-                ax.plot(x, y, marker="o", color="white", markersize=3.5)
+            x, y = 21 * (place % 2), DOWN + GAP + 2 + 2.3 * (place // 2)
+            ax.plot(x, y, marker=CLASS_LOOKS[ill]["marker"], color=colour, markersize=11)
             ax.text(x + 1.2, y, name, va="center")
-            self.counts[cell] = ax.text(x + 17, y, "", va="center", ha="right", weight="bold")
-        self.rings = moving_line(ax, color="white", dash_capstyle="round", snap=False, zorder=3)
+            self.counts[cell] = ax.text(x + 18.5, y, "", va="center", ha="right", weight="bold")
 
     def move(self, prevalence: float, tpr: float, fpr: float) -> str:
         cm = expected_confusion(prevalence, tpr, fpr, PEOPLE)
@@ -90,12 +92,13 @@ class Prevalence(Explorer):
         (left, _), (right, _) = self.crowd.transData.transform([(0, 0), (1, 0)])
         pitch = (right - left) * 72 / self.figure.dpi
         tp, fp, fn = (round(count) for count in (cm.tp, cm.fp, cm.fn))
-        edges = [0, tp, tp + fp, tp + fp + fn, PEOPLE]
-        runs = [(self.people[cell], edges[i], edges[i + 1], 0.8) for i, cell in enumerate(GROUPS)]
-        for line, start, stop, size in [*runs, (self.rings, edges[1], edges[3], 0.3)]:
-            width = size * pitch
-            line.set(linewidth=width, linestyle=(0, (0.002, pitch / width - 0.002)))
-            line.set_data(*_rows(start, stop))
+        rows = -(-(tp + fp) // ACROSS)
+        self.pen.set_height(rows + 1)
+        rest = (rows + GAP) * ACROSS
+        runs = [(0, tp), (tp, tp + fp), (rest, rest + fn), (rest + fn, rest + PEOPLE - tp - fp)]
+        for line, run in zip(self.people.values(), runs, strict=True):
+            line.set(linewidth=0.8 * pitch, linestyle=(0, (0.002, 1 / 0.8 - 0.002)))
+            line.set_data(*_rows(*run))
         for cell, text in self.counts.items():
             text.set_text(amount(getattr(cm, cell)))
 
@@ -104,7 +107,7 @@ def _rows(start: int, stop: int) -> tuple[list[float], list[float]]:
     """Line segments over the people numbered `start` up to `stop`, one for each row."""
     xs: list[float] = []
     ys: list[float] = []
-    for row in range(DOWN):
+    for row in range(DOWN + GAP + 1):
         first, last = max(start - row * ACROSS, 0), min(stop - row * ACROSS, ACROSS) - 1
         if first <= last:
             xs += [first, last + 0.5, np.nan]

@@ -10,23 +10,23 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
-from matplotlib.text import Text
 from numpy.typing import ArrayLike
 
 from mlevalkit.plots.curves import roc_axes
+from mlevalkit.plots.marks import cases
 from mlevalkit.plots.style import COLOURS
 from mlevalkit.support.formats import amount
 from mlevalkit.widgets.base import Explorer, Slider
-from mlevalkit.widgets.parts import curve_or_example, moving_dot, moving_line, number_labels
+from mlevalkit.widgets.parts import Cells, curve_or_example, moving_dot, moving_line, number_labels
 
 MOST_SCORES = 14
 
 
 class RocSteps(Explorer):
-    """Step through a small sorted table. With no arguments, it is the ten instances."""
+    """Move a threshold through a few cases. With no arguments, it is the ten instances."""
 
-    alt = "A table of cases sorted by score, with a threshold, beside the ROC curve drawn so far."
-    size = (10.0, 4.8)
+    alt = "Cases in order of score with a threshold, their matrix, and the ROC curve so far."
+    size = (11.0, 4.2)
 
     def __init__(
         self,
@@ -37,50 +37,38 @@ class RocSteps(Explorer):
         self.curve = curve_or_example(y_true, y_score, positive, "ten_instances")
         if (steps := len(self.curve.scores)) > MOST_SCORES:
             raise ValueError(
-                f"There are {steps} distinct scores, and the table has room for {MOST_SCORES}. "
+                f"There are {steps} distinct scores, and the line has room for {MOST_SCORES}. "
                 "Use mk.widgets.Threshold for larger data."
             )
         self.names = number_labels(self.curve.scores.tolist(), 4)
         super().__init__(Slider("step", "scores flagged", range(steps + 1), 0))
 
     def draw(self, figure: Figure) -> Sequence[Artist]:
-        table, space = figure.subplots(1, 2)
-        self._draw_table(table)
-        self.flagged = Rectangle((0, 0.5), 1, 0, fc=COLOURS["highlight"], alpha=0.14)
-        table.add_patch(self.flagged)
-        self.cut = moving_line(table, clip_on=False)
-        roc_axes(space)
-        self.path = moving_line(space, color=COLOURS["ink"], marker="o")
+        line, matrix, space = figure.subplots(1, 3, width_ratios=[1.5, 0.9, 1.1])
+        self._draw_cases(line)
+        self.flagged = Rectangle((-0.5, -9), 0, 18, fc=COLOURS["highlight"], alpha=0.14)
+        line.add_patch(self.flagged)
+        self.cut, self.cells = moving_line(line), Cells(matrix)
+        self.path = moving_line(roc_axes(space), color=COLOURS["ink"], marker="o")
         self.dot = moving_dot(space)
-        return [self.flagged, self.cut, self.path, self.dot, *self.totals]
+        return [self.flagged, self.cut, *self.cells.artists, self.path, self.dot]
 
-    def _draw_table(self, ax: Axes) -> None:
-        curve = self.curve
-        for x, heading in [(0.1, "score"), (0.4, "actual class"), (0.72, "TP"), (0.9, "FP")]:
-            ax.text(x, -0.1, heading, ha="center", va="center", weight="bold")
-        self.totals: dict[Text, tuple[int, str]] = {}  # each shows once its row is flagged
-        gains = zip(self.names, np.diff(curve.tp), np.diff(curve.fp), strict=True)
-        for row, (score, positives, negatives) in enumerate(gains, start=1):
-            ax.text(0.1, row, score, ha="center", va="center", size=min(13, 130 / len(score)))
-            for x, value in [(0.72, curve.tp[row]), (0.9, curve.fp[row])]:
-                self.totals[ax.text(x, row, "", ha="center", va="center")] = row, amount(value)
-            for x, sign, count, name, side in [
-                (0.39, "+", positives, "positive", "right"),
-                (0.41, "−", negatives, "negative", "left"),
-            ]:
-                signs = sign * count if count <= 3 else f"{count}{sign}"
-                ax.text(
-                    x, row, signs, c=COLOURS[name], ha=side, va="center", size=17, weight="bold"
-                )
-        ax.set(xlim=(0, 1), ylim=(len(curve.scores) + 0.6, -0.6))
-        ax.set_axis_off()
+    def _draw_cases(self, ax: Axes) -> None:
+        """Evenly spaced, so that close scores can be told apart. A mark for a tie has its count."""
+        for height, running in [(1, self.curve.tp), (-1, self.curve.fp)]:
+            gains = np.diff(running)
+            counts = [amount(gain) if gain > 1 else "" for gain in gains if gain]
+            cases(np.flatnonzero(gains), height, height > 0, ax, counts, size=18)
+        ax.set_xticks(range(len(self.names)), self.names, rotation=90)
+        ax.set(xlim=(-0.6, len(self.names) - 0.4), ylim=(-2.5, 2.5), yticks=[])
+        ax.set(xlabel="Score, falling (shaded: flagged)", title="● positive     ■ negative")
+        ax.spines["left"].set_visible(False)
 
     def move(self, step: int) -> str:
         point = self.curve.point(step)
-        self.flagged.set_height(step)
-        for text, (row, total) in self.totals.items():
-            text.set_text(total if row <= step else "")
-        self.cut.set_data([0, 1], [step + 0.5] * 2)
+        self.flagged.set_width(step)
+        self.cut.set_data([step - 0.5] * 2, [-9, 9])
+        self.cells.show(point.confusion)
         self.path.set_data(self.curve.fpr[: step + 1], self.curve.tpr[: step + 1])
         self.dot.set_data([point.fpr], [point.tpr])
         cm = point.confusion

@@ -6,6 +6,7 @@ page of the manual. docs/adding-a-lesson.md has the kinds.
 
 import os
 import re
+import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -74,13 +75,29 @@ def _list(kind: str, origin: Path, entries: list[Entry]) -> str:
     if kind == "map":
         rows = [[each.link(origin), each.question] for each in entries]
         return _table(["Lesson", "The question"], rows)
+    if kind == "routes":
+        links = {each.number: each.link(origin, titled=False) for each in entries}
+        routes = tomllib.loads((ROOT / "questions/routes.toml").read_text(encoding="utf-8"))
+        rows = [
+            [
+                f"**{route['title']}.** {route['about']}",
+                re.sub(r"\d+", r"\g<0><!--given-->", route["time"]),
+                "All"
+                if len(route["lessons"]) == len(links)
+                else " ".join(map(links.__getitem__, route["lessons"])),
+            ]
+            for route in routes["route"]
+        ]
+        return _table(["Route", "Time", "Lessons"], rows)
     if kind == "misunderstandings":
         rows = [
             [f'"{each.misunderstanding}"', each.ask, each.link(origin, titled=False)]
             for each in entries
         ]
         return _table(["A student says", "Ask", "Lesson"], rows)
-    raise ValueError(f"{origin.name} asks for {kind!r}. Give next, map or misunderstandings.")
+    raise ValueError(
+        f"{origin.name} asks for {kind!r}. Give next, map, routes or misunderstandings."
+    )
 
 
 def _table(header: list[str], rows: list[list[str]]) -> str:

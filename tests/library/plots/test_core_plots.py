@@ -84,3 +84,18 @@ def test_plotting_leaves_the_users_settings_alone():
     before = mpl.rcParams["font.size"]
     assert CURVE.plot().xaxis.label.get_size() == 13
     assert mpl.rcParams["font.size"] == before != 13
+
+
+def test_to_scale_a_cells_area_is_its_share_of_the_cases():
+    ax = mk.plots.draw(mk.Confusion(tp=1, fn=0, fp=9, tn=90), to_scale=True)
+    areas = np.abs([patch.get_width() * patch.get_height() for patch in ax.patches])
+    assert areas[1::2] / areas[::2] == pytest.approx([0.01, 0, 0.09, 0.9])
+
+
+def test_every_case_gets_its_own_place_and_its_classs_shape():
+    for ax in (
+        mk.plots.crowd(TWELVE["label"], across=5),
+        mk.plots.score_line(TWELVE["label"], TWELVE["score"]),
+    ):
+        places = {line.get_marker(): {*map(tuple, line.get_xydata())} for line in ax.lines}
+        assert (len(places["o"]), len(places["s"])) == (4, 8)

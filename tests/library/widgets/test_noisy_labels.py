@@ -15,5 +15,5 @@ def moves():
 def test_a_perfect_model_against_a_vote_of_three():
     view = widgets.NoisyLabels()
     view.frame(error=0.1, prevalence=0.2, voters=3)  # 3 × 0.01 × 0.9 + 0.001 of the votes are wrong
-    cells = {cell: text.get_text() for cell, text in view.cells.texts.items()}
+    cells = {cell: text.get_text() for cell, (_, text) in view.cells.cells.items()}
     assert cells == {"tp": "1,944", "fp": "56", "fn": "224", "tn": "7,776"}

@@ -26,5 +26,5 @@ def test_the_threshold_marks_one_decision_in_every_panel():
     view.frame(threshold=0.7)
     assert view.on_roc.get_xydata().tolist() == [[0.2, 0.6]]
     assert view.on_pr.get_xydata().tolist() == [[0.6, 0.75]]
-    cells = {cell: text.get_text() for cell, text in view.cells.texts.items()}
+    cells = {cell: text.get_text() for cell, (_, text) in view.cells.cells.items()}
     assert cells == {"tp": "3", "fn": "2", "fp": "1", "tn": "4"}

@@ -12,7 +12,7 @@ from mlevalkit_course.questions.boards import board
 from mlevalkit_course.questions.boards.board import LEFT, RIGHT, Board
 from mlevalkit_course.questions.values import read_numbers
 
-TOP, TALL, LANE = 20, 230, 30
+TOP, TALL, LANE, RULER = 20, 230, 30, 170
 Pixel = float | None  # None where the handle is free to move
 
 
@@ -132,6 +132,7 @@ class Place(_Handles):
     """One marker, or cases with `labels`, to move along `across`. With `up`, a point in a plane.
 
     `among` holds the scores and labels of cases that stay put, and `lines` are drawn behind.
+    With a `slope`, the point carries a ruler of that slope, as seen on the square grid.
     """
 
     how: ClassVar[str] = "Drag, or tap where it should go. The arrow keys work too."
@@ -142,6 +143,7 @@ class Place(_Handles):
     labels: Sequence[int] = ()
     among: tuple[Sequence[float], Sequence[int]] = ((), ())
     lines: Mapping[str, Sequence[Sequence[float]]] = field(default_factory=dict)
+    slope: float | None = None
 
     @property
     def form(self) -> str:  # type: ignore[override]
@@ -163,6 +165,13 @@ class Place(_Handles):
             (f"case {place + 1} ({_CLASSES[label]})", None, TOP + LANE * (place + 0.5))
             for place, label in enumerate(self.labels)
         ] or [(self.name, None, None if self.up else TOP)]
+
+    @property
+    def _pole(self) -> list[tuple[float, float]]:
+        if self.slope is None:
+            return [(0, 0), (0, 0 if self.up else self._bottom - TOP)]
+        run = RULER / float(np.hypot(1, self.slope))
+        return [(-run, run * self.slope), (run, -run * self.slope)]
 
     @property
     def description(self) -> str:
@@ -197,10 +206,8 @@ class Place(_Handles):
                 ]
                 layers += [board.case(x, y, place + 1, label, mark)]
             else:
-                pole = [(0, 0), (0, 0 if self.up else self._bottom - TOP)]
-                layers.append(
-                    _dot(x, y, place, board.line(pole, board.ATTEMPT, 'stroke-width="3"'))
-                )
+                pole = board.line(self._pole, board.ATTEMPT, 'stroke-width="3"')
+                layers.append(_dot(x, y, place, pole))
         right = [] if solution is None else self._pixels(solution)
         return (
             layers
