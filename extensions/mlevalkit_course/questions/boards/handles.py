@@ -186,10 +186,14 @@ class Place(_Handles):
 
     def _layers(self, attempt: Array | None, solution: Array | None, wrong: list[int]) -> list[str]:
         layers, points = self._grid(), self._pixels(attempt)
+        drawn: list[tuple[float, int]] = []
         for score, label in zip(*self.among, strict=True):
             x = self.across.pixel(score, (LEFT, RIGHT))
+            hidden = sum(abs(x - other) < 15 and label == kind for other, kind in drawn)
+            drawn.append((x, label))
+            y = TOP + LANE * (2.2 - label) + hidden * (-19 if label else 19)
             small = board.case(0, 0, "+" if label else "−", bool(label))
-            at = f"translate({x:.1f} {TOP + LANE * (2.2 - label)}) scale(.72)"
+            at = f"translate({x:.1f} {y}) scale(.72)"
             layers.append(f'<g transform="{at}">{small}</g>')
         for name, corners in self.lines.items():
             pixels = [self._pixels(np.array(corner))[0] for corner in corners]
