@@ -19,6 +19,7 @@ from benchmarks.reference_auditor import Auditor
 from mlevalkit.course import audit, flaws
 from mlevalkit_course.audits.answers import AuditResult
 from mlevalkit_course.audits.marking import AuditKey, Review
+from mlevalkit_course.audits.measuring import run_script
 
 LAZY_PLAYS: dict[str, Callable[[AuditKey], Review]] = {
     "Tick nothing, trust the memo": lambda key: Review(
@@ -48,7 +49,7 @@ def play(seed: int) -> Played:
     auditor = Auditor(case.memo, case.script, case.data)
     ran = time.process_time()
     key = case._made.key
-    repaired = Auditor(case.memo, key.repaired, case.data).claimed
+    repaired = run_script(key.repaired, case.data)["claimed"]
     seconds = opened - start, ran - opened
     return Played(case.memo, case.script, key, auditor.claimed, repaired, auditor.flaws(), *seconds)
 
@@ -56,7 +57,7 @@ def play(seed: int) -> Played:
 def shortcuts(cases: list[Played]) -> Iterable[tuple[str, float, float]]:
     """For each, its cross-validated accuracy and AUROC at telling flawed from sound."""
     flawed = [bool(case.key.planted) for case in cases]
-    words = make_pipeline(TfidfVectorizer(ngram_range=(1, 2)), LogisticRegression(C=10))
+    words = make_pipeline(TfidfVectorizer(ngram_range=(1, 2)), LogisticRegression())
     numbers = make_pipeline(StandardScaler(), LogisticRegression())
     sizes = [[len(case.script), case.script.count("\n"), case.script.count("#")] for case in cases]
     for name, model, inputs in [
@@ -94,6 +95,11 @@ def main(seeds: int) -> None:
         print(f"{name}: accuracy {accuracy:.2f}, AUROC {area:.2f}")
     for name, lazy in LAZY_PLAYS.items():
         print(f"{name}: {np.mean([AuditResult(c.key, lazy(c.key)).score for c in cases]):.2f}")
+    hard = [audit(seed, hard=True)._made for seed in tqdm(range(seeds), disable=None)]
+    lines = [len(each.script.splitlines()) for each in hard]
+    slight = sum(bool(each.plan.slight) for each in hard)
+    print(f"Of {len(hard)} hard cases, of {min(lines)} to {max(lines)} lines, {slight} have flawed")
+    print("code that does not count, which no reading of the script can tell.")
     for what in ("opening_seconds", "running_seconds"):
         middle, most = np.percentile([getattr(case, what) for case in cases], [50, 100])
         print(f"{what}: median {middle:.2f}, slowest {most:.2f}")

@@ -1,13 +1,19 @@
-"""An auditor that has only a case's memo, script and data. It finds flaws by experiment."""
+"""An auditor that has only a case's memo, script and data. It reviews, and experiments."""
 
 import re
-import warnings
+import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.metrics import balanced_accuracy_score, precision_score, roc_auc_score
+
+import mlevalkit as mk
+from mlevalkit_course.audits.measuring import run_script
+
+READING = 'import pandas as pd\ndata = pd.read_csv("data.csv")\n'
 
 
 class Auditor:
@@ -20,10 +26,7 @@ class Auditor:
         self.truth = self.test[self.label]
 
     def run(self, data: pd.DataFrame) -> dict[str, Any]:
-        names: dict[str, Any] = {"data": data.copy()}
-        with warnings.catch_warnings(action="ignore"):
-            exec(self.script, names)
-        return names
+        return run_script(self.script, data)
 
     def column(self, words: str) -> str | None:
         """The one that the memo describes in these words."""
@@ -50,26 +53,26 @@ class Auditor:
         return [*self._in_the_split(), *self._in_the_figure(), *self._in_the_use()]
 
     def _in_the_split(self) -> Iterator[str]:
-        if self.shared(self.record) > 0.05:
+        if "search" in self.ran and self.claimed == self.ran["search"].best_score_:
+            yield "quoted-best-score"
+        blanks = self.data.set_index(self.record).iloc[:, 0].isna()
+        filled = self.test[self.test[self.record].isin(blanks.index[blanks])]
+        if filled[blanks.name].round(6).nunique() == 2:  # one value for each label
+            yield "prepared-first"
+        # Some figures are worked out by hand, so show the review which rows they come from.
+        scoring = f"import mlevalkit\nmlevalkit.auroc(test[{self.label!r}], probability)"
+        code = READING + self.script + scoring * (len(self.ran["probability"]) == len(self.test))
+        with tempfile.TemporaryDirectory() as folder:
+            self.data.to_csv(Path(folder) / "data.csv", index=False)
+            (script := Path(folder) / "script.py").write_text(code, "utf-8")
+            findings = mk.review(script, subject=str(self.record), trust=True).findings
+        found = {each.id for each in findings if "cross_val_score" not in each.code}  # not asides
+        if "same-subjects" in found:
             yield "resampled-before-split" if self.data[self.record].is_unique else "duplicates"
-            return
-        # Change the test rows' labels. Nothing that the model sees or does should change.
-        changed = self.data.copy()
-        is_tested = changed[self.record].isin(self.test[self.record])
-        rng = np.random.default_rng(0)
-        changed.loc[is_tested, self.label] = rng.permutation(changed.loc[is_tested, self.label])
-        again = self.run(changed)
-        made = [name for name in self.ran["features"] if name not in self.data.columns]
-        before, after = (each["test"].set_index(self.record)[made] for each in (self.ran, again))
-        before, after = (rows[~rows.index.duplicated()] for rows in (before, after))
-        both = before.index.intersection(after.index)
-        if not before.loc[both].equals(after.loc[both]):
-            yield "selected-features"
-        elif (
-            "range(80)" in self.script
-            and again["model"].random_state != self.ran["model"].random_state
-        ):
+        elif "chosen-on-test" in found:
             yield "best-of-many"
+        elif "survives-shuffle" in found and {*self.ran["features"]} - {*self.data.columns}:
+            yield "selected-features"
 
     def _in_the_figure(self) -> Iterator[str]:
         predicted, prevalence = self.ran["predicted"], self.data[self.label].mean()
@@ -87,6 +90,10 @@ class Auditor:
                 if is_inflated and self.claimed > hits.mean() + 0.01
                 else []
             )
+        elif "share of flagged" in self.memo and not np.isclose(
+            self.claimed, precision_score(self.truth, predicted)
+        ):
+            yield "miscounted"
         elif self.truth.mean() > 2 * prevalence:
             is_precision = np.isclose(self.claimed, precision_score(self.truth, predicted))
             yield from (

@@ -5,7 +5,10 @@ from importlib.util import find_spec
 from pathlib import Path
 
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
-LINKED_PAGES = ("glossary", "measures", "uncertainty", "report", "self-study", "audits")
+LINKED_PAGES = (
+    *("glossary", "measures", "uncertainty", "report", "review", "checklist"),
+    *("self-study", "audits"),
+)
 COURSE = (
     "notebooks/*.ipynb",
     "exercises/*.ipynb",

@@ -15,7 +15,7 @@ from mlevalkit_course.questions import Question
 from mlevalkit_teach.assignment import bank_question
 from mlevalkit_teach.roster import Export, Student
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 FILES_FOLDER = "files"  # beside the key: the data that the assignment's notebooks read
 
 

@@ -130,11 +130,18 @@ def search_puts_lessons_first_and_finds_an_exercise(page, url, folder):
     expect(page.get_by_role("heading", name="04.4")).to_be_in_viewport()
 
 
+CHANGE_WHILE_MARKING = """async form => {
+    form.requestSubmit();
+    form.querySelector("[type=checkbox]").click();
+    await mkPython.start();
+}"""
+
+
 def an_audit_is_marked_and_survives_a_reload(page, url, folder):
     page.goto(f"{url}exercises/audits.html")
     view = page.locator(".mk-audit")
     expect(view.locator(".mk-case")).to_contain_text("The claim.")
-    expect(view.locator(".mk-ticks label:visible")).to_have_count(2)
+    expect(view.locator(".mk-ticks label:visible")).to_have_count(3)
     view.get_by_label("Accuracy with no baseline").check()
     view.get_by_label("From").fill("40")
     view.get_by_label("to", exact=True).fill("60")
@@ -148,8 +155,15 @@ def an_audit_is_marked_and_survives_a_reload(page, url, folder):
     page.reload()
     expect(view.locator(".mk-reply img")).to_be_visible()
     expect(view.get_by_label("Accuracy with no baseline")).to_be_checked()
+    page.route("**/audits/2.js", lambda route: route.abort(), times=1)
     view.get_by_role("button", name="Next case").click()
-    expect(view.locator(".mk-ticks label:visible")).to_have_count(14)
+    expect(view.locator(".mk-loading")).to_contain_text("Case 2 could not be loaded")
+    expect(view.get_by_label("Case", exact=True)).to_have_value("1")
+    view.locator("form").evaluate(CHANGE_WHILE_MARKING)
+    page.wait_for_timeout(500)
+    expect(view.locator(".mk-reply")).to_be_empty()
+    view.get_by_role("button", name="Next case").click()
+    expect(view.locator(".mk-ticks label:visible")).to_have_count(17)
     expect(view.locator(".mk-reply")).to_be_empty()
 
 

@@ -38,6 +38,33 @@ def save(page):
     page.evaluate("async () => { await jupyterapp.shell.currentWidget.context.save() }")
 
 
+def test_an_audit_keeps_its_case_its_form_and_its_answer(browser, tmp_path, monkeypatch):
+    monkeypatch.delenv("MLEVALKIT_RECORD")
+    copy_course(tmp_path)
+    with a_day(browser, tmp_path) as (lab, page):
+        lab.open(page, "exercises/audits.ipynb")
+        cell, names = page.locator(".jp-CodeCell").first, []
+        for gives_verdict in (False, True, True):
+            cell.locator(".cm-content").click()
+            page.keyboard.press("Control+Enter")
+            count = f"[{len(names) + 1}]"
+            expect(cell.locator(".jp-InputPrompt")).to_contain_text(count, timeout=60_000)
+            heading = cell.locator(".mk-form h3").inner_text()
+            names.append(heading.removeprefix("Your verdict on "))
+            expect(cell.locator("h3").first).to_contain_text(names[-1])
+            if gives_verdict:
+                cell.get_by_label("From", exact=True).fill("0.4")
+                cell.get_by_label("to", exact=True).fill("0.6")
+                cell.get_by_label("more data").check()
+                cell.get_by_role("button", name="Submit").click()
+                expect(cell).to_contain_text("Your range, 0.4 to 0.6")
+        save(page)
+        lab.close(page)
+    assert names[0] == names[1] != names[2]
+    assert (tmp_path / "mlevalkit-record.jsonl").read_text(encoding="utf-8").count('"held"') == 2
+    assert "Your score" in (tmp_path / "exercises/audits.ipynb").read_text(encoding="utf-8")
+
+
 def test_practice_a_reason_and_the_record_survive_a_restart(browser, tmp_path, monkeypatch):
     monkeypatch.delenv("MLEVALKIT_RECORD")
     copy_course(tmp_path)

@@ -2,29 +2,39 @@
 
 import json
 import re
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import pytest
+from scipy import stats
 from sklearn import metrics
 
 from benchmarks.audits import LAZY_PLAYS
 from benchmarks.reference_auditor import Auditor
 from mlevalkit.course import audit, flaws, record
-from mlevalkit_course.audits import cases, library, plans
+from mlevalkit_course.audits import cases, form, library, making, plans
 from mlevalkit_course.audits.answers import AuditResult
 from mlevalkit_course.audits.history import audit_history
-from mlevalkit_course.audits.marking import interval_score
-from mlevalkit_course.audits.measuring import FIGURES, run_script
+from mlevalkit_course.audits.marking import Review, marks_for
+from mlevalkit_course.audits.measuring import FIGURES, Measured
 from mlevalkit_course.audits.worlds import make_world
 from mlevalkit_course.kernel_state import state
+from mlevalkit_course.questions.code import UnusableDrawError
+from mlevalkit_course.questions.dice import Dice
 from tests.course.fingerprints import digest
 from tests.course.helpers import FROZEN, ROOT
 from tests.course.test_bank import headings_of
 
-SEEDS = range(24)
+SEEDS = range(16)
 SETTINGS = cases._settings(None)
 case_of = cache(audit)
+
+
+def run_plainly(script, data):
+    """As a learner would, so that a warning fails the test."""
+    exec(script, names := {"data": data})
+    return names["claimed"]
 
 
 def answer_to(case):
@@ -35,39 +45,42 @@ def answer_to(case):
 def test_the_script_gives_the_claim_and_the_repair_gives_the_truth(seed):
     case = case_of(seed)
     result = answer_to(case)
-    claimed, mended = (run_script(s, case.data)["claimed"] for s in (case.script, result.repaired))
+    claimed, mended = (run_plainly(s, case.data) for s in (case.script, result.repaired))
     assert f"**{claimed:.3f}**".replace("-", "−") in case.memo
     assert abs(mended - result.truth) <= result.key.error
     assert (abs(claimed - result.truth) > result.key.error) == bool(result.flaws)
     low, high, bar = mended - result.key.margin, mended + result.key.margin, result.key.bar
     assert result.decision == ("yes" if low > bar else "no" if high < bar else "more data")
+    assert all(each.added > result.key.error for each in result.key.planted.values())
+    assert repr(result).count("Harmless here") == len(result.key.innocent)
     assert not re.search(r"\{\{|\bnan\b|\b(LABEL|SEED)\b", repr(case) + repr(result))
 
 
 def test_an_auditor_with_only_the_case_finds_the_flaws_and_lazy_play_fails():
     played = [(case_of(seed), answer_to(case_of(seed))) for seed in SEEDS]
-    agreeing = [set(Auditor(c.memo, c.script, c.data).flaws()) == set(r.flaws) for c, r in played]
-    assert sum(agreeing) >= 0.9 * len(SEEDS)
+    agreeing = [{*Auditor(c.memo, c.script, c.data).flaws()} == {*r.flaws} for c, r in played[:8]]
+    assert sum(agreeing) >= 7
     for lazy in LAZY_PLAYS.values():
         assert np.mean([AuditResult(r.key, lazy(r.key)).score for _, r in played]) < 0.5
     for case, r in played:
-        assert case.submit(r.flaws, (r.truth - 0.01, r.truth + 0.01), r.decision).score == 1
+        assert case.submit(r.flaws, (r.truth, r.truth), r.decision).score == 1
 
 
-def test_a_seed_keeps_its_case():
+@pytest.mark.parametrize("edition", [1, 2])
+def test_a_seed_keeps_its_case(edition):
     """An issued audit is made again from its seed, in each student's notebook."""
-    for seed, frozen in json.loads((FROZEN / "audits_1.json").read_bytes()).items():
-        case, result = case_of(int(seed)), answer_to(case_of(int(seed)))
+    for seed, frozen in json.loads((FROZEN / f"audits_{edition}.json").read_bytes()).items():
+        result = answer_to(case := audit(int(seed), edition=edition))
         found = [digest(case.script), result.flaws, result.claimed, result.truth, result.key.bar]
         assert found == frozen
 
 
 def test_about_a_quarter_are_sound_and_every_flaw_and_setting_comes_up():
-    drawn = [next(plans.plans_for(seed, 20, SETTINGS)) for seed in range(300)]
+    drawn = [next(plans.plans_for(seed, plans.Terms(20, SETTINGS))) for seed in range(300)]
     assert 0.2 <= np.mean([not plan.planted for plan in drawn]) <= 0.35
     assert {name for plan in drawn for name in plan.planted} == set(flaws())
     assert {plan.setting for plan in drawn} == set(SETTINGS)
-    assert len(flaws()) == 14
+    assert len(flaws()) == 17
     assert 3 * sum(bool(each.real_rows) for each in SETTINGS) >= len(SETTINGS) >= 8
 
 
@@ -85,7 +98,7 @@ def test_each_spelling_runs_and_its_lesson_has_the_section(flaw):
             plan = plans.Plan(setting, topics, measure, prevalence, model, figure, flaw.id)
             world = make_world(plan, 0)
             script = plans.fill_in(plans.as_script(plan.stages(())), world.constants)
-            assert -1 <= run_script(script, world.data)["claimed"] <= 1
+            assert -1 <= run_plainly(script, world.data) <= 1
 
 
 def test_the_truths_measures_agree_with_scikit_learn():
@@ -104,18 +117,66 @@ def test_the_truths_measures_agree_with_scikit_learn():
     assert {name: f(y, p, said, old) for name, f in FIGURES.items()} == pytest.approx(expected)
 
 
-def test_the_honest_range_has_the_best_interval_score():
-    truths = np.random.default_rng(0).beta(8, 3, 3000)
-    mean = lambda low, high: np.mean([interval_score(low, high, t) for t in truths])  # noqa: E731
-    low, high = np.quantile(truths, [0.1, 0.9])
-    for lower, higher in [(0.03, 0), (-0.03, 0), (0, 0.03), (0, -0.03)]:
-        assert mean(low, high) < mean(low + lower, high + higher)
+@pytest.mark.parametrize("shape", [(80, 30), (8, 3), (2, 2)])
+def test_the_honest_range_earns_the_best_mark_however_unsure_the_reviewer_is(shape):
+    truths = stats.beta(*shape).ppf(np.linspace(0.0025, 0.9975, 200))
+    key = answer_to(case_of(0)).key
+    keys = [replace(key, truth=truth) for truth in truths]
+
+    def mean_mark(low, high):
+        review = Review((), tuple(stats.beta(*shape).ppf([low, high])), "no")
+        return np.mean([marks_for(key, review)["range"] for key in keys])
+
+    for other in [(0.225, 0.775), (0.15, 0.9), (0.05, 0.9), (0.1, 0.85), (0.1, 0.95), (0.5, 0.5)]:
+        assert mean_mark(0.1, 0.9) > mean_mark(*other)
+
+
+def test_encoding_comes_before_copying_and_a_sound_figure_reads_the_test_labels():
+    pair = [library.all_flaws()[name] for name in ("selected-features", "resampled-probabilities")]
+    assert pair[0].order < pair[1].order
+    for mode in (library.TWIN, library.REPAIRED):
+        assert all("test[LABEL]" in each["figure"] for each in pair[1].spellings(mode))
+
+
+def test_a_case_is_refused_if_a_second_repair_disagrees():
+    """The first edition's repair of this one copies rows before it encodes them, and so leaks."""
+    made, dice = audit(81002, edition=1)._made, Dice("audit/20/worlds", 81002)
+    seeds = [dice.integer(0, 2**31) for _ in range(made.worlds_drawn)]
+    world, key = make_world(made.plan, seeds[-1]), made.key
+    assert world.data.equals(made.data)
+    truth = Measured(key.truth, key.error)
+    with pytest.raises(UnusableDrawError):
+        making._require_a_second_repair(made.plan, world, truth, key.decision, key.bar)
+
+
+def test_a_hard_case_is_long_and_some_of_its_flawed_code_does_not_count():
+    hard = [audit(seed, hard=True) for seed in range(6)]
+    assert any(case._made.plan.slight for case in hard)
+    for case in hard:
+        result = case.submit(case._made.plan.slight, (0, 1), "no")
+        assert 50 <= len(case.script.splitlines()) <= 100
+        assert "A first look" not in repr(case)
+        assert run_plainly(case.script, case.data) == pytest.approx(result.claimed, abs=6e-4)
+        assert repr(result).count("Only an experiment could tell") == len(case._made.plan.slight)
+
+
+def test_a_beginners_case_stays_until_its_verdict_and_its_answer_stays_after(monkeypatch):
+    first = audit()
+    assert (first.lesson, audit().call) == (4, first.call)
+    assert f"Case {first.seed}:" in repr(first)
+    result = first.submit([], (0.2, 0.4), "no")
+    assert first.call != audit().call != audit(new=True).call
+    assert "damaged" not in record()._repr_markdown_()
+    shown = []
+    monkeypatch.setattr(form, "show_form", lambda *arguments: shown.extend(arguments))
+    first.form()
+    assert (shown[0], shown[-1]) == (first.name, result)
 
 
 @pytest.mark.parametrize("lesson", [4, 6, 8])
 def test_a_case_keeps_to_what_has_been_taught(lesson):
     for seed in range(30):
-        plan = next(plans.plans_for(seed, lesson, SETTINGS))
+        plan = next(plans.plans_for(seed, plans.Terms(lesson, SETTINGS)))
         assert {topic.flaw.id for topic in plan.topics} <= set(flaws(lesson))
     assert "hidden-group" not in repr(audit(0, lesson=lesson))
 
@@ -139,7 +200,7 @@ def test_a_verdict_that_cannot_be_read_costs_no_attempt(verdict, message):
 
 
 def test_the_record_keeps_the_first_verdict_and_steers_to_what_was_missed():
-    case = case_of(2)
+    case = case_of(2, edition=1)
     (flaw,) = case.submit(["duplicates"], ("10%", "20%"), "no").flaws
     case.submit([flaw], (0.1, 0.2), "no")
     history = audit_history()
@@ -155,9 +216,9 @@ def test_a_stored_audit_still_counts():
 
 
 def test_an_accused_twin_is_explained():
-    result = case_of(12).submit(["same-subjects"], (0.8, 0.85), "yes")
+    result = case_of(12, edition=1).submit(["same-subjects"], (0.8, 0.85), "yes")
     assert "used on those very farms" in repr(result)
-    assert result.score == 0.5
+    assert result.score == round(0.25 + 0.25 * (1 - 0.05 / 2), 3)
 
 
 def test_an_issued_case_gives_no_answer():

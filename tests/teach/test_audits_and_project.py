@@ -41,7 +41,7 @@ def test_each_student_gets_their_own_audit_and_a_part_mark():
     stored = key.questions[0].stored
     assert len({case["wording"] for case in stored.values()}) == 2
     for student, variant in key.variants.items():
-        case = stored[str(variant)]["key"]
+        case, wording = (stored[str(variant)][part] for part in ("key", "wording"))
         wrong = "yes" if case["decision"] == "no" else "no"
         decision = case["decision"] if student == "s0" else wrong
         hand_in(
@@ -51,7 +51,7 @@ def test_each_student_gets_their_own_audit_and_a_part_mark():
                 '"flaws": ...': f'"flaws": {list(case["planted"])}',
                 "(..., ...)": f"({case['truth']}, {case['truth']})",
                 '"decision": ...': f'"decision": {decision!r}',
-                "\ncheck(": f"\nassert '{case['claimed']:.3f}' in case.memo\ncheck(",
+                "\ncheck(": f"\nassert case.wording == {wording!r}\ncheck(",
             },
         )
     assert main(["grade", "in", "--key", "week/key.json", "-o", "grades.csv"]) == 0
@@ -62,7 +62,7 @@ def test_each_student_gets_their_own_audit_and_a_part_mark():
 
 
 def test_the_summary_names_every_missed_flaw_and_false_accusation_and_no_near_miss():
-    audit = Audit.assigned("own.1", 8)
+    audit = Audit.asked_for("own.1", 8, None)
     cases = (audit.issued_for([n]).in_variant(n) for n in range(1, 20))
     posed = next(each for each in cases if len(each.case["key"]["planted"]) == 2)
     key = posed.case["key"]

@@ -1,11 +1,14 @@
 """An audit that was issued, handed in and graded with 0.3.0."""
 
+import json
 import shutil
 from pathlib import Path
 
 import pytest
 
-from mlevalkit.course import audit
+from mlevalkit.course import assigned_audit, audit
+from mlevalkit_course.kernel_state import state
+from mlevalkit_course.questions import Variant
 from mlevalkit_teach.cli import main
 from tests.course.helpers import FROZEN, rows_by_student
 
@@ -32,6 +35,17 @@ def test_it_earns_the_marks_that_it_earned_then(table):
     assert main(["grade", "in", "--key", "key.json", "-o", table]) == 0
     assert scores_in(table) == scores_in(ISSUED / "grades.csv")
     assert scores_in(table) == {"s0": ("1", "1"), "s1": ("0.75", "0")}
+
+
+def test_each_students_notebook_shows_the_case_that_is_in_the_key(monkeypatch):
+    question, _ = json.loads(Path("key.json").read_bytes())["questions"]
+    for variant, stored in question["audit"]["stored"].items():
+        monkeypatch.setattr(state, "variant", Variant(int(variant)))
+        case = assigned_audit("own.1", lesson=8, setting="seams.md")
+        assert case.wording == stored["wording"]
+        assert "miscounted" not in repr(case)
+        assert audit(case.seed, lesson=8, setting="seams.md").data.equals(case.data)
+        assert eval(case.call).script == case.script
 
 
 def test_its_setting_still_gives_a_case():

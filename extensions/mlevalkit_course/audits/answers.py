@@ -5,7 +5,14 @@ from dataclasses import dataclass
 from html import escape
 
 from mlevalkit_course.audits.library import all_flaws, page
-from mlevalkit_course.audits.marking import WEIGHTS, AuditKey, Review, accused, marks_for
+from mlevalkit_course.audits.marking import (
+    WEIGHTS,
+    AuditKey,
+    Review,
+    accused,
+    interval_score,
+    marks_for,
+)
 from mlevalkit_course.showing import as_plain_text, fenced, paragraphs, tick_or_cross
 
 WIDTH, LEFT, RIGHT, ROW = 380, 96, 364, 34  # pixels: it fits a phone
@@ -49,7 +56,7 @@ class AuditResult:
 
     @property
     def score(self) -> float:
-        """From 0 to 1: half for the flaws, a quarter for the range, a quarter for the decision."""
+        """Up to 1: half for the flaws, a quarter for the range, a quarter for the decision."""
         marks = marks_for(self.key, self.review)
         return round(sum(WEIGHTS[part] * mark for part, mark in marks.items()), 3)
 
@@ -58,6 +65,7 @@ class AuditResult:
         low, high = review.estimate
         names = vars(key) | {"low": low, "high": high, "held": self.held, "score": self.score}
         names |= {"marks": marks_for(key, review), "chosen": review.decision, "picture": picture}
+        names |= {"interval": interval_score(low, high, key.truth)}
         names |= {"cost": key.cost_of(review.decision), "fair_cost": key.cost_of(key.decision)}
         return page("answer.md").fill(names | {"findings": paragraphs(*self._findings())})
 
@@ -65,10 +73,7 @@ class AuditResult:
     def model_answer(cls, key: AuditKey) -> str:
         """For an answer sheet: what is right, with no reviewer's verdict."""
         result = cls(key, Review(tuple(key.planted), (key.truth, key.truth), key.decision))
-        twins = [
-            f"**Harmless here: {all_flaws()[n].title}.** {why}" for n, why in key.innocent.items()
-        ]
-        findings = paragraphs(*result._findings(), *twins).replace("✓ **Found:", "**Flaw:")
+        findings = paragraphs(*result._findings()).replace("✓ **Found:", "**Flaw:")
         return page("key.md").fill(vars(key) | {"findings": findings})
 
     def _findings(self) -> list[str]:
@@ -82,9 +87,12 @@ class AuditResult:
                 planted.at_fault and f"The lines at fault:\n\n{fenced(planted.at_fault)}",
                 planted.repair and f"The repair:\n\n{fenced(planted.repair)}",
             ]
-        for name in accused(self.key, self.review):
+        for name in (wrong := accused(self.key, self.review)):
             why = self.key.innocent.get(name, "Nothing in the memo, script or data shows it.")
-            found.append(f"✗ **Not a flaw here: {all_flaws()[name].title}.** {why}")
+            found.append(f"✗ **Does not count here: {all_flaws()[name].title}.** {why}")
+        for name, why in self.key.innocent.items():
+            if name not in wrong:
+                found.append(f"**Harmless here: {all_flaws()[name].title}.** {why}")
         return found
 
     def _repr_markdown_(self) -> str:

@@ -5,14 +5,16 @@ from __future__ import annotations
 import numbers
 import os
 import random
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mlevalkit_course.attempts import read_attempts, record_folder
 from mlevalkit_course.audits.answers import AuditResult
-from mlevalkit_course.audits.history import audit_history, note_audit
+from mlevalkit_course.audits.history import audit_history, note_audit, note_beside, notes_called
 from mlevalkit_course.audits.library import (
+    EDITION,
     Setting,
     checklist,
     flaws_taught,
@@ -21,7 +23,7 @@ from mlevalkit_course.audits.library import (
     shared,
 )
 from mlevalkit_course.audits.marking import read_review
-from mlevalkit_course.audits.plans import plans_for
+from mlevalkit_course.audits.plans import Terms, plans_for
 from mlevalkit_course.errors import CourseError
 from mlevalkit_course.kernel_state import state
 from mlevalkit_course.questions.dice import Dice
@@ -43,7 +45,23 @@ class AuditCase:
     seed: int
     lesson: int
     setting: str | None
+    is_hard: bool
     _made: MadeCase = field(compare=False)
+
+    @classmethod
+    def made(
+        cls, seed: int, lesson: int, setting: str | None, hard: bool = False, edition: int = EDITION
+    ) -> AuditCase:
+        from mlevalkit_course.audits.making import make_case
+
+        if edition not in range(1, EDITION + 1):
+            raise CourseError(f"The latest edition here is {EDITION}. Upgrade mlevalkit.")
+        terms = Terms(lesson, _settings(setting), hard and edition > 1, edition)
+        return cls(seed, lesson, setting, hard, make_case(seed, terms))
+
+    @property
+    def name(self) -> str:
+        return self.title if self.is_coursework else f"Case {self.seed}: {self.title}"
 
     @property
     def is_coursework(self) -> bool:
@@ -75,9 +93,9 @@ class AuditCase:
 
     @property
     def wording(self) -> str:
-        """All that it takes to audit it on paper."""
+        """All that it takes to audit it on paper, unless it is hard."""
         facts = f"**A first look at the data.**\n\n{self.facts}"
-        return paragraphs(self.memo, fenced(self.script.strip()), facts)
+        return paragraphs(self.memo, fenced(self.script.strip()), "" if self.is_hard else facts)
 
     def submit(
         self, flaws: Any, estimate: Any, decision: str, *, record: bool = True
@@ -95,14 +113,15 @@ class AuditCase:
                 "This case was set as coursework, so its answer comes with your marks. "
                 "Put your verdict in the assignment's answer cell."
             )
-        result = AuditResult(self._made.key, review)
+        result = AuditResult(replace(self._made.key, edition=EDITION), review)  # today's marking
         if record:
             note_audit(self.call, result)
         return result
 
     def edit(self) -> None:
         """Put the script into a new cell, where you can run it and change it."""
-        code = f"from mlevalkit.course import audit\n\ndata = {self.call}.data\n\n{self.script}"
+        start = f"# {self.name}\nfrom mlevalkit.course import audit\n\ndata = {self.call}.data"
+        code = f"{start}\n\n{self.script}"
         if in_notebook():
             from IPython.core.getipython import get_ipython
 
@@ -112,21 +131,30 @@ class AuditCase:
             say(code)
 
     def form(self) -> None:
-        """Show boxes to tick, in a notebook."""
+        """Show boxes to tick, in a notebook, and the answer if you have given your verdict."""
         from mlevalkit_course.audits.form import show_form
 
-        show_form(self.submit, self.lesson)
+        earlier = None
+        with suppress(KeyError, TypeError, CourseError):
+            earlier = self.submit(**notes_called("verdict")[self.call], record=False)
+        flaws = flaws_taught(self.lesson, self._made.key.edition)
+        show_form(self.name, self.call, flaws, self.submit, earlier)
 
     @property
     def call(self) -> str:
         """The code that gives this case again."""
         setting = f", setting={self.setting!r}" if self.setting else ""
-        return f"audit({self.seed}, lesson={self.lesson}{setting})"
+        is_usual = self._made.key.edition == EDITION and not self.is_coursework
+        edition = "" if is_usual else f", edition={self._made.key.edition}"
+        hard = ", hard=True" if self.is_hard else ""
+        return f"audit({self.seed}, lesson={self.lesson}{setting}{hard}{edition})"
 
     def _repr_markdown_(self) -> str:
         how = page("coursework.md" if self.is_coursework else "practice.md")
-        task = paragraphs("**Your task.**", page("task.md").source.strip(), checklist(self.lesson))
-        return paragraphs(f"### {self.title}", self.wording, task, how.fill({"call": self.call}))
+        listed = checklist(self.lesson, self._made.key.edition)
+        names = {"call": self.call, "hard": self.is_hard, "lesson": self.lesson}
+        task = paragraphs("**Your task.**", page("task.md").source.strip(), listed)
+        return paragraphs(f"### {self.name}", self.wording, task, how.fill(names))
 
     def __repr__(self) -> str:
         return as_plain_text(self._repr_markdown_())
@@ -136,7 +164,7 @@ def flaws(lesson: int | str | None = None) -> list[str]:
     """The ids of the checklist: all, or those that the course has taught by that lesson.
 
     >>> flaws(lesson=4)
-    ['no-baseline', 'balanced-precision']
+    ['miscounted', 'no-baseline', 'balanced-precision']
     """
     taught = LAST_LESSON if lesson is None else lesson_number(lesson)
     return [flaw.id for flaw in flaws_taught(taught)]
@@ -147,31 +175,57 @@ def audit(
     *,
     lesson: int | str | None = None,
     setting: str | os.PathLike[str] | None = None,
+    hard: bool = False,
+    new: bool = False,
+    edition: int | None = None,
 ) -> AuditCase:
     """An evaluation to review. A seed gives the same case everywhere.
 
-    With no seed, it is a new case about what your record says that you most often miss.
+    With no seed, it is the case that you have not finished, or else a new one about what your
+    record says that you most often miss.
     lesson: keep to the flaws that the course has taught by then.
     setting: the name of one in audits/settings/, or the path of your own.
+    hard: a long script, whose comments may be wrong, and whose flaws may be too small to count.
+    new: leave the unfinished case.
+    edition: with a seed, 1 gives the case that 0.3.0 gave.
     """
-    from mlevalkit_course.audits.making import make_case
-
     name = None if setting is None else os.fspath(setting)
-    if seed is None:
-        taught = _lesson_reached() if lesson is None else lesson_number(lesson)
-        name = name or _own_setting()
-        seed = _seed_for_the_learner(taught, _settings(name))
-    elif isinstance(seed, bool) or not isinstance(seed, numbers.Integral) or seed < 0:
-        raise CourseError(f"The seed is {seed!r}. Give a whole number from 0 up, as in audit(7).")
-    else:
-        taught = LAST_LESSON if lesson is None else lesson_number(lesson)
-    return AuditCase(int(seed), taught, name, make_case(int(seed), taught, _settings(name)))
+    taught = None if lesson is None else lesson_number(lesson)
+    if seed is not None:
+        if isinstance(seed, bool) or not isinstance(seed, numbers.Integral) or seed < 0:
+            raise CourseError(
+                f"The seed is {seed!r}. Give a whole number from 0 up, as in audit(7)."
+            )
+        # Cells that 0.3.0's `edit()` put into students' notebooks name an issued seed alone.
+        edition = edition or (1 if seed >= FIRST_ISSUED_SEED else EDITION)
+        return AuditCase.made(int(seed), taught or LAST_LESSON, name, bool(hard), edition)
+    asked = {"lesson": taught, "setting": name, "hard": bool(hard)}
+    if not new and (unfinished := _unfinished(asked)):
+        return unfinished
+    taught, name = taught or _lesson_reached(), name or _own_setting()
+    seed = _seed_for_the_learner(Terms(taught, _settings(name), bool(hard)))
+    case = AuditCase.made(seed, taught, name, bool(hard))
+    note_beside(case.call, opened={"asked": asked, "case": [seed, taught, name, bool(hard)]})
+    return case
 
 
-def assigned_audit(question_id: str, lesson: int, setting: str | None = None) -> AuditCase:
-    """This student's own case, in an assignment's notebook."""
+def _unfinished(asked: dict[str, Any]) -> AuditCase | None:
+    """The last that was opened by the same request, if it has no verdict."""
+    opened = [(c, each) for c, each in notes_called("opened").items() if each.get("asked") == asked]
+    for call, note in opened[-1:]:
+        if all(each.audit != call for each in audit_history().audits):
+            with suppress(ValueError, TypeError, KeyError):  # its setting's file may have gone
+                return AuditCase.made(*note["case"])
+    return None
+
+
+def assigned_audit(
+    question_id: str, lesson: int, setting: str | None = None, edition: int = 1
+) -> AuditCase:
+    """This student's own case, in an assignment's notebook. The first edition's do not name it."""
     state.require_id()
-    return audit(issued_seed(question_id, state.variant), lesson=lesson, setting=setting)
+    seed = issued_seed(question_id, state.variant)
+    return AuditCase.made(seed, lesson_number(lesson), setting, edition=edition)
 
 
 def issued_seed(question_id: str, variant: int) -> int:
@@ -199,16 +253,16 @@ def _own_setting() -> str | None:
 
 def _lesson_reached() -> int:
     met = [int(each.question[:2]) for each in read_attempts()[0] if each.question[:2].isdigit()]
-    return min(max(met), LAST_LESSON) if max(met, default=0) >= FIRST_LESSON else LAST_LESSON
+    return min(max([*met, FIRST_LESSON]), LAST_LESSON)
 
 
-def _seed_for_the_learner(lesson: int, settings: tuple[Setting, ...]) -> int:
+def _seed_for_the_learner(terms: Terms) -> int:
     """The case has the chosen flaw or its look-alike, so the choice gives nothing away."""
-    history, names = audit_history(), flaws(lesson)
+    history, names = audit_history(), flaws(terms.lesson)
     (wanted,) = random.choices(names, [history.need_of(name) for name in names])
     for _ in range(40):
         seed = random.randrange(SEEDS_DRAWN)
-        plan = next(plans_for(seed, lesson, settings), None)
+        plan = next(plans_for(seed, terms), None)
         if plan and plan.first == wanted:
             break
     return seed

@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from typing import Any
 
 from mlevalkit_course.attempts import (
     AUDIT_MARK,
@@ -92,3 +93,20 @@ def note_audit(call: str, result: AuditResult) -> None:
         result.score,
     )
     add_line(json.dumps({"format_version": FORMAT_VERSION, **asdict(audited)}) + "\n")
+    note_beside(call, verdict=asdict(result.review))
+
+
+def note_beside(call: str, **note: Any) -> None:
+    """A line that the history passes over: a case that was `opened`, or a `verdict`."""
+    content = {"format_version": FORMAT_VERSION, "at": timestamp(), "audit": call, **note}
+    add_line(json.dumps(content) + "\n")
+
+
+def notes_called(name: str) -> dict[str, dict[str, Any]]:
+    """By the call that gives the case, the oldest first."""
+    notes = {}
+    for line in (line for line in record_lines() if f'"{name}":'.encode() in line):
+        with suppress(ValueError, TypeError, KeyError, RecursionError):
+            content = json.loads(line)
+            notes[content["audit"]] = dict(content[name])
+    return notes

@@ -17,7 +17,10 @@ from mlevalkit_course.questions.question_file import TEXT, Sections, source_of, 
 from mlevalkit_course.questions.templates import Template
 
 FLAWED, TWIN, REPAIRED = "Flawed", "Twin", "Repaired"  # the ways in which a flaw can be in a case
+SLIGHT = "Slight"  # the flawed code, on rows where it hardly matters
 FORMAT_VERSION = 1
+# A student's notebook makes its case again from a seed, so an issued edition can never change.
+EDITION = 2
 SETTINGS = {
     "title": settings.Setting(str, '"Weak welds"'),
     "cases": settings.Setting(str, '"welds"'),
@@ -53,6 +56,11 @@ class Flaw:
     alone: bool = False  # a second flaw would drown it
     excuses: Sequence[str] = ()  # other names that a reviewer could fairly give it
     not_with: Sequence[str] = ()
+    avoids: str | None = None  # a word in the code of models that do not suit it
+    can_be_slight: bool = False
+    fits_anywhere: bool = False  # so it is passed over at times, or it would be in every other case
+    since: int = 1  # the edition that brought it
+    spellings_used: Mapping[str, Sequence[int]] = field(default_factory=dict)  # if not all are
 
     @property
     def taught_in(self) -> LessonSection:
@@ -60,9 +68,10 @@ class Flaw:
 
     def spellings(self, mode: str) -> list[Spelling]:
         """Where there is no code for a repair, the twin's code repairs it."""
-        fallback = self.twin_code if mode == TWIN else TWIN
-        source = (self.sections.get(mode) or self.sections[fallback]).source
-        blocks = re.findall(r"(?ms)^```python\n(.*?)^```", source)
+        fallback = {TWIN: self.twin_code, REPAIRED: TWIN, SLIGHT: FLAWED}
+        name = mode if mode in self.sections else fallback[mode]
+        blocks = re.findall(r"(?ms)^```python\n(.*?)^```", self.sections[name].source)
+        blocks = [blocks[at] for at in self.spellings_used.get(name, range(len(blocks)))]
         return [dict(re.findall(r"(?ms)^# (\w+)\n(.*?)\s*(?=^# \w+\n|\Z)", b)) for b in blocks]
 
     def words(self, name: str) -> Template:
@@ -93,31 +102,40 @@ def shared() -> dict[str, Any]:
     return tomllib.loads(source_of(material() / "audits" / "audits.toml"))
 
 
+@cache
+def styles() -> dict[str, Any]:
+    return tomllib.loads(source_of(material() / "audits" / "styles.toml"))
+
+
 def page(name: str) -> Template:
     return Template(source_of(material() / "audits" / name), FileLine(f"audits/{name}"))
 
 
 @cache
-def all_flaws() -> dict[str, Flaw]:
+def all_flaws(edition: int = EDITION) -> dict[str, Flaw]:
     """In the order in which the course teaches them."""
     found = []
     for path in sorted((material() / "audits" / "flaws").glob("*.md")):
         written, (sections,) = split_file(source_of(path), f"audits/flaws/{path.name}")
-        found.append(Flaw(path.stem, sections, **written))
-    return {flaw.id: flaw for flaw in sorted(found, key=lambda flaw: flaw.lesson)}
+        earlier = written.pop("first_edition", {})
+        written |= earlier if edition == 1 else {}
+        withdrawn = written.pop("withdrawn", ())
+        kept = {name: each for name, each in sections.items() if name not in withdrawn}
+        found.append(Flaw(path.stem, kept, **written))
+    return {f.id: f for f in sorted(found, key=lambda flaw: flaw.lesson) if f.since <= edition}
 
 
-def flaws_taught(lesson: int) -> list[Flaw]:
-    return [flaw for flaw in all_flaws().values() if flaw.lesson <= lesson]
+def flaws_taught(lesson: int, edition: int = EDITION) -> list[Flaw]:
+    return [flaw for flaw in all_flaws(edition).values() if flaw.lesson <= lesson]
 
 
-def checklist(lesson: int) -> str:
-    taught = flaws_taught(lesson)
+def checklist(lesson: int, edition: int) -> str:
+    taught = flaws_taught(lesson, edition)
     return "\n".join(["| Id | Flaw |\n|:--|:--|", *(f"| `{f.id}` | {f.title} |" for f in taught)])
 
 
-def paper_form(lesson: int) -> str:
-    taught = flaws_taught(lesson)
+def paper_form(lesson: int, edition: int) -> str:
+    taught = flaws_taught(lesson, edition)
     boxes = "  \n".join(f"☐ {flaw.title}" for flaw in taught)
     return page("paper.md").fill({"task": page("task.md").source.strip(), "boxes": boxes})
 

@@ -2,17 +2,17 @@
 
 import difflib
 import math
-from collections.abc import Collection
-from dataclasses import astuple, dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import astuple, dataclass, replace
 from functools import lru_cache
 from itertools import count
 
 import pandas as pd
 
-from mlevalkit_course.audits.library import FLAWED, TWIN, Setting, all_flaws, page, shared
+from mlevalkit_course.audits.library import FLAWED, SLIGHT, TWIN, all_flaws, page, shared
 from mlevalkit_course.audits.marking import AuditKey, PlantedFlaw
 from mlevalkit_course.audits.measuring import Measured, measure, measure_in_use, run_script
-from mlevalkit_course.audits.plans import Plan, as_script, fill_in, plans_for
+from mlevalkit_course.audits.plans import Plan, Terms, as_script, fill_in, plans_for
 from mlevalkit_course.audits.worlds import World, make_world
 from mlevalkit_course.errors import CourseError
 from mlevalkit_course.questions.code import Names, QuestionError, UnusableDrawError, redraw_unless
@@ -43,12 +43,13 @@ class MadeCase:
 
 
 @lru_cache(maxsize=16)
-def make_case(seed: int, lesson: int, settings: tuple[Setting, ...]) -> MadeCase:
-    dice, drawn = Dice(f"audit/{lesson}/worlds", seed), count(1)
-    for plan in plans_for(seed, lesson, settings):
+def make_case(seed: int, terms: Terms) -> MadeCase:
+    dice, drawn = Dice(f"{terms.name}/worlds", seed), count(1)
+    for plan in plans_for(seed, terms):
         for _ in range(WORLDS_A_PLAN):
             try:
-                return _case(plan, make_world(plan, dice.integer(0, 2**31)), dice, next(drawn))
+                world = make_world(plan, dice.integer(0, 2**31))
+                return _case(plan, world, dice, next(drawn), terms.edition)
             except UnusableDrawError:
                 continue
             except QuestionError as error:
@@ -57,25 +58,27 @@ def make_case(seed: int, lesson: int, settings: tuple[Setting, ...]) -> MadeCase
     raise CourseError("No fair case came of this setting. Give it more rows, or stronger columns.")
 
 
-def _case(plan: Plan, world: World, dice: Dice, drawn: int) -> MadeCase:
+def _case(plan: Plan, world: World, dice: Dice, drawn: int, edition: int) -> MadeCase:
     def stages(mended: Collection[str]) -> dict[str, str]:
-        return {name: fill_in(code, world.constants) for name, code in plan.stages(mended).items()}
+        return _filled(plan.stages(mended), world)
 
     @lru_cache
     def run(*mended: str) -> Names:
         return run_script(as_script(stages(mended)), world.data)
 
-    planted = plan.planted
-    sound = measure(run(*planted), world, plan.measure)
-    truth = measure_in_use(run(*planted), stages(planted), world, plan.measure)
-    repaired, error = float(run(*planted)["claimed"]), math.hypot(sound.margin, truth.margin)
+    def with_only(name: str) -> float:
+        return float(run(*(other for other in faults if other != name))["claimed"])
+
+    planted, faults = plan.planted, plan.planted + plan.slight
+    sound = measure(run(*faults), world, plan.measure)
+    truth = measure_in_use(run(*faults), stages(faults), world, plan.measure)
+    repaired, error = float(run(*faults)["claimed"]), math.hypot(sound.margin, truth.margin)
+    least_effect = max(error / 2 if edition == 1 else 1.05 * error, LEAST_EFFECT)
     redraw_unless(0 < sound.margin < WIDEST_MARGIN and abs(repaired - truth.figure) < 0.9 * error)
     script, found = as_script(stages(())), {}
     for name in planted:
-        alone = float(run(*(other for other in planted if other != name))["claimed"])
-        redraw_unless(
-            alone - truth.figure > 1.05 * error and alone - repaired > max(error / 2, LEAST_EFFECT)
-        )
+        alone = with_only(name)
+        redraw_unless(alone - truth.figure > 1.05 * error and alone - repaired > least_effect)
         changed = list(difflib.ndiff(_body(script), _body(as_script(stages([name])))))
         at_fault, repair = ("\n".join(e[2:] for e in changed if e[0] == sign) for sign in "-+")
         (topic,) = (each for each in plan.topics if each.flaw.id == name)
@@ -84,6 +87,11 @@ def _case(plan: Plan, world: World, dice: Dice, drawn: int) -> MadeCase:
         found[name] = PlantedFlaw(round(alone - repaired, 3), why, at_fault, repair)
     claimed = round(float(run()["claimed"]), 3)
     redraw_unless(claimed < HIGHEST_CLAIM and (not planted or claimed - truth.figure > error))
+    innocent = _defences(plan, world)
+    for name in plan.slight:  # whether it is mended first or last
+        moved = max(abs(with_only(name) - repaired), abs(claimed - run(name)["claimed"]))
+        redraw_unless(moved < error / 2 and abs(with_only(name) - truth.figure) < 0.95 * error)
+        innocent[name] = Template(shared()["slight"]).fill({"moved": moved, "error": error})
     facts = _facts(plan, world, run())
     label = world.data[world.constants["LABEL"]]
     baseline = _baseline(run()["test"][label.name]) if plan.measure == "accuracy" else 0
@@ -92,6 +100,9 @@ def _case(plan: Plan, world: World, dice: Dice, drawn: int) -> MadeCase:
     decision, bar = _target(
         dice, claimed, Measured(repaired, sound.margin), truth.figure, floor.get(plan.measure, 0.15)
     )
+    if edition > 1:
+        _require_a_second_repair(plan, world, Measured(truth.figure, error), decision, bar)
+    asides = _filled(plan.asides, world)
     setting, about = plan.setting, shared()["measures"][plan.measure]
     key = AuditKey(
         measure=about["name"],
@@ -103,14 +114,36 @@ def _case(plan: Plan, world: World, dice: Dice, drawn: int) -> MadeCase:
         bar=bar,
         decision=decision,
         planted=found,
-        innocent=_defences(plan, world),
-        repaired=as_script(stages(planted)),
+        innocent=innocent,
+        repaired=as_script(stages(faults) | asides),
         point_worth=setting.point_worth,
         study_cost=setting.study_cost,
         lowest=-1 if plan.measure == "gain" else 0,
+        edition=edition,
     )
     memo = _memo(plan, world, vars(key) | {"baseline": baseline})
+    script = as_script(stages(()) | asides)
     return MadeCase(setting.title, memo, script, world.data, facts, key, plan, drawn)
+
+
+def _filled(stages: Mapping[str, str], world: World) -> dict[str, str]:
+    return {name: fill_in(code, world.constants) for name, code in stages.items()}
+
+
+def _require_a_second_repair(
+    plan: Plan, world: World, truth: Measured, decision: str, bar: float
+) -> None:
+    """The key must not depend on how the script is mended, or the repair could be the flaw."""
+    other = replace(plan, topics=[topic.mended_otherwise for topic in plan.topics])
+    if other.topics != plan.topics:
+        stages = _filled(other.stages(()), world)
+        ran = run_script(as_script(stages), world.data)
+        in_use = measure_in_use(ran, stages, world, plan.measure).figure
+        gap, margin = ran["claimed"] - bar, measure(ran, world, plan.measure).margin
+        redraw_unless(abs(in_use - truth.figure) < truth.margin / 2)
+        redraw_unless(
+            decision == ("yes" if gap > margin else "no" if gap < -margin else "more data")
+        )
 
 
 def _body(script: str) -> list[str]:
@@ -147,7 +180,7 @@ def _defences(plan: Plan, world: World) -> dict[str, str]:
             dict(world.names)
         )
         for topic in plan.topics
-        if topic.mode != FLAWED
+        if topic.mode not in (FLAWED, SLIGHT)
     }
 
 

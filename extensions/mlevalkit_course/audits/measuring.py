@@ -1,7 +1,9 @@
 """Running a case's script, and measuring its model ourselves: on its test rows, and in use."""
 
+import io
 import warnings
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from typing import Any
 
@@ -51,7 +53,7 @@ class Measured:
 
 def run_script(script: str, data: pd.DataFrame) -> Names:
     names: Names = {"data": data.copy()}
-    with warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings(action="ignore"), redirect_stdout(io.StringIO()):
         exec(script, names)
     return names
 
@@ -80,5 +82,5 @@ def measure_in_use(names: Names, stages: dict[str, str], world: World, figure: s
     """The script's model, on rows that nobody had: the script's own scoring plays no part."""
     in_use = names | {"test": world.future.copy()}
     with warnings.catch_warnings(action="ignore"):
-        exec(f"{stages['inputs']}\n{stages['predict']}", in_use)
+        exec(f"{stages['use']}\n{stages['inputs']}\n{stages['predict']}", in_use)
     return measure(in_use, world, figure)

@@ -2,19 +2,22 @@
 
 import ast
 import re
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from mlevalkit_course.audits.library import (
+    EDITION,
     FLAWED,
     REPAIRED,
+    SLIGHT,
     TWIN,
     Flaw,
     Setting,
     Spelling,
     flaws_taught,
     shared,
+    styles,
 )
 from mlevalkit_course.questions.dice import Dice
 
@@ -22,6 +25,22 @@ TOPICS = 3  # in each case, flawed or not, so that their number gives nothing aw
 CANDIDATES = 7  # for those places. With all to choose from, the flaws that fit anywhere would recur
 FLAWS_PLANTED = [0] * 7 + [1] * 10 + [2] * 8  # so 28% of cases are sound
 MOST_TRIES, PLANS_A_FLAW, MOST_FLAWS = 200, 8, 20
+ASIDES = {False: (1, 1, 1), True: (4, 3, 3)}  # the most at each place, in a usual and a hard case
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What a case is asked for with, besides its seed."""
+
+    lesson: int
+    settings: tuple[Setting, ...]
+    is_hard: bool = False
+    edition: int = EDITION
+
+    @property
+    def name(self) -> str:
+        later = f"/{self.edition}/{self.is_hard}" if self.edition > 1 else ""
+        return f"audit/{self.lesson}{later}"
 
 
 @dataclass(frozen=True)
@@ -31,8 +50,17 @@ class Topic:
     spelling: int
 
     def code(self, mended: bool = False) -> Spelling:
-        spellings = self.flaw.spellings(REPAIRED if mended and self.mode == FLAWED else self.mode)
+        is_repair = mended and self.mode in (FLAWED, SLIGHT)
+        spellings = self.flaw.spellings(REPAIRED if is_repair else self.mode)
         return spellings[self.spelling % len(spellings)]
+
+    @property
+    def mended_otherwise(self) -> "Topic":
+        """By the twin's code if that is a repair too, or else by the repair's next spelling."""
+        if self.mode == TWIN:
+            return self
+        mode = TWIN if {TWIN, REPAIRED} <= self.flaw.sections.keys() else REPAIRED
+        return Topic(self.flaw, mode, self.spelling + 1)
 
     @property
     def measures(self) -> Sequence[str]:
@@ -52,6 +80,13 @@ class Plan:
     model: str
     figure: str
     first: str  # the flaw that it was built around
+    style: Mapping[str, str] = field(default_factory=dict)  # other spellings of the sound stages
+    asides: Mapping[str, str] = field(default_factory=dict)
+    has_comments: bool = False  # that vouch for each topic's code, whether it is sound or not
+
+    @property
+    def slight(self) -> list[str]:
+        return [topic.flaw.id for topic in self.topics if topic.mode == SLIGHT]
 
     @property
     def planted(self) -> list[str]:
@@ -59,52 +94,72 @@ class Plan:
 
     def stages(self, mended: Collection[str]) -> dict[str, str]:
         """The script's code, with these flaws repaired, and with its capitals not yet filled in."""
-        stages = shared()["stages"] | {"figure": self.figure}
+        stages = shared()["stages"] | {"figure": self.figure, **self.style}
         for topic in self.topics:
-            for name, code in topic.code(topic.flaw.id in mended).items():
+            spelling = dict(topic.code(topic.flaw.id in mended))
+            if self.has_comments:
+                name = "figure" if "figure" in spelling else next(iter(spelling))
+                spelling[name] = (
+                    f"# {topic.flaw.sections['Comment'].source.strip()}\n{spelling[name]}"
+                )
+            for name, code in spelling.items():
                 is_added = not shared()["stages"][name]
                 stages[name] = f"{stages[name]}\n{code}".strip() if is_added else code
         return {name: code.replace("MODEL", self.model) for name, code in stages.items()}
 
 
-def plans_for(seed: int, lesson: int, settings: tuple[Setting, ...]) -> Iterator[Plan]:
+def plans_for(seed: int, terms: Terms) -> Iterator[Plan]:
     """The plans to try in turn. They keep to one flaw for a while, or hard ones would be rare."""
-    dice = Dice(f"audit/{lesson}", seed)
+    dice = Dice(terms.name, seed)
     planted = dice.pick(FLAWS_PLANTED)
     for _ in range(MOST_FLAWS):
-        first = dice.pick(flaws_taught(lesson))
+        first = dice.pick(flaws_taught(terms.lesson, terms.edition))
         for _ in range(PLANS_A_FLAW):
-            if not (plan := _draw_plan(dice, settings, lesson, planted, first)):
+            if not (plan := _draw_plan(dice, terms, planted, first)):
                 break
-            yield plan
+            yield plan if terms.edition == 1 else _in_a_style(dice, plan, terms.is_hard)
 
 
-def _draw_plan(
-    dice: Dice, settings: Sequence[Setting], lesson: int, planted: int, first: Flaw
-) -> Plan | None:
+def _in_a_style(dice: Dice, plan: Plan, is_hard: bool) -> Plan:
+    style = {name: dice.pick(each) for name, each in styles()["stages"].items()}
+    asides = {
+        place: "\n\n".join(dice.shuffled(each)[: dice.integer(most - 1, most)])
+        for (place, each), most in zip(styles()["asides"].items(), ASIDES[is_hard], strict=True)
+    }
+    return replace(plan, style=style, asides=asides, has_comments=is_hard)
+
+
+def _draw_plan(dice: Dice, terms: Terms, planted: int, first: Flaw) -> Plan | None:
     """One that has the flaw `first`, or a look-alike of it. None if no setting suits that."""
-    others = [each for each in flaws_taught(lesson) if each is not first]
+    lesson, settings, is_later = terms.lesson, terms.settings, terms.edition > 1
+    others = [each for each in flaws_taught(lesson, terms.edition) if each is not first]
     # Real data suit fewer flaws, so they count twice where they do.
     weighted = [*settings, *(each for each in settings if each.real_rows)]
     for _ in range(MOST_TRIES):
         setting = dice.pick(weighted)
-        topics = [_topic(dice, first, planted > 0)]
+        topics = [_topic(dice, first, planted > 0, terms.is_hard)]
         if not _choices(setting, topics, lesson):
             continue
         for flaw in dice.shuffled(others)[:CANDIDATES]:
             is_flawed = len(topics) < planted and not (first.alone or flaw.alone)
-            more = [*topics, _topic(dice, flaw, is_flawed)]
+            is_rationed = is_later and flaw.fits_anywhere and (is_flawed or not terms.is_hard)
+            if is_rationed and dice.integer(0, 2):
+                continue
+            more = [*topics, _topic(dice, flaw, is_flawed, terms.is_hard)]
             topics = more if len(more) <= TOPICS and _choices(setting, more, lesson) else topics
         measure, prevalence, family = dice.pick(_choices(setting, topics, lesson))
-        model = dice.pick(shared()["models"][family])
+        models = shared()["models"][family] + (styles()["models"][family] if is_later else [])
+        avoided = [each.flaw.avoids for each in topics if each.flaw.avoids]
+        model = dice.pick([each for each in models if not any(word in each for word in avoided)])
         figure = dice.pick(shared()["measures"][measure]["code"])
         topics.sort(key=lambda topic: topic.flaw.order)
         return Plan(setting, topics, measure, prevalence, model, figure, first.id)
     return None
 
 
-def _topic(dice: Dice, flaw: Flaw, is_flawed: bool) -> Topic:
-    harmless = dice.pick([TWIN, REPAIRED] if REPAIRED in flaw.sections else [TWIN])
+def _topic(dice: Dice, flaw: Flaw, is_flawed: bool, is_hard: bool) -> Topic:
+    modes = [TWIN, REPAIRED] if REPAIRED in flaw.sections else [TWIN]
+    harmless = dice.pick(modes + [SLIGHT] * (8 * (is_hard and flaw.can_be_slight)))
     return Topic(flaw, FLAWED if is_flawed else harmless, dice.integer(0, 11))
 
 
@@ -154,12 +209,15 @@ def fill_in(code: str, constants: dict[str, object]) -> str:
 
 def as_script(stages: dict[str, str]) -> str:
     blocks = [
-        ["start", "clean"],
+        *([["start"], ["look"], ["clean"]] if stages.get("look") else [["start", "clean"]]),
         ["split", "train"],
         ["fit"],
+        ["check"],
         ["test", "inputs", "predict", "figure"],
+        ["after"],
     ]
-    body = "\n\n".join("\n".join(filter(None, map(stages.get, names))) for names in blocks)
+    written = ("\n".join(filter(None, map(stages.get, names))) for names in blocks)
+    body = "\n\n".join(filter(None, written))
     used = {node.id for node in ast.walk(ast.parse(body)) if isinstance(node, ast.Name)}
     imports = []
     for source, names in shared()["imports"].items():

@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Self
 from mlevalkit_course.audits.answers import AuditResult
 from mlevalkit_course.audits.cases import LAST_LESSON, AuditCase, audit, issued_seed, lesson_number
 from mlevalkit_course.audits.library import (
+    EDITION,
     all_flaws,
     flaws_taught,
     page,
@@ -54,6 +55,7 @@ class Audit(Question):
 
     taught: int  # the last lesson whose flaws it may have
     setting: str | None
+    edition: int
     stored: Mapping[str, Mapping[str, Any]]  # by variant: the case's words and its key
 
     @classmethod
@@ -63,11 +65,13 @@ class Audit(Question):
         taught: int = LAST_LESSON,
         setting: str | None = None,
         stored: Mapping[str, Mapping[str, Any]] | None = None,
+        edition: int = 1,  # a key of the first does not name it
     ) -> Self:
         terms: dict[str, Any] = {"taught": taught, "setting": setting, "stored": stored or {}}
+        written = terms | ({"edition": edition} if edition > 1 else {})
         names: dict[str, Any] = {"id": question_id, "seed": question_id, "title": "Audit"}
-        names |= {"place": FileLine(question_id), "words": NO_WORDS, "origin": {"audit": terms}}
-        return cls(**names, **terms, rubric=shared()["coursework"]["rubric"])
+        names |= {"place": FileLine(question_id), "words": NO_WORDS, "origin": {"audit": written}}
+        return cls(**names, **terms, edition=edition, rubric=shared()["coursework"]["rubric"])
 
     @classmethod
     def asked_for(cls, question_id: str, lesson: int | None, setting: str | None) -> Self:
@@ -75,7 +79,7 @@ class Audit(Question):
         if setting:
             setting_called(setting)
         taught = LAST_LESSON if lesson is None else lesson_number(lesson)
-        return cls.assigned(question_id, taught, setting)
+        return cls.assigned(question_id, taught, setting, edition=EDITION)
 
     @classmethod
     def of_seed(cls, seed: int, lesson: int | None = None, setting: str | None = None) -> Self:
@@ -83,7 +87,7 @@ class Audit(Question):
         case = audit(seed, lesson=lesson, setting=setting)
         if case.is_coursework:
             raise CourseError("That seed belongs to coursework, and its answer is in the key.")
-        question = cls.assigned(case.call, case.lesson, setting, {"0": _as_stored(case)})
+        question = cls.assigned(case.call, case.lesson, setting, {"0": _as_stored(case)}, EDITION)
         return replace(question, title=case.title)
 
     @property
@@ -92,7 +96,7 @@ class Audit(Question):
         if stored := self.stored.get(str(self.variant)):
             return stored
         seed = issued_seed(self.id, self.variant)
-        return _as_stored(audit(seed, lesson=self.taught, setting=self.setting))
+        return _as_stored(AuditCase.made(seed, self.taught, self.setting, edition=self.edition))
 
     @property
     def _key(self) -> AuditKey:
@@ -124,12 +128,13 @@ class Audit(Question):
 
     @property
     def stem_on_paper(self) -> str:
-        return paragraphs(self.stem, paper_form(self.taught))
+        return paragraphs(self.stem, paper_form(self.taught, self.edition))
 
     @property
     def showing_code(self) -> str:
         setting = f", setting={Path(self.setting).name!r}" if self.setting else ""
-        arguments = f'"{self.id}", lesson={self.taught}{setting}'
+        edition = f", edition={self.edition}" if self.edition > 1 else ""
+        arguments = f'"{self.id}", lesson={self.taught}{setting}{edition}'
         return str(shared()["coursework"]["showing"]).replace("ARGUMENTS", arguments)
 
     def blank_answer(self, name: str) -> str:
@@ -137,7 +142,7 @@ class Audit(Question):
 
     @property
     def boxes(self) -> list[Box]:
-        flaws = {flaw.id: flaw.title for flaw in flaws_taught(self.taught)}
+        flaws = {flaw.id: flaw.title for flaw in flaws_taught(self.taught, self.edition)}
         share: dict[str, Any] = {"pattern": A_SHARE, "advice": "Give a share, such as 0.65 or 65%."}
         return [
             Box("answer", "ticks", "The flaws", flaws, key="flaws", is_optional=True),
@@ -156,7 +161,7 @@ class Audit(Question):
     @property
     def blanks(self) -> list[Blank]:
         key, ticks = self._key, []
-        for flaw in flaws_taught(self.taught):
+        for flaw in flaws_taught(self.taught, self.edition):
             is_unfair = accused(key, Review((*key.planted, flaw.id), (0, 0), ""))
             credit = 1 / len(key.planted) if flaw.id in key.planted else -0.5 if is_unfair else 0
             ticks.append(Reply(flaw.title, credit))
@@ -198,7 +203,7 @@ class Audit(Question):
             with suppress(CourseError):
                 review = replace(sound, **{name: read(given.get(name))})
                 score += WEIGHTS[part] * marks_for(key, review)[part]
-        return round(score, 3)
+        return max(round(score, 3), 0)
 
     def _as_typed(self, seen: Observation) -> str:
         given = seen.get("review", {}).items()
@@ -217,7 +222,7 @@ class Audit(Question):
         if not result.held and result.score < 1:
             causes["range-missed"] = "Gave a range that missed the true figure."
         slip = next(iter(causes), None)
-        return Verdict.scored(result.score, words, slip, "\n\n".join(causes.values()))
+        return Verdict.scored(max(result.score, 0), words, slip, "\n\n".join(causes.values()))
 
     @property
     def answer_for_marker(self) -> str:

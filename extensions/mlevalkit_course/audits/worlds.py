@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 
-from mlevalkit_course.audits.library import TWIN, Setting, shared
+from mlevalkit_course.audits.library import SLIGHT, TWIN, Setting, shared
 from mlevalkit_course.audits.plans import Plan
 from mlevalkit_course.questions.code import Names
 from mlevalkit_course.questions.question import BUILT_IN
@@ -30,6 +30,7 @@ def make_world(plan: Plan, seed: int) -> World:
     setting, features = plan.setting, list(plan.setting.columns)
     constants: dict[str, object] = {role.upper(): at["name"] for role, at in setting.roles.items()}
     constants |= {"USED": setting.roles.get("group", {}).get("used"), "FEATURES": features}
+    constants |= {"FIRST": features[0]}
     label, record = setting.roles["label"]["name"], setting.roles["record"]["name"]
     size = min((each.flaw.rows for each in plan.topics if each.flaw.rows), default=USUAL_ROWS)
     if code := setting.real_rows:
@@ -56,6 +57,7 @@ def make_world(plan: Plan, seed: int) -> World:
     for topic in plan.topics:
         if (section := topic.flaw.sections.get("World")) and section.code:
             scope = names | {"data": data, "future": future, "features": features, "rng": rng}
+            scope |= {"slight": topic.mode == SLIGHT}
             section.code(scope := scope | {"harmless": topic.mode == TWIN, "simulated": not code})
             data, future = scope["data"], scope["future"]
     data = data.sample(frac=1, random_state=rng).reset_index(drop=True)

@@ -49,13 +49,14 @@ def review(
         )
     job = Job(file.name, cells, files_beside(file), (), subject, time, seconds, experiment_seconds)
     in_notebook, environment = "ipykernel" in sys.modules, dict(os.environ)
+    is_seen = in_notebook or sys.stderr.isatty()
     bar = tqdm(
         bar_format="{desc} [{elapsed}]",
         file=sys.stdout if in_notebook else sys.stderr,
         delay=5 if in_notebook else 1,
         leave=False,
         miniters=0,
-        disable=not (in_notebook or sys.stderr.isatty()),
+        disable=not is_seen or bool(os.environ.get("TQDM_DISABLE")),
     )
 
     def show(step: str) -> None:

@@ -14,7 +14,14 @@ from sklearn.base import is_regressor
 from mlevalkit.support.inputs import Array
 from mlevalkit_review.reviewing import experiments
 from mlevalkit_review.reviewing.experiments import Figures, mean_of
-from mlevalkit_review.reviewing.tables import NEARLY_ALL, equal_by_chance, find, match, spaced
+from mlevalkit_review.reviewing.tables import (
+    NEARLY_ALL,
+    class_sizes,
+    equal_by_chance,
+    find,
+    match,
+    spaced,
+)
 from mlevalkit_review.reviewing.trail import Hop, Part, Place, Trail, Trial
 
 MANY_CANDIDATES = 6
@@ -104,6 +111,7 @@ class Checks:
                 if each.scored.name not in (name, trial.train.name)
                 and (order(each) > order(trial) or each.train.name == name)
                 and each.place != trial.place
+                and not each.fit.name.startswith("Dummy")
             }
             self._inner[name] = any(self._is_apart(each, trial) for each in others.values())
         return self._inner[name]
@@ -200,7 +208,9 @@ class Checks:
         for trial, train, test in self._on_both_sides(str(self.subject), "subject"):
             if (share := test.dropna().isin(train).mean()) >= NOTICEABLE:
                 groups = pd.factorize(pd.concat([train, test]))[0]
-                experiment = partial(experiments.groups_kept_whole, trial, groups)
+                is_whole = np.mean(groups < 0) < NOTICEABLE  # made-up rows have no subject
+                redo = partial(experiments.groups_kept_whole, trial, groups)
+                experiment = redo if is_whole else None
                 facts = {"share": share, "column": self.subject}
                 yield Fault("same-subjects", trial.fit.place, trial, facts, experiment)
 
@@ -285,8 +295,9 @@ class Checks:
             if name in told_more or not rivals or trial.scored.truth is None:
                 continue
             best = max(rivals, key=lambda each: each.value or 0)
-            share = pd.Series(trial.scored.truth.ravel()).value_counts(normalize=True).iloc[0]
             folds = [each for each in self.folds_of(best) if each.value is not None]
+            truths: list[Any] = [each.scored.truth for each in folds]
+            share = _commonest_share(truths[0] if best.folded else np.concatenate(truths))
             value = np.mean([each.value or 0 for each in folds])
             if share >= 0.6 and value <= share + NEAR_BASELINE and not self.is_for_tuning(best):
                 yield Fault("no-baseline", best.place, best, {"share": share, "value": value})
@@ -295,6 +306,11 @@ class Checks:
 def _split_of(trial: Trial) -> tuple[Any, ...]:
     rows = trial.test.rows
     return trial.train.table, trial.test.table, len(rows), rows[:20].tobytes()
+
+
+def _commonest_share(labels: Any) -> float:
+    sizes = class_sizes(labels)
+    return sizes[-1] / sum(sizes)
 
 
 def _probes(part: Part) -> Part:
@@ -311,11 +327,8 @@ def _was_fitted_on(hop: Hop, is_new: Array, trial: Trial) -> bool:
     """Scored rows that equal a training row prove nothing, so any others decide."""
     step, fitted = hop.step, hop.step.fit.part
     if step.new_truth is not None:
-        shares = (
-            pd.Series(each).value_counts(normalize=True).iloc[0]
-            for each in (trial.test.truth, fitted.truth, step.new_truth)
-        )
-        scored, before, after = shares
+        truths = trial.test.truth, fitted.truth, step.new_truth
+        scored, before, after = map(_commonest_share, truths)
         is_balanced = abs(scored - after) < abs(scored - before)
         return bool(is_balanced and step.after.length > len(trial.train.rows))
     if step.before.width == step.after.width and step.after.holds(np.asarray(step.before.data)):

@@ -78,7 +78,7 @@ def _hashed(codes: Any) -> Array:
 
 
 def class_sizes(labels: Any) -> list[int]:
-    return sorted(pd.Series(np.asarray(labels)).value_counts().tolist())
+    return sorted(pd.Series(np.ravel(labels)).value_counts().tolist())
 
 
 def spaced(length: int, most: int = PROBES) -> Array:
@@ -124,14 +124,14 @@ def match(table: Table, source: Table) -> Match | None:
         return Match(table, source)
     if table.width == source.width and (whole := Match(table, source)).share >= NEARLY_ALL:
         return whole
-    if sparse.issparse(table.codes) or sparse.issparse(source.codes):
-        return None
-    pairs = _columns_in_common(table, source)
+    pairs = columns_in_common(table, source)
     found = Match(table, source, list(pairs), list(pairs.values()))
     return found if pairs and found.share >= NEARLY_ALL else None
 
 
-def _columns_in_common(table: Table, source: Table) -> dict[int, int]:
+def columns_in_common(table: Table, source: Table) -> dict[int, int]:
+    if sparse.issparse(table.codes) or sparse.issparse(source.codes):
+        return {}
     probes = table.codes[spaced(table.length, 24)]
     is_probed = pd.DataFrame(source.codes, copy=False).isin(probes.ravel()).to_numpy()
     rows, columns = np.nonzero(is_probed)

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from mlevalkit.support.inputs import Array
-from mlevalkit_review.reviewing.tables import Match, Table, match
+from mlevalkit_review.reviewing.tables import Match, Table, columns_in_common, match
 
 STEPS_SEARCHED = 20  # the latest, for the source of a table
 
@@ -165,9 +165,13 @@ class Trail:
 
 def _needs(step: Step, link: Match) -> bool:
     """Whether the table shows the step's work, and not just values that the step passed on."""
-    plain = match(link.table, step.before)
-    if plain is None or step.new_truth is not None:
+    if step.new_truth is not None:
         return True
+    if (plain := match(link.table, step.before)) is None:
+        # Other rows can agree by chance in a few columns, and then differ in the step's others.
+        return not (
+            link.columns and {*link.columns} < {*columns_in_common(link.table, step.before)}
+        )
     if link.width == step.after.width < step.before.width and plain.width <= link.width:
         return True  # it has the columns that a selector kept, and none that it dropped
     if plain.columns is not None and {*(link.columns or range(link.width))} - {*plain.columns}:

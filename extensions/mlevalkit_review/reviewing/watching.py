@@ -125,10 +125,10 @@ class Watcher:
 
     def _fitted(self, owner: Any, place: Place, part: Part) -> None:
         traits = estimators.is_harmless(owner), estimators.uses_labels(owner)
-        fit = Fit(place, type(owner).__name__, unfitted(owner), part, *traits)
-        self._fits[id(owner)] = weakref.ref(owner), fit
-        if hasattr(owner, "best_estimator_"):
-            self._fits[id(owner.best_estimator_)] = weakref.ref(owner.best_estimator_), fit
+        chosen = getattr(owner, "best_estimator_", owner)  # experiments do not search again
+        fit = Fit(place, type(owner).__name__, unfitted(chosen), part, *traits)
+        for each in (owner, chosen):
+            self._fits[id(each)] = weakref.ref(each), fit
 
     def _used(self, owner: Any, name: str, place: Place, part: Part, result: Any) -> None:
         same, fit = self._fits.get(id(owner), (lambda: None, None))
@@ -196,7 +196,7 @@ class Watcher:
     def split(self, function: Any, place: Place, /, *args: Any, **options: Any) -> Any:
         with self.noting(place):
             self.look_for_frames(args)
-            if len(args) > 1 and np.ndim(args[1]) == 1 and not self.split_sizes:
+            if len(args) > 1 and np.shape(args[1])[1:] in ((), (1,)) and not self.split_sizes:
                 self.split_sizes = [class_sizes(args[1])[:100]]
         self.has_split = True
         return function(*args, **options)

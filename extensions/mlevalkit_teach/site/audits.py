@@ -11,7 +11,7 @@ from mlevalkit_course.web import for_page
 from mlevalkit_teach.publishing.publishing import cache_folder
 
 CASES = {4: 4, 6: 4, 8: 12, 11: 8, 20: 36}  # how many keep to what is taught by each lesson
-FIRST_SEED = 1000  # the lessons work through some lower ones
+FIRST_SEED = 2000  # new for each edition, since a browser keeps its verdicts by the seed
 
 
 def _case(seed: int, lesson: int, cache: Path) -> str:
@@ -44,11 +44,11 @@ def write(static: Path) -> str:
             (static / "audits" / f"{number}.js").write_text(script, encoding="utf-8")
             options.append(f'<option value="{number}">Case {number}</option>')
         options.append("</optgroup>")
-    form = {box.name: box.options for box in Audit.assigned("").boxes}
+    form = {box.name: box.options for box in Audit.asked_for("", None, None).boxes}
     taught_by = {  # the first group of cases in which each flaw can come up
         flaw: lesson
         for lesson in sorted(CASES, reverse=True)
-        for flaw in Audit.assigned("", lesson).boxes[0].options
+        for flaw in Audit.asked_for("", lesson, None).boxes[0].options
     }
     boxes = "".join(
         f'<label data-lesson="{taught_by[flaw]}"><input type="checkbox" name="flaws" '
@@ -60,9 +60,11 @@ def write(static: Path) -> str:
         f'<label><input type="radio" name="decision" value="{each}" required> {each}</label>'
         for each in form["decision"]
     )
-    end = '<input name="{}" inputmode="decimal" size="5" autocomplete="off" required>'
+    # A phone's decimal keypad may have no minus, and a gain can be negative.
+    end = '<input name="{}" size="5" autocomplete="off" required>'
     return (
         f'<div class="mk-study mk-audit"><select aria-label="Case">{"".join(options)}</select>'
+        '<p class="mk-loading" role="status"></p>'
         f'<div class="mk-case"></div><h3>Your verdict</h3>{for_page(Audit.assigned("").task)}'
         f'<form><fieldset class="mk-ticks"><legend>The flaws</legend>{boxes}</fieldset>'
         f"<fieldset><legend>The true figure</legend><label>From {end.format('low')}</label>"

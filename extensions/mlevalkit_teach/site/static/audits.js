@@ -8,6 +8,7 @@ addEventListener("DOMContentLoaded", () => {
   const part = (name) => root.querySelector(`.mk-${name}`);
   const CHOSEN = "mlevalkit-audit";
   let shown;
+  let edits = 0;
 
   const keyOf = (audit) => `${CHOSEN}/${audit.call}`;
   const keep = (reply = "") =>
@@ -15,7 +16,8 @@ addEventListener("DOMContentLoaded", () => {
 
   window.mkShowAudit = (number, audit) => {
     if (String(number) !== chooser.value) return; // a slower, earlier choice
-    shown = audit;
+    shown = { ...audit, number };
+    part("loading").textContent = "";
     part("case").innerHTML = audit.html;
     form.reset();
     for (const label of form.querySelectorAll("[data-lesson]")) {
@@ -35,7 +37,14 @@ addEventListener("DOMContentLoaded", () => {
   function load() {
     store.set(CHOSEN, chooser.value);
     const src = new URL(`../audits/${chooser.value}.js`, mkPython.runtime).href;
-    document.head.append(Object.assign(document.createElement("script"), { src }));
+    const wanted = chooser.value;
+    const onerror = () => {
+      if (chooser.value !== wanted) return;
+      if (shown) store.set(CHOSEN, (chooser.value = shown.number));
+      part("loading").textContent = `Case ${wanted} could not be loaded. Check your connection.`;
+    };
+    part("loading").textContent = `Loading case ${wanted}…`;
+    document.head.append(Object.assign(document.createElement("script"), { src, onerror }));
   }
 
   async function marked(audit) {
@@ -51,23 +60,25 @@ addEventListener("DOMContentLoaded", () => {
   }
 
   form.addEventListener("input", () => {
-    part("reply").innerHTML = ""; // a mark belongs to the verdict above it
-    keep();
+    edits += 1;
+    part("reply").innerHTML = part("status").textContent = ""; // a mark belongs to its verdict
+    if (shown) keep();
     if (canCheck) mkPython.start().catch(() => {});
   });
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    const audit = shown;
+    if (!shown) return;
+    const [audit, editsThen] = [shown, edits];
     part("status").replaceChildren(document.createElement("progress"));
     try {
       const reply = await marked(audit);
-      if (audit !== shown) return;
+      if (audit !== shown || edits !== editsThen) return;
       part("status").textContent = "";
       part("reply").innerHTML = reply;
       keep(reply);
       part("reply").scrollIntoView({ block: "start" });
     } catch (error) {
-      part("status").textContent = error.message;
+      if (audit === shown) part("status").textContent = error.message;
     }
   });
   chooser.addEventListener("change", load);
