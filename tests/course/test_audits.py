@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from dataclasses import replace
 from functools import cache
 
@@ -160,7 +161,8 @@ def test_a_hard_case_is_long_and_some_of_its_flawed_code_does_not_count():
         assert repr(result).count("Only an experiment could tell") == len(case._made.plan.slight)
 
 
-def test_a_beginners_case_stays_until_its_verdict_and_its_answer_stays_after(monkeypatch):
+def test_a_beginners_case_stays_until_its_verdict_and_its_answer_stays_after(monkeypatch, tmp_path):
+    monkeypatch.setenv("MLEVALKIT_RECORD", str(tmp_path))
     first = audit()
     assert (first.lesson, audit().call) == (4, first.call)
     assert f"Case {first.seed}:" in repr(first)
@@ -208,6 +210,12 @@ def test_the_record_keeps_the_first_verdict_and_steers_to_what_was_missed():
     assert history.need_of(flaw) > history.need_of("no-baseline")
     assert "with all the labels | 0 of 1 |" in record()._repr_markdown_()
     assert "damaged" not in record()._repr_markdown_()
+
+
+def test_a_stored_unfinished_case_opens(monkeypatch, tmp_path):
+    monkeypatch.setenv("MLEVALKIT_RECORD", str(tmp_path))
+    shutil.copy(FROZEN / "opened_audit_1.json", tmp_path / "mlevalkit-audit.json")
+    assert audit().call == "audit(0, lesson=20)"
 
 
 def test_a_stored_audit_still_counts():

@@ -12,7 +12,13 @@ from typing import TYPE_CHECKING, Any
 
 from mlevalkit_course.attempts import read_attempts, record_folder
 from mlevalkit_course.audits.answers import AuditResult
-from mlevalkit_course.audits.history import audit_history, note_audit, note_beside, notes_called
+from mlevalkit_course.audits.history import (
+    audit_history,
+    note_audit,
+    note_opened,
+    opened_cases,
+    verdict_on,
+)
 from mlevalkit_course.audits.library import (
     EDITION,
     Setting,
@@ -135,8 +141,8 @@ class AuditCase:
         from mlevalkit_course.audits.form import show_form
 
         earlier = None
-        with suppress(KeyError, TypeError, CourseError):
-            earlier = self.submit(**notes_called("verdict")[self.call], record=False)
+        with suppress(TypeError, CourseError):
+            earlier = self.submit(**verdict_on(self.call), record=False)
         flaws = flaws_taught(self.lesson, self._made.key.edition)
         show_form(self.name, self.call, flaws, self.submit, earlier)
 
@@ -199,24 +205,16 @@ def audit(
         # Cells that 0.3.0's `edit()` put into students' notebooks name an issued seed alone.
         edition = edition or (1 if seed >= FIRST_ISSUED_SEED else EDITION)
         return AuditCase.made(int(seed), taught or LAST_LESSON, name, bool(hard), edition)
-    asked = {"lesson": taught, "setting": name, "hard": bool(hard)}
-    if not new and (unfinished := _unfinished(asked)):
-        return unfinished
+    request = f"lesson={taught}, setting={name}, hard={bool(hard)}"
+    if not new:
+        with suppress(ValueError, TypeError, KeyError):  # there is none, or its setting has gone
+            case = AuditCase.made(*opened_cases()[request])
+            if all(each.audit != case.call for each in audit_history().audits):
+                return case
     taught, name = taught or _lesson_reached(), name or _own_setting()
     seed = _seed_for_the_learner(Terms(taught, _settings(name), bool(hard)))
-    case = AuditCase.made(seed, taught, name, bool(hard))
-    note_beside(case.call, opened={"asked": asked, "case": [seed, taught, name, bool(hard)]})
-    return case
-
-
-def _unfinished(asked: dict[str, Any]) -> AuditCase | None:
-    """The last that was opened by the same request, if it has no verdict."""
-    opened = [(c, each) for c, each in notes_called("opened").items() if each.get("asked") == asked]
-    for call, note in opened[-1:]:
-        if all(each.audit != call for each in audit_history().audits):
-            with suppress(ValueError, TypeError, KeyError):  # its setting's file may have gone
-                return AuditCase.made(*note["case"])
-    return None
+    note_opened(request, [seed, taught, name, bool(hard), EDITION])
+    return AuditCase.made(seed, taught, name, bool(hard))
 
 
 def assigned_audit(

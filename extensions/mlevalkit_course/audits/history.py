@@ -5,16 +5,20 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from mlevalkit.support.writing import write_whole
 from mlevalkit_course.attempts import (
     AUDIT_MARK,
     FORMAT_VERSION,
     add_line,
+    record_folder,
     record_lines,
     timestamp,
 )
 from mlevalkit_course.audits.answers import AuditResult
 from mlevalkit_course.audits.library import all_flaws
 from mlevalkit_course.audits.marking import accused
+
+OPENED_FILE, OPENED_VERSION = "mlevalkit-audit.json", 1
 
 
 @dataclass(frozen=True)
@@ -93,20 +97,31 @@ def note_audit(call: str, result: AuditResult) -> None:
         result.score,
     )
     add_line(json.dumps({"format_version": FORMAT_VERSION, **asdict(audited)}) + "\n")
-    note_beside(call, verdict=asdict(result.review))
+    # A line of its own, which earlier releases pass over.
+    kept = {"at": audited.at, "audit": call, "verdict": asdict(result.review)}
+    add_line(json.dumps({"format_version": FORMAT_VERSION, **kept}) + "\n")
 
 
-def note_beside(call: str, **note: Any) -> None:
-    """A line that the history passes over: a case that was `opened`, or a `verdict`."""
-    content = {"format_version": FORMAT_VERSION, "at": timestamp(), "audit": call, **note}
-    add_line(json.dumps(content) + "\n")
-
-
-def notes_called(name: str) -> dict[str, dict[str, Any]]:
-    """By the call that gives the case, the oldest first."""
-    notes = {}
-    for line in (line for line in record_lines() if f'"{name}":'.encode() in line):
+def verdict_on(call: str) -> dict[str, Any]:
+    """The first that was given, or nothing."""
+    for line in (line for line in record_lines() if b'"verdict":' in line):
         with suppress(ValueError, TypeError, KeyError, RecursionError):
-            content = json.loads(line)
-            notes[content["audit"]] = dict(content[name])
-    return notes
+            if (content := json.loads(line))["audit"] == call:
+                return dict(content["verdict"])
+    return {}
+
+
+def opened_cases() -> dict[str, Any]:
+    """By what `audit()` was asked for, the case that it last gave."""
+    with suppress(OSError, ValueError, TypeError, KeyError, RecursionError):
+        if folder := record_folder():
+            content = json.loads((folder / OPENED_FILE).read_bytes())
+            return dict(content["cases"]) if content["format_version"] == OPENED_VERSION else {}
+    return {}
+
+
+def note_opened(request: str, case: list[Any]) -> None:
+    content = {"format_version": OPENED_VERSION, "cases": opened_cases() | {request: case}}
+    with suppress(OSError):
+        if folder := record_folder():
+            write_whole(folder / OPENED_FILE, json.dumps(content))

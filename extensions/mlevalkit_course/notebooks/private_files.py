@@ -14,6 +14,7 @@ MOST_READ = 100_000  # bytes of a file's start
 PRIVATE_NAMES = (
     *("key.json", "key.html", "answers-[A-Z].html", "version-[A-Z].html", "papers.html"),
     *("*.marks", "*-store.sqlite", "roster*", "mlevalkit-record*.jsonl", "mlevalkit-quiz.jsonl"),
+    "mlevalkit-audit.json",
 )
 _KEY = rb'"mlevalkit_version":[^{]*"exercises":'
 _TABLE = rb"\bnotes\W+(as_graded\W+)?format_version\b"
