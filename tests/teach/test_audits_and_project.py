@@ -10,9 +10,12 @@ from mlevalkit_course.notebooks.notebook_format import REASON_PLACEHOLDER, read_
 from mlevalkit_teach.answer_key import read_key
 from mlevalkit_teach.cli import main
 from mlevalkit_teach.gradebook.outputs import Outputs
+from mlevalkit_teach.gradebook.queue import MarkingQueue
 from mlevalkit_teach.gradebook.regrading import take_assignment, take_results
+from mlevalkit_teach.gradebook.screen import address_of
 from mlevalkit_teach.grading.results import MarkedWork
 from mlevalkit_teach.grading.verdicts import judged
+from mlevalkit_teach.pages import render
 from tests.course.helpers import ROOT, rows_by_student
 
 
@@ -118,5 +121,6 @@ def test_the_project_has_different_birds_for_each_student_and_one_written_answer
     assert rows_by_student(Path("grades.csv"))["s0"]["final_out_of"] == "10"
     assert "    The split leaks.\n" in Path("grades-reasons.txt").read_text(encoding="utf-8")
     with Outputs(Path("grades.csv")).opened([]) as store:
-        (work,) = (each for each in store.book.works.values() if each.student == "s0")
-    assert {each["title"] for each in work.review["findings"]} == {"Scored rows were trained on"}
+        queue = MarkingQueue(store, "marker")
+    page = render("marking.html", address_of=address_of, **queue.screen(*queue.answers()))
+    assert "<b>Scored rows were trained on</b>, cell" in page

@@ -212,7 +212,7 @@ class Checks:
                 redo = partial(experiments.groups_kept_whole, trial, groups)
                 experiment = redo if is_whole else None
                 facts = {"share": share, "column": self.subject}
-                yield Fault("same-subjects", trial.fit.place, trial, facts, experiment)
+                yield Fault("same-subjects", _split_at(trial), trial, facts, experiment)
 
     def future_in_training(self) -> Iterator[Fault]:
         for trial, train, test in self._on_both_sides(str(self.time), "time"):
@@ -223,7 +223,7 @@ class Checks:
             if (share := np.mean(ranks[:cut] > np.nanmedian(ranks[cut:]))) >= NOTICEABLE:
                 experiment = partial(experiments.split_by_time, trial, ranks)
                 facts = {"share": share, "column": self.time}
-                yield Fault("future-in-training", trial.fit.place, trial, facts, experiment)
+                yield Fault("future-in-training", _split_at(trial), trial, facts, experiment)
 
     def chosen_on_test(self) -> Iterator[Fault]:
         by_rows: dict[str, dict[Any, Trial]] = defaultdict(dict)
@@ -301,6 +301,10 @@ class Checks:
             value = np.mean([each.value or 0 for each in folds])
             if share >= 0.6 and value <= share + NEAR_BASELINE and not self.is_for_tuning(best):
                 yield Fault("no-baseline", best.place, best, {"share": share, "value": value})
+
+
+def _split_at(trial: Trial) -> Place:
+    return trial.fit.split_at or trial.fit.place
 
 
 def _split_of(trial: Trial) -> tuple[Any, ...]:

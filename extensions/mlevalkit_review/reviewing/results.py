@@ -53,10 +53,11 @@ class Finding:
         if self.figures is None or self.inflation is None:
             return "Its size was not measured." if "without" in words else ""
         measure = WORDS["measures"].get(self.measure, self.measure.replace("_", " "))
-        effect = f"looks {abs(self.inflation):.3f} {'better' if self.inflation > 0 else 'worse'}"
-        effect = f"so it {effect} than it should" if abs(self.inflation) >= 0.0005 else "no change"
-        with_it, without = (f"{each:.3f}" for each in self.figures)
-        return f"Measured: the {measure} is {with_it}, and {without} {words['without']}: {effect}."
+        with_it, without = (round(each, 3) for each in self.figures)
+        seen = f"the {measure} is {with_it:.3f} as it stands, and {without:.3f} {words['without']}"
+        effect = f"{abs(with_it - without):.3f} {'better' if self.inflation > 0 else 'worse'}"
+        effect = "It makes no difference" if with_it == without else f"So it looks {effect}"
+        return f"In an experiment, {seen}. {effect}."
 
 
 @dataclass(frozen=True)

@@ -59,6 +59,7 @@ class Fit:
     part: Part
     is_harmless: bool = False  # it learns nothing that could flatter a figure
     uses_labels: bool = False
+    split_at: Place | None = None  # where train_test_split gave it its rows
 
 
 @dataclass(eq=False)

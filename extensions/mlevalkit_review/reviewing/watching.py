@@ -47,7 +47,7 @@ class Watcher:
         self.arrivals = 0  # calls that brought or drew data, before any split or fit
         self.label_names: set[Any] = set()
         self.split_sizes: list[list[int]] = []  # of the classes that train_test_split was given
-        self.has_split = False
+        self._splits: dict[tuple[int, ...], Place] = {}  # the latest to give so many rows
         self.on_assignment: Callable[[dict[str, Any]], None] | None = None
         self.predictions: deque[Prediction] = deque(maxlen=200)
         self.left: Any = None
@@ -58,7 +58,7 @@ class Watcher:
     @property
     def has_begun(self) -> bool:
         is_taught = any(fit.part.truth is not None for _, fit in self._fits.values())
-        return bool(is_taught or self.trail.trials or self.predictions or self.has_split)
+        return bool(is_taught or self.trail.trials or self.predictions or self._splits)
 
     @contextmanager
     def noting(self, place: Place) -> Iterator[None]:
@@ -127,6 +127,7 @@ class Watcher:
         traits = estimators.is_harmless(owner), estimators.uses_labels(owner)
         chosen = getattr(owner, "best_estimator_", owner)  # experiments do not search again
         fit = Fit(place, type(owner).__name__, unfitted(chosen), part, *traits)
+        fit.split_at = self._splits.get((part.table.length,))
         for each in (owner, chosen):
             self._fits[id(each)] = weakref.ref(each), fit
 
@@ -198,8 +199,9 @@ class Watcher:
             self.look_for_frames(args)
             if len(args) > 1 and np.shape(args[1])[1:] in ((), (1,)) and not self.split_sizes:
                 self.split_sizes = [class_sizes(args[1])[:100]]
-        self.has_split = True
-        return function(*args, **options)
+        parts = function(*args, **options)
+        self._splits |= {np.shape(each)[:1]: place for each in parts if hasattr(each, "shape")}
+        return parts
 
     def measure(self, function: Any, place: Place, /, *args: Any, **options: Any) -> Any:
         result = self._run(function, args, options)

@@ -135,7 +135,7 @@ def test_the_command_writes_a_page_but_not_over_another(capsys):
     for _ in range(2):
         assert main(["review", "work.py", "--trust", "-o", "review.html"]) == 0
     assert "# &lt;b&gt;" in Path("review.html").read_text(encoding="utf-8")
-    assert "Measured: the accuracy is" in capsys.readouterr().out
+    assert "In an experiment, the accuracy is" in capsys.readouterr().out
     Path("mine.html").write_text("mine", encoding="utf-8")
     assert main(["review", "work.py", "-o", "mine.html"]) == 1
     assert main(["review", "mine.html"]) == 1
