@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 from sklearn.base import is_regressor
 
 from mlevalkit.support.inputs import Array
@@ -260,7 +259,7 @@ class Checks:
     def label_in_features(self) -> Iterator[Fault]:
         for trial in {each.train.table: each for each in self.splits[::-1]}.values():
             train = trial.train
-            if sparse.issparse(train.table.codes) or len(train.rows) < 40 or train.table.width < 2:
+            if train.table.is_sparse or len(train.rows) < 40 or train.table.width < 2:
                 continue
             if train.truth is None or train.truth.ndim > 1:
                 continue
@@ -335,10 +334,13 @@ def _was_fitted_on(hop: Hop, is_new: Array, trial: Trial) -> bool:
         scored, before, after = map(_commonest_share, truths)
         is_balanced = abs(scored - after) < abs(scored - before)
         return bool(is_balanced and step.after.length > len(trial.train.rows))
-    if step.before.width == step.after.width and step.after.holds(np.asarray(step.before.data)):
-        return False
+    some = spaced(step.before.length, 20_000)
+    if np.array_equal(step.before.hashes_of(some), step.after.hashes_of(some)):
+        return False  # it changed nothing
     is_real = hop.rows_before >= 0
-    was_seen = find(step.before.hashes()[hop.rows_before], fitted.hashes) >= 0
+    was_seen = is_real
+    if fitted.table is not step.before:
+        was_seen = find(step.before.hashes_of(hop.rows_before), fitted.hashes) >= 0
     if (is_real & is_new).any():
         return bool(was_seen[is_real & is_new].mean() >= NEARLY_ALL)
     sizes = len(trial.test.rows), len(trial.test.rows) + len(trial.train.rows)
@@ -350,7 +352,7 @@ def _skill_of_each_column(part: Part, is_amount: bool) -> Array:
     rng = np.random.default_rng(0)
     sample = part.only(rng.choice(len(part.rows), min(len(part.rows), 2000), replace=False))
     truth = np.asarray(sample.truth) if is_amount else pd.factorize(np.asarray(sample.truth))[0]
-    values = part.table.codes[sample.rows].view(np.float32)
+    values = part.table.codes(sample.rows).view(np.float32)
     steps = np.diff(truth[np.argsort(values, axis=0, kind="stable")], axis=0)
     if is_amount:
         return np.asarray(1 - (steps**2).mean(axis=0) / (2 * truth.var()))

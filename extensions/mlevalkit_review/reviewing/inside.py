@@ -125,6 +125,8 @@ def _run_cell(
     try:
         ast.parse(source)
     except SyntaxError:
+        indent = re.match(r"(?:\s*\n)?([ \t]*)", source)  # which IPython forgives
+        source = re.sub(f"(?m)^{indent[1]}", "", source) if indent else source
         source = _MAGIC.sub(r"\1pass", _TIMED.sub(r"\1", source))
     try:
         statements = instrumenter.rewrite(source, cell).body

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from mlevalkit.support.inputs import Array
 
-PROBES, NEARLY_ALL = 400, 0.9
+PROBES, NEARLY_ALL, BLOCK = 400, 0.9, 20_000
 Columns = list[int] | None  # None is all of them
 
 
@@ -19,7 +19,7 @@ class Table:
 
     def __init__(self, data: Any, order: int = 0) -> None:
         self.data: Any = data.tocsr(copy=True) if sparse.issparse(data) else data.copy()
-        self.order = order
+        self.order, self.is_sparse = order, sparse.issparse(data)
         self.length: int = data.shape[0] if hasattr(data, "shape") else len(data)
         self.names = list(data.columns) if isinstance(data, pd.DataFrame) else None
         self._hashes: dict[tuple[int, ...] | None, Array] = {}
@@ -31,29 +31,36 @@ class Table:
             return sparse.issparse(self.data) and np.array_equal(data.tocsr().data, self.data.data)
         return np.array_equal(data, self.data)
 
-    @cached_property
-    def codes(self) -> Any:
+    def codes(self, rows: Any = slice(None)) -> Any:
         """32 bits for each value, so that a change of type does not make it another value."""
-        if sparse.issparse(self.data):
-            codes = self.data.astype(np.float32)
-            return sparse.csr_array((_coded(codes.data), codes.indices, codes.indptr), codes.shape)
-        if isinstance(self.data, np.ndarray) and self.data.dtype.kind in "biuf":
-            return _coded(np.asarray(self.data).reshape(self.length, -1))
-        frame = pd.DataFrame(self.data)
+        data = self.take(rows)
+        if self.is_sparse:
+            return sparse.csr_array((_coded(data.data), data.indices, data.indptr), data.shape)
+        if isinstance(data, np.ndarray) and data.dtype.kind in "biuf":
+            return _coded(np.asarray(data).reshape(len(data), -1))
+        frame = pd.DataFrame(data)
+        if all(isinstance(each, np.dtype) and each.kind == "f" for each in frame.dtypes):
+            return _coded(frame.to_numpy())
         return np.array([_coded(column.infer_objects()) for _, column in frame.items()]).T
 
-    @property
+    @cached_property
     def width(self) -> int:
-        return int(self.codes.shape[1])
+        return int(self.codes(slice(1)).shape[1])
+
+    def hashes_of(self, rows: Any, columns: Columns = None) -> Array:
+        codes = self.codes(rows)
+        return _hashed(codes if columns is None else codes[:, columns])
 
     def hashes(self, columns: Columns = None) -> Array:
+        """A block at a time, which is much quicker than a second copy of a large table."""
         key = None if columns is None else tuple(columns)
         if key not in self._hashes:
-            self._hashes[key] = _hashed(self.codes if columns is None else self.codes[:, columns])
+            blocks = (slice(at, at + BLOCK) for at in range(0, self.length, BLOCK))
+            self._hashes[key] = np.concatenate([self.hashes_of(each, columns) for each in blocks])
         return self._hashes[key]
 
-    def take(self, rows: Array) -> Any:
-        if isinstance(self.data, list):
+    def take(self, rows: Any) -> Any:
+        if isinstance(self.data, list) and not isinstance(rows, slice):
             return [self.data[row] for row in rows]
         return getattr(self.data, "iloc", self.data)[rows]
 
@@ -110,7 +117,7 @@ class Match:
     def source_rows(self, rows: Array) -> Array:
         if self.table is self.source:
             return rows
-        wanted = self.table.hashes(self.columns)[rows]
+        wanted = self.table.hashes_of(rows, self.columns)
         return np.where(rows < 0, -1, find(wanted, self.source.hashes(self.source_columns)))
 
     @cached_property
@@ -130,13 +137,13 @@ def match(table: Table, source: Table) -> Match | None:
 
 
 def columns_in_common(table: Table, source: Table) -> dict[int, int]:
-    if sparse.issparse(table.codes) or sparse.issparse(source.codes):
+    if table.is_sparse or source.is_sparse:
         return {}
-    probes = table.codes[spaced(table.length, 24)]
-    is_probed = pd.DataFrame(source.codes, copy=False).isin(probes.ravel()).to_numpy()
+    probes, codes = table.codes(spaced(table.length, 24)), source.codes()
+    is_probed = pd.DataFrame(codes, copy=False).isin(probes.ravel()).to_numpy()
     rows, columns = np.nonzero(is_probed)
     holders: dict[int, set[int]] = {}
-    for pair in pd.unique(source.codes[rows, columns].astype(np.int64) << 24 | columns).tolist():
+    for pair in pd.unique(codes[rows, columns].astype(np.int64) << 24 | columns).tolist():
         holders.setdefault(pair >> 24, set()).add(pair % 2**24)
     named = {name: at for at, name in enumerate(source.names or ())}
     pairs = {}
@@ -153,7 +160,7 @@ def columns_in_common(table: Table, source: Table) -> dict[int, int]:
 
 def equal_by_chance(table: Table) -> float:
     """How likely a new row is to equal one of these, if the columns were unrelated."""
-    sample = table.codes[spaced(table.length, 2000)]
+    sample = table.codes(spaced(table.length, 2000))
     if sparse.issparse(sample):
         return float(np.mean(np.diff(sample.indptr) < 4))
     counts = [np.unique(column, return_counts=True)[1] for column in sample.T[:200]]

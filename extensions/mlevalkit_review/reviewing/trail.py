@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from mlevalkit.support.inputs import Array
-from mlevalkit_review.reviewing.tables import Match, Table, columns_in_common, match
+from mlevalkit_review.reviewing.tables import Match, Table, columns_in_common, match, spaced
 
 STEPS_SEARCHED = 20  # the latest, for the source of a table
 
@@ -42,7 +42,8 @@ class Part:
 
     @property
     def hashes(self) -> Array:
-        return self.table.hashes()[self.rows]
+        is_few = len(self.rows) <= 2000 < self.table.length
+        return self.table.hashes_of(self.rows) if is_few else self.table.hashes()[self.rows]
 
     @cached_property
     def name(self) -> str:
@@ -168,13 +169,15 @@ def _needs(step: Step, link: Match) -> bool:
     """Whether the table shows the step's work, and not just values that the step passed on."""
     if step.new_truth is not None:
         return True
+    if link.columns is None:
+        rows = link.source_rows(spaced(link.table.length))
+        before, after = (each.hashes_of(rows[rows >= 0]) for each in (step.before, step.after))
+        return bool((before != after).any())
     if (plain := match(link.table, step.before)) is None:
         # Other rows can agree by chance in a few columns, and then differ in the step's others.
-        return not (
-            link.columns and {*link.columns} < {*columns_in_common(link.table, step.before)}
-        )
+        return not {*link.columns} < {*columns_in_common(link.table, step.before)}
     if link.width == step.after.width < step.before.width and plain.width <= link.width:
         return True  # it has the columns that a selector kept, and none that it dropped
-    if plain.columns is not None and {*(link.columns or range(link.width))} - {*plain.columns}:
+    if plain.columns is not None and {*link.columns} - {*plain.columns}:
         return True
     return link.share > plain.share

@@ -81,7 +81,7 @@ def test_it_reads_the_files_and_modules_beside_it_and_changes_none():
     review = reviewed(
         "%matplotlib inline\n!pip install seaborn\nimport helpers",
         "%%time\nrows = pd.read_csv('data/rows.csv')\nrows.head().to_csv('data/rows.csv')",
-        "test(helpers.pack(rows.drop(columns='ill')), rows.ill)",
+        " test(helpers.pack(rows.drop(columns='ill')), rows.ill)",
     )
     assert [each.place for each in review.findings] == ["helpers.py, line 2"]
     assert Path("data/rows.csv").read_bytes() == before
