@@ -62,7 +62,7 @@ JOBS = {  # the pinned versions that a job needs, then the module to run and its
     # In their own order the browser's long tests come first, so no core waits at the end.
     "test": (FULL, "pytest -n auto --maxprocesses 4 --dist loadscope --no-loadscope-reorder"),
     "projector": (BASIC, "mlevalkit projector"),
-    "slides": (FULL, "mlevalkit slides"),
+    "slides": (FULL, "mlevalkit slides --lessons"),
     "site": (FULL, "mlevalkit site"),
     "lint": (FULL, "tools.checks.lint"),
     "bench": (FULL, "benchmarks"),

@@ -16,7 +16,7 @@ from tools.checks import browsing
 
 pytestmark = pytest.mark.browser
 each_lesson = pytest.mark.parametrize("lesson", publishing.lessons(), ids=lambda path: path.stem)
-LECTURES = ["lecture_1", "lecture_1_short", "lecture_2", "lecture_2_short"]
+LECTURES = [f"lecture_{number}{version}" for number in (1, 2, 3) for version in ("", "_short")]
 LIVE = "RocSteps"
 WITH_FRAMES = (LIVE, "Prevalence")
 
@@ -65,7 +65,7 @@ def folder(tmp_path_factory):
         patch.setattr(
             frames, "_cached_table", lambda w: table(w) if w.__name__ in WITH_FRAMES else "{}"
         )
-        decks.build(built)
+        decks.build(built, with_lessons=True)
     return built
 
 
@@ -120,9 +120,15 @@ def test_every_slide_fits_and_each_answer_follows_its_question(folder, show, les
 @pytest.mark.parametrize("name", LECTURES)
 def test_a_lecture_fits_its_slides_and_its_time(folder, show, name):
     page = show(folder / f"{name}.html")
-    assert check_deck(page) >= 5
+    assert check_deck(page) >= 4
     assert "None" not in page.locator("[data-section=Homework]").text_content()
-    assert page.locator(".question .widget").count() >= 2
+    assert page.locator(".question :is(.widget, .board)").count() >= 2
+    assert page.locator(".slides > section:not(.claim)").count() == 1  # the title
+    headlines = page.locator(".claim .sheet > h2:first-child").all_text_contents()
+    assert len(headlines) == page.locator(".claim").count()
+    assert not {"By hand", "Explore", "Predict", "On real data"}.intersection(headlines)
+    shown = "figure, table, .widget, .board, .output, .math.block, ul"
+    assert page.locator(f'.claim:not([data-section^=Hands], :has(.sheet > :is({shown})))').count() == 0
     notes = page.locator("aside.notes").all_text_contents()
     times = [re.match(r"Minutes (\d+) to (\d+)", each).groups() for each in notes[1:-1]]
     starts, ends = zip(*dict.fromkeys(times), strict=True)
@@ -154,26 +160,51 @@ def test_a_widget_opens_where_its_question_starts(folder, show):
 
 def test_a_table_grows_at_each_key_press(folder, show):
     page = show(folder / "lecture_1.html")
-    slide = turn_to(page, ":has(td .fragment)")
-    assert slide.locator("td .fragment.visible").count() == 0
-    for _ in range(3):
+    slide = turn_to(page, ":has(.sheet td .fragment)")
+    assert slide.locator(".sheet td .fragment.visible").count() == 0
+    for _ in range(2):
         page.keyboard.press("ArrowRight")
-    expect(slide.locator("td .fragment.visible")).to_have_text(["TP", "TP", "TP"])
+    expect(slide.locator(".sheet td .fragment.visible")).to_have_text(["0.2", "0.4", "0", "0"])
+
+
+def test_the_room_calls_out_the_staircase_and_space_still_turns(folder, show):
+    page = show(folder / "lecture_1.html")
+    slide = turn_to(page, """.question:has([data-spec*='"path"'])""")
+    with page.expect_popup() as opened:
+        page.keyboard.press("s")
+    opened.value.locator("section.present .board svg").focus()
+    for key in ["ArrowUp", "ArrowUp", "ArrowRight"]:
+        opened.value.keyboard.press(key)
+    expect(slide.locator("[data-line]")).to_have_attribute("points", re.compile(r"^(\S+ ){3}\S+$"))
+    opened.value.keyboard.press("Space")
+    expect(page.locator("section.present.answer figure")).to_be_visible()
+
+
+def test_a_lecture_prints_at_one_slide_a_page(folder, show):
+    page = show(folder / "lecture_3.html")
+    turn_to(page, ".answer")
+    pages = re.findall(rb"/Type /Page\b", page.pdf(prefer_css_page_size=True))
+    assert len(pages) == page.evaluate("Reveal.getTotalSlides()")
+
+
+def test_every_figure_is_a_file(folder):
+    cells = [cell for path in publishing.lessons() for cell in prose.read(path).cells]
+    pictures = filter(None, (publishing.picture(o) for c in cells for o in c.get("outputs", [])))
+    written = {file.read_bytes() for file in (folder / "figures").iterdir()}
+    assert written == {picture.png for picture in pictures}
 
 
 def test_the_speakers_view_follows_into_the_next_deck(folder, show):
     page = show(folder / "03_thresholds_and_costs.html")
-    with page.expect_popup() as first:
+    with page.expect_popup() as opened:
         page.keyboard.press("s")
-    expect(first.value.locator(".speaker-controls-notes")).to_contain_text("You need")
+    speaker = opened.value
+    expect(speaker.locator(".speaker-notes")).to_contain_text("You need")
     page.keyboard.press("End")
-    page.get_by_role("link", name="Next: ").click()
+    speaker.get_by_role("link", name="Next: ").click()
     page.wait_for_url("**/04_base_rates.html*")
-    page.wait_for_selector(".reveal.ready")
-    with page.expect_popup() as second:
-        page.keyboard.press("ArrowRight")
-    expect(second.value.locator(".speaker-controls-notes")).to_contain_text("Count hands")
-    assert first.value.is_closed()
+    speaker.wait_for_url("**/04_base_rates.html*")
+    expect(speaker.locator(".speaker-panel")).to_contain_text("Minute 0")
 
 
 def test_the_decks_keys_work_after_a_click_on_a_slider(folder, show):
@@ -199,16 +230,16 @@ def test_the_speaker_moves_the_rooms_widget_even_after_a_reload(folder, page, is
         room = turn_to(page, f".question:has([data-name={LIVE}])").locator("input")
         with page.expect_popup() as opened:
             page.keyboard.press("s")
-        view = opened.value.frame_locator("#current-slide iframe")
-        own = view.locator("section.present input")
-        for stop in "12":
+        speaker = opened.value
+        own = speaker.locator("section.present input")
+        for stop, window in [("1", page), ("2", speaker)]:
             own.press("ArrowRight")
             expect(room).to_have_value(stop)
-            page.reload()
-            page.wait_for_selector(".reveal.ready")
-            room = page.locator("section.present input")
+            window.reload()
+            expect(room).to_have_value(stop)
+            expect(own).to_have_value(stop)
         page.keyboard.press("Space")
-        expect(view.locator("section.present.answer")).to_be_visible()
+        expect(speaker.locator("section.present.answer")).to_be_visible()
         room.press("End")
         expect(own).to_have_value(room.input_value())
 
@@ -236,18 +267,16 @@ def test_a_full_slide_is_split_and_nothing_is_lost(folder, show):
 def test_from_the_index_to_a_question_its_notes_and_its_answer(folder, offline_page):
     page = offline_page
     page.goto((folder / "index.html").as_uri())
-    assert page.get_by_role("link").count() == len(publishing.lessons()) + 2 * len(LECTURES)
+    assert page.get_by_role("link").count() == len(publishing.lessons()) + 2 * len(LECTURES) + 1
     page.get_by_text("Base rates").click()
     page.wait_for_selector(".reveal.ready")
     sheet = page.locator("section.present .sheet")
-    page.keyboard.press("ArrowRight")
-    expect(sheet).to_contain_text("airport scanner")
+    turn_to(page, ".question")
+    expect(sheet).to_contain_text("How likely")
     expect(sheet).not_to_contain_text("8%")
     with page.expect_popup() as opened:
         page.keyboard.press("s")
-    expect(opened.value.locator(".speaker-controls-notes")).to_contain_text(
-        "Count hands", timeout=30_000
-    )
+    expect(opened.value.locator(".speaker-notes")).to_contain_text("8%")
     page.keyboard.press("ArrowRight")
     expect(sheet).to_contain_text("8%")
     assert "Permission is hereby granted" in (folder / "assets/reveal/LICENSE").read_text("utf-8")

@@ -19,6 +19,11 @@ CELL_TYPES = {
 }
 
 
+def question_in(turn: Any) -> str:
+    """The id of the question that a cell tagged `turn` asks."""
+    return str(turn.id.removeprefix("turn-").replace("-", "."))
+
+
 def of(cell: Any) -> list[str]:
     """The cell's tags. A misspelt one would silently do nothing, so it is refused."""
     tags: list[str] = cell.metadata.get("tags", [])

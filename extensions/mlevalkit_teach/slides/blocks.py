@@ -2,6 +2,7 @@
 
 import ast
 import base64
+import json
 import re
 from html import escape
 from typing import Any
@@ -89,6 +90,16 @@ def _figure_block(picture: publishing.Picture) -> str:
         f'<img alt="{escape(picture.alt)}" '
         f'src="data:image/png;base64,{base64.b64encode(picture.png).decode()}"></figure>'
     )
+
+
+def board_block(spec: dict[str, Any]) -> str:
+    """For deck.js to bring to life. The input holds what is drawn."""
+    return f'<div class="board" data-spec="{escape(json.dumps(spec))}"><input hidden></div>'
+
+
+def drawn_block(markdown: str) -> str:
+    image = BeautifulSoup(_markdown.render(markdown), "html.parser").img
+    return f'<figure class="wide">{image}</figure>'
 
 
 def shown_last(block: str) -> str:

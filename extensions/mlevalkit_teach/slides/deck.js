@@ -43,6 +43,15 @@ function repeatResult(sheet, following) {
   if (!fits(following)) following.firstElementChild.remove();
 }
 
+function repeatHeading(sheet, next) {
+  const following = next.querySelector(".sheet");
+  if (!sheet.firstElementChild.matches("h3") || !next.isConnected) return;
+  next.style.display = "block";
+  following.prepend(sheet.firstElementChild.cloneNode(true));
+  if (!fits(following)) following.firstElementChild.remove();
+  next.style.display = "";
+}
+
 function halveIfLong(table) {
   const rows = [...table.tBodies[0].rows];
   if (table.offsetHeight <= TALLEST_TABLE || rows.length < 2) return;
@@ -64,79 +73,82 @@ function split(slide) {
   const sheet = slide.querySelector(".sheet");
   slide.style.display = "block";
   sheet.querySelectorAll(":scope > table").forEach(halveIfLong);
-  if (sheet.children.length > 1 && !sheet.querySelector(".widget") && !fits(sheet)) {
+  if (sheet.children.length > 1 && !slide.matches(".claim") && !sheet.querySelector(".widget") && !fits(sheet)) {
     const count = chooseBreak(sheet, slide.matches(".question"));
     const next = slide.cloneNode(true);
     next.querySelector(".sheet").replaceChildren(...[...sheet.children].slice(count));
     slide.after(next);
+    if (count === 1 && sheet.firstElementChild.matches("h3")) slide.remove(); // no room for a heading
     if (next.querySelector(".sheet > .fragment:first-child")) showAtOnce(next.querySelectorAll(".fragment"));
     repeatResult(sheet, next.querySelector(".sheet"));
     slide.classList.remove("question");
     next.classList.remove("answer", "title");
-    split(slide);
+    if (slide.isConnected) split(slide);
     split(next);
-  } else if (!sheet.querySelector(".widget, figure")) {
+    repeatHeading(sheet, next);
+  } else if (!sheet.querySelector(".widget, .board, figure")) {
     sheet.classList.add("roomy");
     sheet.classList.toggle("roomy", fits(sheet) && !wraps(sheet));
   }
   slide.style.display = "";
 }
 
-function moveSlider(slider, stop) {
-  slider.value = stop;
-  slider.dispatchEvent(new Event("input", { bubbles: true }));
+function setInput(input, value) {
+  input.value = value;
+  input.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
-// A slider keeps the arrow keys. For any other, it gives up the focus, so that the deck acts on it.
+// A slider or a drawing keeps the arrow keys. For any other, it gives up the focus, so that the deck acts on it.
 function connectWidgets() {
-  addEventListener("keydown", ({ target, key }) => {
-    if (target.matches("input") && !/^(Arrow|Tab|Shift|Home|End)/.test(key)) target.blur();
+  addEventListener("keydown", (event) => {
+    const { target, key } = event;
+    if (!target.matches("input, .board svg") || /^(Arrow|Tab|Shift|Home|End|Backspace)/.test(key)) return;
+    target.blur();
+    if (!target.matches("svg")) return;
+    event.stopPropagation(); // or the drawing would swallow it
+    document.body.dispatchEvent(new KeyboardEvent("keydown", event));
   }, true);
   for (const slider of document.querySelectorAll("[data-opens] input")) {
     const stop = JSON.parse(slider.closest("[data-opens]").dataset.opens)[slider.getAttribute("aria-label")];
-    if (stop) moveSlider(slider, JSON.parse(slider.dataset.names).indexOf(stop));
+    if (stop) setInput(slider, JSON.parse(slider.dataset.names).indexOf(stop));
   }
   Reveal.on("slidechanged", ({ previousSlide, currentSlide }) => {
     document.activeElement.blur();
     if (!currentSlide.matches(".answer") || !previousSlide) return;
     const before = previousSlide.querySelectorAll("input"); // the answer goes on from the question
     currentSlide.querySelectorAll("input").forEach((slider, place) => {
-      moveSlider(slider, before[place]?.value ?? slider.value);
+      setInput(slider, before[place]?.value ?? slider.value);
     });
   });
 }
 
-// The speaker's view shows the deck in a frame. A slider moves there and for the room together.
-function shareSliders(findSpeaker) {
-  const sliders = [...document.querySelectorAll(".slides input")];
-  const other = () => (parent === window ? findSpeaker()?.frames[0] : parent.opener);
-  addEventListener("input", ({ target, isTrusted }) => {
-    if (isTrusted) other()?.postMessage({ slider: sliders.indexOf(target), stop: target.value }, "*");
-  });
-  addEventListener("message", ({ data }) => {
-    if (sliders[data?.slider]) moveSlider(sliders[data.slider], data.stop);
-  });
+function connectBoards() {
+  for (const board of document.querySelectorAll(".board")) {
+    const input = board.querySelector("input");
+    const show = mountDrawing(board, JSON.parse(board.dataset.spec), "", (line) => setInput(input, line));
+    input.addEventListener("input", () => show(input.value));
+    board.dataset.preventSwipe = "";
+  }
 }
 
-// The speaker's view outlives a reload, but would go on showing this deck after a link to another.
-// So it closes then, and opens again at the first key: a browser allows no new window before that.
-function keepSpeakerInStep() {
-  const SPEAKING = "mlevalkit-speaking"; // a window's name outlives its page, even in a folder
-  let speaker;
-  addEventListener("message", (event) => {
-    if (String(event.data).includes('"namespace":"reveal-notes"')) speaker = event.source;
-  });
-  shareSliders(() => speaker);
-  addEventListener("click", ({ target }) => {
-    if (!target.closest('a[href$=".html"]') || !speaker || speaker.closed) return;
-    window.name = SPEAKING;
-    speaker.close();
-  });
-  if (window.name !== SPEAKING) return;
-  addEventListener("keydown", () => {
-    window.name = "";
-    Reveal.getPlugin("notes").open();
-  }, { once: true });
+// A slide of words alone has its section's last result over them, if there is room.
+function repeatResults() {
+  let last;
+  for (const slide of document.querySelectorAll(".slides > section:not(.claim)")) {
+    const sheet = slide.querySelector(".sheet");
+    const results = sheet.querySelectorAll(":scope > :is(.output, figure)");
+    if (last?.closest("section").dataset.section !== slide.dataset.section) last = null;
+    if (last && !sheet.querySelector(".code, .output, figure, .widget, table, .math.block")) {
+      const copy = last.cloneNode(true);
+      showAtOnce([copy, ...copy.querySelectorAll(".fragment")]);
+      slide.style.display = "block";
+      sheet.firstElementChild.matches("h3, .asked") ? sheet.firstElementChild.after(copy) : sheet.prepend(copy);
+      if (!fits(sheet)) sheet.classList.remove("roomy");
+      if (!fits(sheet)) copy.remove();
+      slide.style.display = "";
+    }
+    last = results[results.length - 1] ?? last;
+  }
 }
 
 async function start() {
@@ -145,6 +157,8 @@ async function start() {
   await Promise.allSettled(styles.map((style) => document.fonts.load(`${style} 1em "Source Sans Pro"`)));
   document.querySelector(".slides").style.width = "1280px";
   document.querySelectorAll(".slides > section").forEach(split);
+  repeatResults();
+  connectBoards();
   await Reveal.initialize({
     width: 1280,
     height: 720,
@@ -155,10 +169,11 @@ async function start() {
     hash: true,
     slideNumber: "c/t",
     transition: "none",
-    plugins: [RevealNotes],
+    showNotes: isSpeaker,
+    scrollActivationWidth: null,
   });
   connectWidgets();
-  keepSpeakerInStep();
+  connectSpeaker();
 }
 
 start();

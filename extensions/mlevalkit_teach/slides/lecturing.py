@@ -6,6 +6,7 @@ from html import escape
 from bs4 import BeautifulSoup
 
 from mlevalkit_course.questions import exercises_of, lesson_of
+from mlevalkit_teach.slides.claims import as_claims
 from mlevalkit_teach.slides.outline import Outline, Slide, WidgetMarkup
 from mlevalkit_teach.slides.plans import Part, Plan
 from mlevalkit_teach.slides.votes import vote_slides
@@ -41,7 +42,10 @@ def lecture_slides(plan: Plan, widget_markup: WidgetMarkup) -> list[Slide]:
 def _slides_of(part: Part, widget_markup: WidgetMarkup) -> list[Slide]:
     if part.vote:
         return vote_slides(part.vote)
-    slides = Outline(part.cells(), widget_markup, code=part.code).slides
+    cells = part.cells()
+    has_claims = any("headline" in cell.metadata for cell in cells)
+    slides = Outline(cells, widget_markup, code=part.code, drawings=has_claims).slides
+    slides = as_claims(slides) if has_claims else slides
     if not slides:
         raise ValueError(
             f"Lesson {part.lesson}, {part.section!r}, has nothing that goes on a slide."
@@ -79,20 +83,26 @@ def _homework_slide(plan: Plan) -> Slide:
         for number, ids in homework(plan).items()
     )
     blocks = [
-        "<h2>Homework</h2>",
+        "<h2>Before the next lecture, try these exercises</h2>",
         f"<table><tr><th>Lesson</th><th>Exercises on what you saw today</th></tr>{rows}</table>",
         "<p>Read the rest of each lesson before you try its other exercises.</p>",
     ]
-    return Slide("Homework", "", blocks)
+    return Slide("Homework", "claim", blocks)
 
 
 def handout_tasks(plan: Plan) -> list[Task]:
     return [Task(_given_in(part), part.handout, part.grid) for part in plan.parts if part.handout]
 
 
+def _no_widget(kind: object) -> str:
+    return ""
+
+
 def _given_in(part: Part) -> list[str]:
     """The part's last table that grows, with those cells blank; failing that, its first slide."""
-    slides = _slides_of(part, lambda kind: "")
+    slides = (
+        vote_slides(part.vote) if part.vote else Outline(part.cells(), _no_widget, False).slides
+    )
     shown = [block for slide in slides for block in slide.blocks]
     growing = [block for block in shown if '<span class="fragment"' in block]
     if not growing:

@@ -11,6 +11,7 @@ from typing import Any
 from bs4 import BeautifulSoup
 
 from mlevalkit import widgets
+from mlevalkit_course.questions import find
 from mlevalkit_teach.publishing import prose, publishing, tags
 from mlevalkit_teach.slides import blocks
 from mlevalkit_teach.slides.blocks import prose_blocks
@@ -31,6 +32,7 @@ class Slide:
     kind: str = ""
     blocks: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    headline: str = ""
 
 
 def read_cells(lesson: Path) -> list[Any]:
@@ -51,15 +53,25 @@ def read_cells(lesson: Path) -> list[Any]:
 
 
 class Outline:
-    """The slides for some of a notebook's cells. Without `code`, all of it goes to the notes."""
+    """The slides for some of a notebook's cells. Without `code`, all of it goes to the notes.
+
+    With `drawings`, each turn that is drawn is there for the room to do.
+    """
 
     def __init__(
-        self, cells: Iterable[Any], widget_markup: WidgetMarkup, code: bool = True
+        self,
+        cells: Iterable[Any],
+        widget_markup: WidgetMarkup,
+        code: bool = True,
+        drawings: bool = False,
     ) -> None:
         self._slides = [Slide("")]
         self._widget_markup, self._with_code = widget_markup, code
         self._widget = ""  # the latest in this section
+        self._truth: list[str] = []  # the picture that answers the latest guess
         for cell in cells:
+            if drawings and tags.TURN in tags.of(cell):
+                self._add_drawing(cell)
             self._add_cell(cell)
 
     @property
@@ -78,6 +90,7 @@ class Outline:
             return
         if role in ("slide", "subslide"):
             self._start()
+        self._slides[-1].headline = self._slides[-1].headline or cell.metadata.get("headline", "")
         repeated = [blocks.result_block(output) for output in cell.get("repeated", [])]
         if settings.get("sliders") and self._widget:
             self._widget = _opening_at(self._widget, settings["sliders"])
@@ -97,6 +110,25 @@ class Outline:
         if self._slides[-1].blocks:
             self._slides.append(Slide(self._slides[-1].section, kind))
 
+    def _add_drawing(self, cell: Any) -> None:
+        posed = find(tags.question_in(cell))
+        if len(posed.boards) != 1:
+            return
+        board = blocks.board_block(posed.boards[0]["spec"])
+        solved = blocks.drawn_block(posed.picture_of("", with_solution=True))
+        if posed.kind == "prediction":  # the lesson asks it just above, and answers it below
+            self._slides[-1].blocks.append(board)
+            self._truth = [solved]
+            return
+        words, headline = prose_blocks(posed.stem), cell.metadata.get("headline", posed.title)
+        why = prose_blocks(posed.explanation)
+        section = self._slides[-1].section
+        self._slides += [
+            Slide(section, "question", [*words, board], why, headline),
+            Slide(section, "answer", [*why, solved], [], headline),
+            Slide(section),
+        ]
+
     def _add_markdown(self, text: str, repeated: Sequence[str] = ()) -> None:
         question, *folded = FOLDED.split(text, maxsplit=1)
         self._add_prose(question)
@@ -107,13 +139,15 @@ class Outline:
         asking = self._slides[-1]
         asking.kind = "question"
         asking.notes += [f"<p><b>Next slide: {summary}</b></p>", *prose_blocks(answer)]
-        asked = _question_in(prose_blocks(question))
+        asked = _question_in(prose_blocks(question) or asking.blocks)
         widget = [self._widget] if self._widget and self._widget not in asking.blocks else []
         asking.blocks += widget
         self._start("answer")
+        self._slides[-1].headline = asking.headline
         self._slides[-1].blocks += [f'<div class="asked">{asked}</div>', *repeated]
         self._add_prose(answer if widget else f"#### {summary}\n\n{answer.strip()}")
-        self._slides[-1].blocks += widget
+        self._slides[-1].blocks += widget + self._truth
+        self._truth = []
         if widget or FOLDED.search(rest):
             self._start()
         self._add_markdown(rest)
@@ -160,7 +194,7 @@ def _opening_at(widget: str, stops: dict[str, str]) -> str:
 
 def _question_in(paragraphs: list[str]) -> str:
     """The words to repeat over an answer: a closing question in bold, or all that was asked."""
-    words = [block for block in paragraphs if not block.startswith("<h")]
+    words = [block for block in paragraphs if not re.match("<h|<fig|<div|<pre", block)]
     if words and re.fullmatch(r"<p><strong>.*</strong></p>", words[-1], re.DOTALL):
         return words[-1]
     return ASK_ONCE.sub("", "".join(words))

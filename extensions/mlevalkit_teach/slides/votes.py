@@ -64,7 +64,8 @@ def vote_slides(question_id: str) -> list[Slide]:
     why, *more = prose_blocks(posed.explanation)
     asked = f'<div class="asked">{"".join(stem if not posed.options else stem[-1:])}</div>'
     answer = f"<h4>({right}) {escape(options[right][0])}</h4>"
+    section, headline = f"{SECTION}: {posed.id}", f"<h2>{SECTION}: {escape(posed.title)}</h2>"
     return [
-        Slide(f"{SECTION}: {posed.id}", "question", [f"<h4>{SECTION}</h4>", *stem, listed], notes),
-        Slide(f"{SECTION}: {posed.id}", "answer", [asked, answer, why], more),
+        Slide(section, "question claim", [headline, *stem, listed], notes),
+        Slide(section, "answer claim", [headline, asked, answer, why], more),
     ]
