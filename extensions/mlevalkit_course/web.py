@@ -25,6 +25,7 @@ from mlevalkit_course.study.practice import Practice, SingleQuestion
 from mlevalkit_course.study.progress import record
 from mlevalkit_course.study.quizzing import Quiz
 from mlevalkit_course.study.screens import Screen
+from mlevalkit_course.study.skill_map import skill_map
 
 _NOTEBOOK_LINK = re.compile(r"\]\((\.\./\w+/\w+)\.ipynb(?:#([^)]*))?\)")
 
@@ -76,7 +77,8 @@ def _reply_to(request: dict[str, Any]) -> dict[str, Any]:
     start = request["start"]
     if start["kind"] == "record":
         _merge(start.get("file"))
-        return {"screen": screen_for_page(Screen(record(start.get("lessons"))._repr_markdown_()))}
+        kept = record(start.get("lessons"))
+        return {"screen": screen_for_page(Screen(kept.markdown_around(skill_map(kept))))}
     if start["kind"] == "audit":
         key = AuditKey.from_json(start["key"])
         result = AuditResult(key, read_review(**start["review"], lowest=key.lowest))

@@ -29,8 +29,9 @@ def write_code(page, view, code):
 
 
 def answers_survive_a_reload(page, url, folder):
+    page.goto(url)
+    assert not page.workers, "Python loads only where there is a question"
     page.goto(f"{url}exercises/01_confusion_matrix.html")
-    assert not page.workers, "Python loads only when it is needed"
     spam, npv = question_on(page, "01.1"), question_on(page, "01.4")
     send(page, spam, "46/63")
     expect(spam.locator(".mk-reply")).to_contain_text("is the recall")
@@ -95,7 +96,8 @@ def practice_the_quiz_and_the_record(page, url, folder):
 
     expect(record).to_contain_text("Next:")
     record.locator(".mk-load").set_input_files(FROZEN / "record_1.jsonl")
-    expect(record).to_contain_text("2 times, in 02.4, 02.3")
+    expect(record).to_contain_text("2 times. Reread")
+    expect(record.locator(".mk-skills li .mk-weak").first).to_be_visible()
     with page.expect_download() as saving:
         record.get_by_role("button", name="Save it").click()
     attempts = [parse_line(line) for line in saving.value.path().read_bytes().splitlines()]
@@ -125,6 +127,11 @@ def search_puts_lessons_first_and_finds_an_exercise(page, url, folder):
     assert [sum(word in title for title in titles[:5]) for word in ("Glossary", "01")] == [1, 1]
     page.wait_for_load_state("networkidle")
     expect(page.locator("ul.search")).not_to_contain_text(re.compile("cannot check|Hint 1"))
+    page.goto(f"{url}search.html?q=p-value")
+    expect(page.locator("ul.search li > a").first).to_contain_text("10")
+    page.goto(f"{url}search.html?q=04.A")
+    page.locator("ul.search li > a").first.click()
+    expect(question_on(page, "04.A")).to_be_in_viewport()
     page.goto(f"{url}search.html?q=04.4")
     page.locator("ul.search li > a").first.click()
     expect(page.get_by_role("heading", name="04.4")).to_be_in_viewport()
@@ -187,7 +194,42 @@ def a_drawing_and_a_figure_are_answered(page, url, folder):
     expect(practice.locator(".mk-reply")).to_contain_text("Partly right")
 
 
+def a_tapped_choice_shows_on_the_home_pages_map(page, url, folder):
+    page.goto(url)
+    expect(page.get_by_role("link", name="Start the course")).to_be_in_viewport()
+    page.goto(f"{url}exercises/06_imbalanced_data.html")
+    view, right = question_on(page, "06.6"), find("06.6").answer
+    expect(view.locator(".mk-line")).to_be_hidden()
+    for letter, reply in [("a" if right != "a" else "b", "Not yet"), (right, "Correct")]:
+        view.locator("label", has_text=f"({letter})").click()
+        view.get_by_role("button", name="Check").click()
+        expect(view.locator(".mk-reply")).to_contain_text(reply)
+    page.reload()
+    expect(view.locator(":checked")).to_have_value(right)
+    page.goto(url)
+    expect(page.locator(".mk-map a", has_text="06")).to_contain_text("1 of ")
+    expect(page.locator(".mk-start")).to_contain_text("Go on with 06")
+
+
+def an_answered_quiz_is_not_discarded_from_its_first_question(page, url, folder):
+    page.goto(f"{url}exercises/revision.html")
+    quiz = page.locator(".mk-study[data-start*=placement]")
+    quiz.get_by_role("button", name="Start").click()
+    expect(quiz).to_contain_text("Question 1 of 10")
+    quiz.locator(".mk-line").fill("0.5")
+    quiz.get_by_role("button", name="Answer").click()
+    quiz.get_by_role("button", name="Back").click()
+    expect(quiz).to_contain_text("You answered")
+    asked = []
+    page.once("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+    quiz.get_by_role("button", name="Start the").click()
+    assert "Discard" in asked[0]
+    expect(quiz).to_contain_text("You answered")
+
+
 JOBS = [
+    a_tapped_choice_shows_on_the_home_pages_map,
+    an_answered_quiz_is_not_discarded_from_its_first_question,
     a_drawing_and_a_figure_are_answered,
     an_audit_is_marked_and_survives_a_reload,
     answers_survive_a_reload,

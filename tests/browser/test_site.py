@@ -27,7 +27,7 @@ from tools.checks import browsing
 PHONE = {"width": 375, "height": 700}
 CUT_WITH_NO_WORD = """async () => {
   for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
-  return [...document.querySelectorAll("article :not(.highlight > pre, textarea)")]
+  return [...document.querySelectorAll("article :not(textarea, .mk-skills u)")]
     .filter((box) => box.scrollWidth > box.clientWidth + 1)
     .filter((box) => !box.closest(".CodeMirror, .mk-panel"))
     .filter((box) => getComputedStyle(box).overflowX !== "visible")
@@ -120,7 +120,7 @@ def test_most_questions_are_checked_on_the_page_and_the_rest_say_why_not(site, p
     checked = set(re.findall(r'"kind": "question", "id": "(.*?)"', text))
     others = [question(each) for each in questions() if each not in checked]
     assert len(checked) >= 0.85 * len(questions())
-    assert not {posed.kind for posed in others} & {"paper", "choice", "function"}
+    assert not {posed.kind for posed in others} & {"calculation", "choice", "function"}
     assert text.count("This one needs") == len(others)
 
 

@@ -128,7 +128,9 @@ def test_a_lecture_fits_its_slides_and_its_time(folder, show, name):
     assert len(headlines) == page.locator(".claim").count()
     assert not {"By hand", "Explore", "Predict", "On real data"}.intersection(headlines)
     shown = "figure, table, .widget, .board, .output, .math.block, ul"
-    assert page.locator(f'.claim:not([data-section^=Hands], :has(.sheet > :is({shown})))').count() == 0
+    assert (
+        page.locator(f".claim:not([data-section^=Hands], :has(.sheet > :is({shown})))").count() == 0
+    )
     notes = page.locator("aside.notes").all_text_contents()
     times = [re.match(r"Minutes (\d+) to (\d+)", each).groups() for each in notes[1:-1]]
     starts, ends = zip(*dict.fromkeys(times), strict=True)

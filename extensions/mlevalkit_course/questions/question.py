@@ -340,6 +340,16 @@ class Question:
         ]
 
     @property
+    def choices(self) -> list[dict[str, Any]]:
+        """Its lists of options, in order, for a page to bind to that same line."""
+        boxes = self.boxes
+        return [
+            {"place": place, "count": len(boxes)}
+            for place, box in enumerate(boxes)
+            if box.control == "choice" and self.is_by_hand
+        ]
+
+    @property
     def blank_picture(self) -> str:
         """Something to draw on with a pen."""
         return ""

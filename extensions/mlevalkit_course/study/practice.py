@@ -94,6 +94,7 @@ class SingleQuestion(Activity):
             reply="\n\n".join(filter(None, reply)),
             box="code" if posed.starter else "line" if posed.boxes else "reason",
             boards=posed.boards,
+            choices=posed.choices,
             starter=self._starter,
             prompt=posed.prompt,
             buttons={"answer": "Check", "hint": "Hint", "solution": "Solution"},

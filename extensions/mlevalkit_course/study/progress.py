@@ -213,8 +213,12 @@ class Record:
         return "You have reached the end. Run `quiz()` to see how much you remember."
 
     def _repr_markdown_(self) -> str:
+        return self.markdown_around(self._table())
+
+    def markdown_around(self, overview: str) -> str:
+        """The whole record, with this account of the lessons."""
         parts = [f"**Next:** {self.next_step}", self._exam(), *self._skills(), *self._slips()]
-        parts += [self._quizzes(), self._table(), audit_history().markdown, *self._remarks()]
+        parts += [self._quizzes(), overview, audit_history().markdown, *self._remarks()]
         return "\n\n".join(filter(None, parts))
 
     def __repr__(self) -> str:

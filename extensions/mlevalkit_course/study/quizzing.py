@@ -153,6 +153,8 @@ class Quiz(Activity):
             box="line",
             prompt=posed.prompt,
             boards=posed.boards,
+            choices=posed.choices,
+            has_answers=any(self._typed),
             buttons={"answer": "Answer", "skip": "Skip", **back},
         )
 

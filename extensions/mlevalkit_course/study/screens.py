@@ -18,6 +18,8 @@ class Screen:
     verdict: str = ""  # on the answer in the box, and shown above the reply
     asks_reason: bool = False
     boards: list[dict[str, Any]] = field(default_factory=list)  # drawings that edit the line
+    choices: list[dict[str, Any]] = field(default_factory=list)  # lists of options that do
+    has_answers: bool = False  # whether to start again would lose some
 
     @property
     def feedback(self) -> str:

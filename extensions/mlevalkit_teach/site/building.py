@@ -20,6 +20,7 @@ from mlevalkit_teach.site import (
     adapted,
     audits,
     downloads,
+    home,
     notebooks,
     questions,
     reference,
@@ -81,6 +82,7 @@ def _build(folder: Path, own_opening: str = "", solutions: bool = True) -> str:
         ):
             shutil.copyfile(file, static / file.name)
         _write_checker(static)
+        _write_index(static)
         questions.write_figures(static)
         downloads.write_downloads(
             folder / "downloads", _notebooks("notebooks") + _notebooks("exercises")
@@ -115,6 +117,16 @@ def _write_checker(static: Path) -> None:
     (static / "build.js").write_text(script, encoding="utf-8")
 
 
+def _write_index(static: Path) -> None:
+    """For search.js: where each turn is, and the first lesson to put each term in bold."""
+    places: dict[str, list[str]] = {}
+    for path in _notebooks("notebooks"):
+        for name, anchor in notebooks.landmarks(path).items():
+            places.setdefault(name, [f"notebooks/{path.stem}", anchor])
+    with (static / "build.js").open("a", encoding="utf-8") as script:
+        script.write(f"const MK_LANDMARKS = {json.dumps(places)};\n")
+
+
 def _notebooks(folder: str) -> list[Path]:
     found = material().glob(f"{folder}/*.ipynb")
     return sorted(found, key=lambda path: (path.stem == "project", path))
@@ -143,10 +155,14 @@ def _home(static: Path, own_opening: str) -> str:
         )
         return _own_page("adapted_home", opening=own_opening, lessons=lessons, **shared)
     exercises = [exercise for lesson in all_lessons() for exercise in exercises_of(lesson.number)]
+    first = f"notebooks/{all_lessons()[0].notebook}.html"
     widget = frames.write_widget(widgets.Threshold, static, "_static")
     return _own_page(
         "home",
         widget=notebooks.raw(f'<div class="picture">{widget}</div>'),
+        start=notebooks.raw(f'<p><a class="mk-start" href="{first}">Start the course</a></p>'),
+        routes=notebooks.raw(home.routes_html()),
+        map=notebooks.raw(home.map_html()),
         on_the_page=sum(not exercise.needs for exercise in exercises),
         total=len(exercises),
         notebooks=downloads.ALL_NOTEBOOKS,
@@ -160,6 +176,7 @@ def _exercise_page(path: Path, static: Path) -> str:
             "revision",
             practice=notebooks.raw(questions.practice_html()),
             quiz=notebooks.raw(questions.quiz_html()),
+            placement=notebooks.raw(questions.placement_html()),
             record=notebooks.raw(questions.record_html()),
         )
     if path.stem == "audits":
@@ -177,17 +194,42 @@ def _write_sources(sources: Path, static: Path, own_opening: str, solutions: boo
         [manual.pop(name) for name in names if name in manual]
         for names in (FOR_LEARNERS, FOR_INSTRUCTORS)
     )
-    menus = {
-        "Lessons": lessons,
-        "Exercises": exercises,
-        "Look it up": [*learning, root / "api/index"],
-        "For instructors": teaching,
+    grouped = (
+        {"Lessons": lessons}
+        if own_opening
+        else {
+            title: [root / "notebooks" / f"{each.notebook}.ipynb" for each in group]
+            for title, group in home.groups().items()
+        }
+    )
+    by_lesson = [path for path in exercises if path.stem[0].isdigit()]
+    folded = {
+        "Exercises": by_lesson,
         "More" if own_opening else "For maintainers": list(manual.values()),
     }
+    lists = {
+        root / f"{title.lower().replace(' ', '-')}.md": (title, paths)
+        for title, paths in folded.items()
+        if paths
+    }
+    exercise_list, others = list(lists)[: bool(by_lesson)], list(lists)[bool(by_lesson) :]
+    menus = grouped | {
+        "Practise": [*exercise_list, *(path for path in exercises if path not in by_lesson)],
+        "Look it up": [*learning, root / "api/index"],
+        "For instructors": [*teaching, *others],
+    }
     pages = {path: notebooks.page(path, static) for path in lessons}
+    pages |= {
+        path: f"# {title}\n{_toctree(paths, ':titlesonly:')}"
+        for path, (title, paths) in lists.items()
+    }
     pages |= {path: _exercise_page(path, static) for path in exercises}
     pages |= {path: source_of(path) for path in root.glob("docs/*.md")}
-    listed = "".join(_menu(caption, paths) for caption, paths in menus.items() if paths)
+    listed = "".join(
+        _toctree(paths, f":caption: {caption}\n:hidden:")
+        for caption, paths in menus.items()
+        if paths
+    )
     pages[root / "README.md"] = _home(static, own_opening) + listed
     for path, text in pages.items():
         text = _without_dead_links(text, path) if own_opening else text
@@ -208,9 +250,9 @@ def _page_name(path: Path) -> str:
     return "index.md" if name == "README.md" else name
 
 
-def _menu(caption: str, paths: list[Path]) -> str:
+def _toctree(paths: list[Path], options: str) -> str:
     names = "\n".join(_page_name(path).removesuffix(".md") for path in paths)
-    return f"\n```{{toctree}}\n:caption: {caption}\n:hidden:\n\n{names}\n```\n"
+    return f"\n```{{toctree}}\n{options}\n\n{names}\n```\n"
 
 
 def _relink(text: str, origin: Path, pages: set[Path], sources: Path) -> str:

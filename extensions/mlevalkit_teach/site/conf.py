@@ -36,8 +36,10 @@ html_js_files += ["search.js"]
 html_theme_options = {
     "light_css_variables": {
         f"color-brand-{part}": "#00654a" for part in ("primary", "content", "visited")
-    },
+    }
+    | {"mk-figure-filter": "none"},
     "dark_css_variables": {
         f"color-brand-{part}": "#5fd0ae" for part in ("primary", "content", "visited")
-    },
+    }
+    | {"mk-figure-filter": "invert(0.92) hue-rotate(180deg)"},
 }

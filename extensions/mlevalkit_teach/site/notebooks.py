@@ -8,12 +8,14 @@ from typing import Any
 from mlevalkit import widgets
 from mlevalkit_course.notebooks.worksheets import turn_opening
 from mlevalkit_course.questions import Lesson, all_lessons, exercises_of, find
+from mlevalkit_course.web import anchor_of
 from mlevalkit_teach.publishing import frames, prose, publishing, tags
 from mlevalkit_teach.site.downloads import download_link
 from mlevalkit_teach.site.questions import question_html
 
 STATIC = "../_static"  # from a notebook's page
 ENLARGE = '<label class="enlarge"><input type="checkbox"> Enlarge the picture</label>'
+ONLY_A_WIDGET = re.compile(r"(\w+ = )?mk\.widgets\.\w+\(\)(\n\w+)?\s*")
 WIDEST_ON_A_PHONE = 480  # pixels
 EXERCISES_OPENING = """\
 # Exercises {lesson.number}: {lesson.title}
@@ -40,7 +42,8 @@ def project_page(path: Path, static: Path) -> str:
 
 
 def _page(path: Path, cells: list[Any], static: Path) -> str:
-    parts = []
+    parts: list[str] = []
+    folded: list[str] = []  # code that waits for the picture that it leads to
     for number, cell in enumerate(cells):
         roles = tags.of(cell)
         if tags.NOTEBOOK_ONLY in roles or tags.TURN_ANSWER in roles:
@@ -50,13 +53,38 @@ def _page(path: Path, cells: list[Any], static: Path) -> str:
         elif cell.cell_type == "markdown":
             parts.append(_with_pasted_pictures(cell))
         elif cell.cell_type == "code":
-            parts.append(_fenced("python", cell.source))
+            is_folded = tags.PLUMBING in roles or bool(ONLY_A_WIDGET.fullmatch(cell.source))
+            if is_folded:
+                folded.append(cell.source)
+            else:
+                parts += [*_fold(folded), _fenced("python", cell.source)]
             outputs = _outputs(cell, static, f"{path.parent.name}-{path.stem}-{number}")
             if tags.SPOILER in roles:
                 outputs = [f"<details><summary>The result</summary>{''.join(outputs)}</details>"]
-            parts += map(raw, outputs)
-    parts.insert(1, _offer(path, "To run and change the code"))
+            parts += [*map(raw, outputs), *(_fold(folded) if outputs else [])]
+    parts += [*_fold(folded), _offer(path, "To run and change the code")]
     return "\n\n".join(parts) + "\n"
+
+
+def _fold(sources: list[str]) -> list[str]:
+    """Takes them out of the list."""
+    code = "\n\n".join(sources)
+    sources.clear()
+    opening = raw('<details class="mk-plumbing"><summary>The code</summary>')
+    return [opening, _fenced("python", code), raw("</details>")] if code else []
+
+
+def landmarks(path: Path) -> dict[str, str]:
+    """A lesson's turns and its terms in bold, in lower case, with the anchor of each."""
+    found, anchor = dict[str, str](), ""
+    for cell in (cell for cell in prose.read(path).cells if cell.cell_type == "markdown"):
+        if tags.TURN in tags.of(cell):
+            found[tags.question_in(cell).lower()] = cell.id
+        elif tags.NOTEBOOK_ONLY not in tags.of(cell):
+            for heading, term in re.findall(r"(?m)^#{2,3} (.*)|\*\*([\w -]+)\*\*", cell.source):
+                anchor = anchor_of(heading) or anchor
+                found |= {term.lower(): anchor} if term and term.lower() not in found else {}
+    return found
 
 
 def exercises_page(lesson: Lesson, path: Path) -> str:
@@ -89,8 +117,9 @@ def _offer(path: Path, purpose: str) -> str:
 
 
 def _turn(cell: Any) -> str:
-    question_id = cell.id.removeprefix("turn-").replace("-", ".")
-    return raw(question_html(question_id, opening=f"{turn_opening(find(question_id))} "))
+    question_id = tags.question_in(cell)
+    html = question_html(question_id, opening=f"{turn_opening(find(question_id))} ")
+    return raw(f'<div id="{cell.id}">{html}</div>')
 
 
 def raw(html: str) -> str:

@@ -50,6 +50,7 @@ def _answer_form(
     asks_reason: bool = False,
     boards: Sequence[object] = (),
     has_line: bool = True,
+    choices: Sequence[object] = (),
 ) -> str:
     code = (
         f'<div class="mk-code"{"" if starter else " hidden"}><textarea data-keep="code" rows="8" '
@@ -69,7 +70,8 @@ def _answer_form(
     )
     return (
         f'<form class="mk-answer"{" hidden" if hidden else ""}>{code}{reason}'
-        f'<div class="mk-boards" data-boards="{escape(json.dumps(boards))}"></div>'
+        f'<div class="mk-boards" data-boards="{escape(json.dumps(boards))}" '
+        f'data-choices="{escape(json.dumps(choices))}"></div>'
         f'<div class="mk-buttons">{line}{pressed}</div></form>'
     )
 
@@ -103,6 +105,7 @@ def question_html(question_id: str, opening: str = "") -> str:
         screen.asks_reason,
         screen.boards,
         screen.box == "line",
+        screen.choices,
     )
     if posed.tables:
         form = TABLES + form
@@ -160,6 +163,11 @@ def quiz_html() -> str:
         "<button>Start a quiz</button>"
     )
     return _chosen("quiz", choose, {"answer": "Answer", "skip": "Skip", "back": "Back"})
+
+
+def placement_html() -> str:
+    buttons = {"answer": "Answer", "skip": "Skip", "back": "Back"}
+    return _chosen("placement", "<button>Start the ten questions</button>", buttons)
 
 
 def _chosen(kind: str, controls: str, buttons: dict[str, str]) -> str:

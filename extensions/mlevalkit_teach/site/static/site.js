@@ -27,14 +27,24 @@ addEventListener("click", async (event) => {
   Object.assign(document.createElement("a"), { href, download: link.download }).click();
 });
 
-// Whatever is too wide is turned on its side, if it is a question's rows of data, or says so.
+const isCut = (box) => box.scrollWidth > box.clientWidth + 1;
+
+function shrinkToFit(box) {
+  box.style.zoom = "";
+  for (const zoom of [0.9, 0.8, 0.72]) {
+    if (isCut(box) || [...box.children].some(isCut)) box.style.zoom = zoom;
+  }
+}
+
+// Whatever is too wide is turned on its side if it is a question's rows of data, or made a little
+// smaller. If it is still too wide, it says so.
 function showWhatIsCut() {
-  const isCut = (box) => box.scrollWidth > box.clientWidth + 1;
   for (const table of document.querySelectorAll(".mk-study table")) {
     if (isCut(table) && table.rows[0].cells[1]?.textContent === "#1") table.classList.add("mk-turned");
   }
   const boxes = ".mk-study table, .output, .output pre, .formula, .table-wrapper, .math-wrapper, .mk-stage";
   for (const box of document.querySelectorAll(boxes)) {
+    if (box.matches(".output, .formula, .mk-study table")) shrinkToFit(box);
     const note = box.previousElementSibling?.matches(".mk-more") && box.previousElementSibling;
     if (note && !isCut(box)) note.remove();
     if (!note && isCut(box)) {
@@ -45,4 +55,29 @@ function showWhatIsCut() {
 addEventListener("DOMContentLoaded", () => {
   const watcher = new ResizeObserver(() => requestAnimationFrame(showWhatIsCut));
   for (const part of document.querySelectorAll("article, .mk-question")) watcher.observe(part);
+});
+
+// The home page's map counts right answers straight from the record, so that it needs no Python.
+addEventListener("pageshow", () => {
+  const cards = [...document.querySelectorAll(".mk-map > a")];
+  if (!cards.length) return;
+  const [tried, right] = [new Set(), new Set()];
+  for (const line of mkPython.record().split("\n").filter(Boolean)) {
+    const { question, correct, kind } = JSON.parse(line);
+    tried.add(question);
+    if (correct && kind !== "copied") right.add(question);
+  }
+  let furthest;
+  for (const card of cards) {
+    const ids = card.dataset.questions.split(" ");
+    if (!ids.some((id) => tried.has(id))) continue;
+    const [value, max] = [ids.filter((id) => right.has(id)).length, ids.length];
+    const bar = Object.assign(document.createElement("progress"), { max, value });
+    card.lastElementChild.replaceChildren(bar, `${value} of ${max} answered right${value === max ? " ✓" : ""}`);
+    card.classList.toggle("mk-done", value === max);
+    furthest = (value === max && cards[cards.indexOf(card) + 1]) || card;
+  }
+  if (!furthest) return;
+  const textContent = `Go on with ${furthest.firstElementChild.textContent}`;
+  Object.assign(document.querySelector(".mk-start"), { href: furthest.href, textContent });
 });

@@ -5,6 +5,14 @@ addEventListener("DOMContentLoaded", () => {
   const SITTINGS = `mlevalkit-sitting/${canCheck && MK_BUILD}/`; // of no use to another build
   let editorLoaded;
 
+  // Python takes seconds to start, so it starts while a question is still being read.
+  const warmUp = () => mkPython.start().catch(() => {});
+  const nearby = new IntersectionObserver((entries) => {
+    if (!entries.some((entry) => entry.isIntersecting) || navigator.connection?.saveData) return;
+    nearby.disconnect();
+    setTimeout(warmUp, 300); // once the page has painted
+  }, { rootMargin: "400px" });
+
   function load(tag, properties) {
     const element = Object.assign(document.createElement(tag), properties);
     document.head.append(element);
@@ -47,7 +55,8 @@ addEventListener("DOMContentLoaded", () => {
       this.part = (name) => root.querySelector(`.mk-${name}`);
       this.saved = JSON.parse(store.get(SITTINGS + this.name) ?? "null");
       root.classList.add("mk-live");
-      root.addEventListener("focusin", () => mkPython.start().catch(() => {}), { once: true });
+      root.addEventListener("focusin", warmUp, { once: true });
+      nearby.observe(root);
       addEventListener("mk-loading", ({ detail }) => this.waiting && this.showLoading(detail));
       this.part("answer")?.addEventListener("submit", (event) => {
         event.preventDefault();
@@ -64,9 +73,15 @@ addEventListener("DOMContentLoaded", () => {
           this.showVerdict();
         });
       }
-      this.part("line")?.addEventListener("input", () => this.redraw?.());
+      this.part("line")?.addEventListener("input", () => {
+        this.redraw?.();
+        this.tick?.();
+      });
       if (this.saved) this.draw(this.saved.screen);
-      else if (this.part("boards")) this.showBoards(JSON.parse(this.part("boards").dataset.boards));
+      else if (this.part("boards")) {
+        this.showBoards(JSON.parse(this.part("boards").dataset.boards));
+        this.showChoices(JSON.parse(this.part("boards").dataset.choices));
+      }
       this.showEditor();
     }
 
@@ -86,6 +101,36 @@ addEventListener("DOMContentLoaded", () => {
       place.replaceChildren();
       const write = (value) => Object.assign(line, { value }).dispatchEvent(new Event("input"));
       this.redraw = mountAll?.(place, boards, () => line.value, write);
+    }
+
+    // So does a tap on an option. If options are all that is asked, the line is not shown.
+    showChoices(choices) {
+      const line = this.part("line");
+      const isOptions = (list) => list.textContent.trim().startsWith("(a)") && !list.closest(".mk-reply, .mk-when-still");
+      const lists = [...this.root.querySelectorAll("ul")].filter(isOptions);
+      const bound = lists.length === choices.length ? choices : [];
+      const pieces = (count) => Array.from({ length: count }, (_, at) => (line.value.split(";")[at] ?? "").trim());
+      line.classList.toggle("mk-tapped", bound.length > 0 && bound.length === bound[0].count);
+      bound.forEach(({ place, count }, at) => {
+        for (const item of lists[at].matches(".mk-choices") ? [] : lists[at].children) {
+          const value = item.textContent.trim()[1];
+          const [label, radio, words] = ["label", "input", "span"].map((tag) => document.createElement(tag));
+          Object.assign(radio, { type: "radio", name: `${this.name}/${place}`, value });
+          radio.onchange = () => {
+            line.value = Object.assign(pieces(count), { [place]: value }).join("; ");
+            line.dispatchEvent(new Event("input"));
+          };
+          radio.onkeydown = ({ key }) => key === "Enter" && this.act("answer");
+          words.append(...item.childNodes);
+          label.append(radio, words);
+          item.append(label);
+        }
+        lists[at].classList.add("mk-choices");
+      });
+      this.tick = () => bound.forEach(({ place, count }, at) => {
+        for (const radio of lists[at].querySelectorAll("input")) radio.checked = radio.value === pieces(count)[place];
+      });
+      this.tick();
     }
 
     showLoading({ step, share }) {
@@ -116,7 +161,7 @@ addEventListener("DOMContentLoaded", () => {
         if (saved) store.set(SITTINGS + this.name, JSON.stringify((this.saved = { screen, saved, judged })));
         this.part("status").replaceChildren();
         this.draw(screen);
-        if (["practice", "quiz"].includes(this.start.kind)) await this.clear(screen, moved);
+        if (["practice", "quiz", "placement"].includes(this.start.kind)) await this.clear(screen, moved);
       } catch (error) {
         const cannot = `Checking could not start (${error.message}). Reload the page to try again.`;
         this.part("status").textContent = error.cannotStart ? cannot : error.message;
@@ -141,6 +186,7 @@ addEventListener("DOMContentLoaded", () => {
       this.showVerdict();
       this.showEditor();
       this.showBoards(screen.boards);
+      this.showChoices(screen.choices);
     }
 
     // A verdict is shown only while the box holds the answer that it judged, or has been emptied.
@@ -166,7 +212,7 @@ addEventListener("DOMContentLoaded", () => {
         const editor = await this.editor?.catch(() => null);
         editor?.setValue(screen.starter);
         if (!screen.boards.length) (screen.box === "code" ? editor : line)?.focus({ preventScroll: true });
-        this.part("question").scrollIntoView({ block: "nearest" });
+        this.part("question").scrollIntoView({ block: this.part("question").getBoundingClientRect().top < 80 ? "start" : "nearest" });
       }
     }
   }
@@ -175,8 +221,8 @@ addEventListener("DOMContentLoaded", () => {
     const form = view.part("choose");
     form.addEventListener("submit", (event) => {
       event.preventDefault();
-      const { buttons, box } = view.saved?.screen ?? {};
-      const isUnderWay = view.start.kind === "quiz" && box && buttons.back;
+      const { buttons, box, has_answers } = view.saved?.screen ?? {};
+      const isUnderWay = view.start.kind !== "practice" && box && (buttons.back || has_answers);
       if (isUnderWay && !confirm("Discard the quiz that you have begun, and start another?")) return;
       const chosen = new FormData(form);
       const what = chosen.get("what") ?? "";
