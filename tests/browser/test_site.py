@@ -29,7 +29,7 @@ CUT_WITH_NO_WORD = """async () => {
   for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
   return [...document.querySelectorAll("article :not(textarea, .mk-skills u)")]
     .filter((box) => box.scrollWidth > box.clientWidth + 1)
-    .filter((box) => !box.closest(".CodeMirror, .mk-panel"))
+    .filter((box) => !box.closest(".CodeMirror, .mk-panel > div"))
     .filter((box) => getComputedStyle(box).overflowX !== "visible")
     .filter((box) => !box.previousElementSibling?.matches(".mk-more"))
     .map((box) => box.outerHTML.slice(0, 80));

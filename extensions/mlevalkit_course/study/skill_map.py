@@ -29,5 +29,5 @@ def skill_map(record: Record) -> str:
     key = " ".join(
         f'<span class="mk-{state}"><i>{sign}</i></span> {state}' for state, sign in SIGNS.items()
     )
-    lines = "\n".join(rows)
-    return f'<div class="mk-skills">\n\nEach tile is a skill, and leads to its section. {key}\n\n{lines}\n\n</div>'
+    caption = f"Each tile is a skill, and leads to its section. {key}"
+    return "\n\n".join(['<div class="mk-skills">', caption, "\n".join(rows), "</div>"])

@@ -9,10 +9,11 @@ from pathlib import Path
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("assignment", type=Path, help="a .toml file of questions, or a notebook in exercises/")
-    add(
+    whom = parser.add_mutually_exclusive_group(required=True)
+    whom.add_argument("--trial", action="store_true", help="for a simulated class, with its work")
+    whom.add_argument(
         "--students",
         type=Path,
-        required=True,
         metavar="FILE",
         help="one name a line, Canvas's or Moodle's export, or any CSV",
     )
@@ -23,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from mlevalkit_teach import samples
     from mlevalkit_teach.answer_key import FILES_FOLDER
     from mlevalkit_teach.browser_homework import FOLDER
     from mlevalkit_teach.issuing import issue_assignment
@@ -31,12 +33,17 @@ def run(arguments: argparse.Namespace) -> None:
     source, folder = arguments.assignment, arguments.output
     if not source.exists():
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), source)
-    roster = read_roster(arguments.students, arguments.id_column)
+    roster = (
+        samples.CLASS if arguments.trial else read_roster(arguments.students, arguments.id_column)
+    )
     key = issue_assignment(
         source, roster, folder, feedback=not arguments.no_feedback, install=arguments.install
     )
     points = sum(question.points + question.written_points for question in key.questions)
     print(f"{key.title}: {len(key.questions)} question(s), {points:g} point(s).")
+    if arguments.trial:
+        samples.write_samples(key, folder)
+        print(f"Three simulated submissions, to try `grade` on: {folder / samples.FOLDER}")
     for caution in roster.cautions:
         print(caution)
     own_words = ", in the course's own words" if key.lesson else ""

@@ -34,6 +34,8 @@ FOR_LEARNERS = [
     "glossary",
     "installing",
     "report",
+    "review",
+    "checklist",
     "measures",
     "uncertainty",
     "data",

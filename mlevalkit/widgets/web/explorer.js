@@ -49,22 +49,19 @@ function connectTable(name, { pieces, frames }) {
 
 // On a phone, each panel is shown through a window of its own, one under another.
 function stackWhenNarrow(view) {
-  const WIDEST_INCHES = 7; // a wider panel would have labels too small to read, so it scrolls
   const stage = view.querySelector(".mk-stage");
   const narrow = matchMedia("(max-width: 40em)");
 
   function windowOn(picture, [left, top, width, height]) {
-    const [scroller, frame] = [document.createElement("div"), document.createElement("div")];
+    const [panel, frame] = [document.createElement("div"), document.createElement("div")];
     const inches = width * view.dataset.inches;
-    const scrolls = inches > WIDEST_INCHES;
-    scroller.className = scrolls ? "mk-panel mk-scrolls" : "mk-panel";
-    frame.style.cssText = `aspect-ratio: calc(var(--shape) * ${width / height});
-      min-width: ${scrolls ? 54 * inches : 0}px; max-width: ${80 * inches}px`;
+    panel.className = "mk-panel";
+    frame.style.cssText = `aspect-ratio: calc(var(--shape) * ${width / height}); max-width: ${80 * inches}px`;
     picture.style.cssText = `position: absolute; width: ${100 / width}%;
       left: ${(-100 * left) / width}%; top: ${(-100 * top) / height}%`;
-    scroller.append(frame);
+    panel.append(frame);
     frame.append(picture);
-    return scroller;
+    return panel;
   }
 
   function layOut() {
