@@ -37,7 +37,7 @@ def main(site: Path) -> None:
             page = browser.new_page()
             page.goto(f"{url}notebooks/{path.name}")
             painted.append(page.wait_for_function(_FIRST_PAINT).json_value())
-            view = page.wait_for_selector(".mk-study:has(.mk-line:not([hidden]))")
+            view = page.query_selector_all(".mk-study:has(.mk-line:not([hidden]))")[0]
             view.scroll_into_view_if_needed()
             page.wait_for_timeout(READING_MS)
             after_reading.append(page.evaluate(_TIME_A_REPLY, [view, "0.4321"]))

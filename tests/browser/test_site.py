@@ -92,7 +92,7 @@ def test_each_notebook_is_there_with_its_figures_and_answers(site, pages):
     for path in publishing.lessons():
         text, cells = pages[str(site / path.parent.name / f"{path.stem}.html")], prose.read(path)
         saved = [publishing.picture(out) for cell in cells.cells for out in cell.get("outputs", [])]
-        described = re.findall(r'<img [^>]*alt="[^"]{20}|<svg [^>]*role="img"', text)
+        described = re.findall(r'<img (?!src="data:)[^>]*alt="[^"]{20}|<svg [^>]*role="img"', text)
         assert len(described) == len(list(filter(None, saved)))
         assert text.count("<details>") >= sum(c.source.count("<details>") for c in cells.cells)
         assert text.count("mk-study mk-turn") >= 2

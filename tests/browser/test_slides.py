@@ -19,6 +19,7 @@ each_lesson = pytest.mark.parametrize("lesson", publishing.lessons(), ids=lambda
 LECTURES = [f"lecture_{number}{version}" for number in (1, 2, 3) for version in ("", "_short")]
 LIVE = "RocSteps"
 WITH_FRAMES = (LIVE, "Prevalence")
+NO_FRAMES = '{pieces: [], frames: new Proxy({}, {get: () => ["", []]})}'
 
 # Shows each slide in turn, and measures every run of text and every picture on it.
 FAULTS = """() => Reveal.getSlides().flatMap((slide, index) => {
@@ -34,7 +35,7 @@ FAULTS = """() => Reveal.getSlides().flatMap((slide, index) => {
     const texts = document.createTreeWalker(sheet, NodeFilter.SHOW_TEXT), range = new Range();
     while (texts.nextNode()) {
         const text = texts.currentNode, parent = text.parentElement;
-        if (!text.data.trim() || parent.closest(".mk-layer")) continue;
+        if (!text.data.trim() || parent.closest(".mk-layer, .mk-drawing svg, style")) continue;
         range.selectNodeContents(text);
         inspect(range.getBoundingClientRect());
         const size = parseFloat(getComputedStyle(parent.closest("math") ?? parent).fontSize);
@@ -63,7 +64,7 @@ def folder(tmp_path_factory):
     built, table = tmp_path_factory.mktemp("decks") / "mes diapos é", frames._cached_table
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(
-            frames, "_cached_table", lambda w: table(w) if w.__name__ in WITH_FRAMES else "{}"
+            frames, "_cached_table", lambda w: table(w) if w.__name__ in WITH_FRAMES else NO_FRAMES
         )
         decks.build(built, with_lessons=True)
     return built
@@ -125,11 +126,14 @@ def test_a_lecture_fits_its_slides_and_its_time(folder, show, name):
     assert page.locator(".question :is(.widget, .board)").count() >= 2
     assert page.locator(".slides > section:not(.claim)").count() == 1  # the title
     headlines = page.locator(".claim .sheet > h2:first-child").all_text_contents()
-    assert len(headlines) == page.locator(".claim").count()
+    assert len(headlines) == page.locator("section.claim").count()
     assert not {"By hand", "Explore", "Predict", "On real data"}.intersection(headlines)
     shown = "figure, table, .widget, .board, .output, .math.block, ul"
     assert (
-        page.locator(f".claim:not([data-section^=Hands], :has(.sheet > :is({shown})))").count() == 0
+        page.locator(
+            f"section.claim:not([data-section^=Hands], :has(.sheet > :is({shown})))"
+        ).count()
+        == 0
     )
     notes = page.locator("aside.notes").all_text_contents()
     times = [re.match(r"Minutes (\d+) to (\d+)", each).groups() for each in notes[1:-1]]

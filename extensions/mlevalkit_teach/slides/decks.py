@@ -4,7 +4,7 @@ import re
 import shutil
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import partial
 from html import escape
 from importlib.metadata import distribution
 from pathlib import Path
@@ -35,7 +35,7 @@ def build(folder: Path, own_plans: Sequence[Path] = (), *, with_lessons: bool = 
     if taken := plans.keys() & {"index", "figures", *lessons}:
         raise ValueError(f"{taken.pop()} is the name of another page. Rename your plan's file.")
     _copy_assets(folder / "assets")
-    widget_markup = cache(lambda kind: frames.write_widget(kind, folder / "assets", "assets"))
+    widget_markup = partial(frames.write_widget, folder=folder / "assets", url="assets")
     for plan in plans.values():
         for version in filter(None, [plan, plan.shortened()]):
             write_deck(

@@ -83,7 +83,7 @@ def test_the_commands_take_paths_from_where_they_are_typed(tmp_path, monkeypatch
     for command in ("slides mine.toml", "site", "site --from ours --no-solutions -o web"):
         assert main(command.split()) == 0
     assert given == [
-        ([tmp_path / "mine.toml"], {}),
+        ([tmp_path / "mine.toml"], {"with_lessons": False}),
         (None, {"solutions": True}),
         (tmp_path / "ours", {"solutions": False}),
     ]

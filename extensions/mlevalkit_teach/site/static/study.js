@@ -13,6 +13,12 @@ addEventListener("DOMContentLoaded", () => {
     setTimeout(warmUp, 300); // once the page has painted
   }, { rootMargin: "400px" });
 
+  // A drawing that appears higher up would push away the heading that a link led to.
+  let hasMoved = performance.getEntriesByType("navigation")[0]?.type !== "navigate";
+  for (const name of ["wheel", "pointerdown", "keydown"]) addEventListener(name, () => (hasMoved = true), true);
+  const keepAnchorInView = () =>
+    hasMoved || document.getElementById(location.hash.slice(1))?.scrollIntoView({ behavior: "instant" });
+
   function load(tag, properties) {
     const element = Object.assign(document.createElement(tag), properties);
     document.head.append(element);
@@ -101,6 +107,7 @@ addEventListener("DOMContentLoaded", () => {
       place.replaceChildren();
       const write = (value) => Object.assign(line, { value }).dispatchEvent(new Event("input"));
       this.redraw = mountAll?.(place, boards, () => line.value, write);
+      if (boards.length) keepAnchorInView();
     }
 
     // So does a tap on an option. If options are all that is asked, the line is not shown.
