@@ -62,7 +62,8 @@ function showClockAndNext() {
   document.querySelector(".reveal").append(panel);
   const [clock, next] = panel.children;
   const tick = () => {
-    const minutes = Math.floor((Date.now() - (sessionStorage.began ??= Date.now())) / 60000);
+    sessionStorage.began ??= Date.now();
+    const minutes = Math.floor((Date.now() - sessionStorage.began) / 60000);
     clock.textContent = `Minute ${minutes}, at ${new Date().toLocaleTimeString([], { timeStyle: "short" })}`;
   };
   const preview = () => {
