@@ -134,10 +134,10 @@ class Checks:
 
     def fitted_on_test(self) -> Iterator[Fault]:
         for trial in self.held_out:
-            probes, is_new = _probes(trial.test), self._trained_on(trial) < 0
-            for *_, hop in self.trail.paths(probes.table, probes.rows):
-                fit = hop.step.fit
-                if fit.is_harmless or not _was_fitted_on(hop, is_new, trial):
+            probes = _probes(trial.test)
+            for path in self.trail.paths(probes.table, probes.rows):
+                fit = path[-1].step.fit
+                if fit.is_harmless or not _was_fitted_on(path[-1], self._new(trial, path), trial):
                     continue
                 if self.is_for_tuning(trial) and (trial.winner is not None or not fit.uses_labels):
                     continue
@@ -149,6 +149,16 @@ class Checks:
                 wording = "alone" if len(fit.part.rows) == len(trial.test.rows) else "evidence"
                 yield Fault("fitted-on-test", fit.place, trial, facts, experiment or None, wording)
 
+    def _new(self, trial: Trial, path: tuple[Hop, ...]) -> Array:
+        """Which scored rows equal no training row, in the columns that the last step saw."""
+        if any(hop.link.columns for hop in path):
+            for *_, hop in self.trail.paths(trial.train.table, trial.train.rows):
+                if hop.step.fit is path[-1].step.fit:
+                    scored = path[-1].step.before.hashes_of(path[-1].rows_before)
+                    trained = hop.step.before.hashes_of(hop.rows_before)
+                    return np.asarray((find(scored, trained) < 0) | (path[-1].rows_before < 0))
+        return self._trained_on(trial) < 0
+
     def same_rows(self) -> Iterator[Fault]:
         copied = {each: self._share_copied(each) for each in self.held_out}
         honest = [each for each, share in copied.items() if not share]
@@ -159,6 +169,8 @@ class Checks:
                 if honest or any(each.train.name == trial.train.name for each in copied):
                     continue
             elif not share or (trial.train.name in tested and not trial.folded):
+                continue
+            if trial.winner is not None and self.is_for_tuning(trial):
                 continue
             experiment = partial(mean_of, experiments.copies_kept_apart, self.folds_of(trial))
             yield Fault("same-rows", trial.place, trial, {"share": share}, experiment)
@@ -178,9 +190,10 @@ class Checks:
 
     def _column(self, name: str, part: Part) -> Any:
         """Its value for each row, from a table of the user's that has it, or None."""
-        paths = self.trail.paths(part.table, part.rows)
+        every = self.trail.paths(part.table, part.rows)
+        paths = (path for path in every if all(hop.link.is_certain for hop in path))
         stages = [(part.table, part.rows), *((p[-1].step.before, p[-1].rows_before) for p in paths)]
-        for table, rows in stages[::-1]:
+        for table, rows in stages:
             for frame in (each for each in self.trail.frames if name in each.data):
                 values = frame.data[name].reset_index(drop=True)
                 if not (link := match(table, frame)):
@@ -252,7 +265,7 @@ class Checks:
 
     def _reuses(self, trial: Trial, search: Trial) -> bool:
         """Whether it scores the search's winner on rows that the search chose it on."""
-        is_later = self.trail.trials.index(trial) > self.trail.trials.index(search)
+        is_later = trial.fit.order > search.fit.order
         is_winner = _settings(trial.fit.unfitted) == _settings(search.fit.unfitted)
         return is_later and is_winner and trial.winner is None and not self._is_apart(trial, search)
 
@@ -340,9 +353,9 @@ def _was_fitted_on(hop: Hop, is_new: Array, trial: Trial) -> bool:
     is_real = hop.rows_before >= 0
     was_seen = is_real
     if fitted.table is not step.before:
-        was_seen = find(step.before.hashes_of(hop.rows_before), fitted.hashes) >= 0
-    if (is_real & is_new).any():
-        return bool(was_seen[is_real & is_new].mean() >= NEARLY_ALL)
+        was_seen = is_real & (find(step.before.hashes_of(hop.rows_before), fitted.hashes) >= 0)
+    if (telling := is_new & (hop.rows >= 0)).any():  # not those that a resampler made up
+        return bool(was_seen[telling].mean() >= NEARLY_ALL)
     sizes = len(trial.test.rows), len(trial.test.rows) + len(trial.train.rows)
     return bool(was_seen.all()) and len(fitted.rows) in sizes
 

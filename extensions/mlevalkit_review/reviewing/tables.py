@@ -121,6 +121,12 @@ class Match:
         return np.where(rows < 0, -1, find(wanted, self.source.hashes(self.source_columns)))
 
     @cached_property
+    def is_certain(self) -> bool:
+        """Whether the values tell the source's rows apart."""
+        distinct = len(pd.unique(self.source.hashes(self.source_columns)))
+        return self.columns is None or distinct > 0.98 * self.source.length
+
+    @cached_property
     def share(self) -> float:
         return float(np.mean(self.source_rows(spaced(self.table.length)) >= 0))
 

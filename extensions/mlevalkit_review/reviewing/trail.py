@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -60,6 +61,7 @@ class Fit:
     part: Part
     is_harmless: bool = False  # it learns nothing that could flatter a figure
     uses_labels: bool = False
+    order: int = field(default_factory=count().__next__)
     split_at: Place | None = None  # where train_test_split gave it its rows
 
 
