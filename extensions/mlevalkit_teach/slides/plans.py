@@ -57,7 +57,7 @@ class Part(SimpleNamespace):
             )
         left_out = {place for words in self.leave_out for place in self._places(cells, words)}
         end = min(self._places(cells, self.until) if self.until else [], default=len(cells))
-        for place, cell in enumerate(cells[:end]):
+        for place, cell in enumerate(copy.deepcopy(cells[:end])):
             settings = cell.metadata.slideshow
             if place in left_out:
                 starts = starts or settings.get("slide_type") == "slide"
@@ -150,7 +150,11 @@ def _renamed(lesson: int) -> dict[str, str]:
 
 
 def _sections(lesson: int) -> dict[str, list[Any]]:
-    path = standard_material() / "notebooks" / f"{lesson_of(lesson).notebook}.ipynb"
+    return _sections_in(standard_material() / "notebooks" / f"{lesson_of(lesson).notebook}.ipynb")
+
+
+@cache
+def _sections_in(path: Path) -> dict[str, list[Any]]:
     sections: dict[str, list[Any]] = {OPENING: []}
     cells = sections[OPENING]
     for cell in read_cells(path):
