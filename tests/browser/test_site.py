@@ -198,6 +198,8 @@ def test_no_page_is_wider_than_a_phone_or_hides_part_of_a_table(site, offline_pa
             cut += [(path.name, each) for each in offline_page.evaluate(CUT_WITH_NO_WORD)]
     assert widths == dict.fromkeys(widths, PHONE["width"])
     assert cut == []
+    offline_page.goto(next(site.glob("notebooks/11*.html")).as_uri())
+    assert offline_page.locator(".mk-stacked").first.locator("img:visible").count() == 3
     offline_page.goto(next(site.glob("exercises/02*.html")).as_uri())
     assert offline_page.locator(".mk-turned").get_by_text("#12").first.bounding_box()["x"] < 100
 
@@ -245,6 +247,8 @@ def test_the_main_path_in_firefox(url, tmp_path):
 
 @pytest.mark.browser
 def test_from_a_folder_a_question_shows_everything_and_says_how_to_get_checking(site, offline_page):
+    offline_page.goto(next(site.glob("notebooks/11*.html")).as_uri())
+    assert offline_page.locator(".mk-stacked").first.locator("img:visible").count() == 3
     offline_page.goto(next(site.glob("exercises/02*.html")).as_uri())
     first = offline_page.locator(".mk-study").first
     expect(first.get_by_role("cell", name="labels")).to_be_visible()

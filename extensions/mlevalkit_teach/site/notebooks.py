@@ -2,8 +2,12 @@
 
 import re
 from html import escape
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
+
+import numpy as np
+from PIL import Image
 
 from mlevalkit import widgets
 from mlevalkit_course.notebooks.worksheets import turn_opening
@@ -16,6 +20,7 @@ from mlevalkit_teach.site.questions import question_html
 STATIC = "../_static"  # from a notebook's page
 ENLARGE = '<label class="enlarge"><input type="checkbox"> Enlarge the picture</label>'
 ONLY_A_WIDGET = re.compile(r"(\w+ = )?mk\.widgets\.\w+\(\)(\n\w+)?\s*")
+SIDE_BY_SIDE = re.compile(r"plots\.panels\((\d)(?![^)]*stacked)")
 WIDEST_ON_A_PHONE = 480  # pixels
 EXERCISES_OPENING = """\
 # Exercises {lesson.number}: {lesson.title}
@@ -139,7 +144,9 @@ def _outputs(cell: Any, static: Path, stem: str) -> list[str]:
     outputs = []
     for number, output in enumerate(cell.outputs):
         if picture := publishing.picture(output):
-            outputs.append(_figure(picture, static / f"{stem}-{number}.png"))
+            in_a_row = SIDE_BY_SIDE.search(cell.source)
+            count = int(in_a_row[1]) if in_a_row and picture.width > WIDEST_ON_A_PHONE else 1
+            outputs.append(_figure(picture, static / f"{stem}-{number}.png", count))
         else:
             outputs.append(f'<div class="output">{publishing.output_html(output)}</div>')
     if name:
@@ -147,10 +154,32 @@ def _outputs(cell: Any, static: Path, stem: str) -> list[str]:
     return outputs
 
 
-def _figure(picture: publishing.Picture, file: Path) -> str:
+def _figure(picture: publishing.Picture, file: Path, panels: int) -> str:
     file.write_bytes(picture.png)
+    enlarge = ENLARGE if picture.width > WIDEST_ON_A_PHONE else ""
+    for_a_phone = _stacked(file, panels, picture.alt) or enlarge
     return (
         f'<div class="picture"><div class="mk-stage"><img src="{STATIC}/{file.name}" '
         f'alt="{escape(picture.alt)}" width="{picture.width}" height="{picture.height}"></div>'
-        f"{ENLARGE if picture.width > WIDEST_ON_A_PHONE else ''}</div>"
+        f"{for_a_phone}</div>"
     )
+
+
+def _stacked(file: Path, count: int, alt: str) -> str:
+    """The figure's panels, one under another. Nothing, unless blank columns part them."""
+    image = Image.open(file)
+    blank = np.flatnonzero(np.asarray(image.convert("L")).min(axis=0) == 255)
+    cuts = []
+    for even in np.linspace(0, image.width, count + 1)[1:-1]:
+        near = blank[abs(blank - even) < 0.1 * image.width]
+        gap = max(np.split(near, np.flatnonzero(np.diff(near) > 1) + 1), key=len)
+        cuts += [int(gap.mean())] if len(gap) else []
+    if not 0 < len(cuts) == count - 1:
+        return ""
+    images = ""
+    for number, (left, right) in enumerate(pairwise([0, *cuts, image.width])):
+        part = file.with_stem(f"{file.stem}-panel-{number}")
+        image.crop((left, 0, right, image.height)).save(part)
+        size = f'width="{right - left}" height="{image.height}"'
+        images += f'<img src="{STATIC}/{part.name}" alt="" loading="lazy" {size}>'
+    return f'<div class="mk-stacked" role="img" aria-label="{escape(alt)}">{images}</div>'
