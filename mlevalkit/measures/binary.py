@@ -256,14 +256,18 @@ class Confusion(Result):
         truth: str = "rows",
         positive_first: bool = True,
         caption: str = "",
+        to_scale: bool = False,
     ) -> Axes:
         """Draw the four cells on `ax`, or on a new figure.
 
         truth: whether the actual classes are the "rows" or the "columns".
         positive_first: whether the positive class comes before the negative one.
         caption: a line of text below the cells.
+        to_scale: whether each cell is filled by its share of all the cases.
         """
-        return self._draw(ax, truth=truth, positive_first=positive_first, caption=caption)
+        return self._draw(
+            ax, truth=truth, positive_first=positive_first, caption=caption, to_scale=to_scale
+        )
 
     def table(self, truth: str = "rows", positive_first: bool = True) -> DataFrame:  # type: ignore[override]
         """The four cells as a pandas table.

@@ -75,7 +75,9 @@ assert np.dtype(int).itemsize == 4
 faults = [call for call, right in values.items() if not np.allclose(eval(call), right, 1e-8, 0)]
 for name, variant, right in answers:
     posed = question(name, variant)
-    faults += [] if check_typed(posed, right).correct and posed.solution else [name]
+    verdict = check_typed(posed, right)
+    is_taken = verdict.correct if posed.has_judge else verdict.status == "sealed"  # a guess
+    faults += [] if is_taken and posed.solution else [name]
 print(json.dumps(faults))
 """
 

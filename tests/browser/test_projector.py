@@ -25,6 +25,7 @@ def test_the_command_shows_a_lesson_that_follows_the_keyboard(page):
             expect(page.locator("nav")).to_contain_text("N next widget")
             before = page.locator(".mk-layer:visible").inner_html()
             readout.click()
+            opening = readout.text_content()
             for _ in range(8):
                 page.keyboard.press("ArrowLeft")
             expect(readout).to_contain_text(f"precision is {0.9 / (0.9 + 9.99):.3f}")
@@ -33,7 +34,7 @@ def test_the_command_shows_a_lesson_that_follows_the_keyboard(page):
                 page.keyboard.press(key)
             expect(readout).to_contain_text(f"precision is {0.9 / (0.9 + 0.999):.3f}")
             page.keyboard.press("r")
-            expect(readout).to_contain_text(f"precision is {90 / 99:.3f}")
+            expect(readout).to_have_text(opening)
             page.keyboard.press("f")
             page.wait_for_function("document.fullscreenElement !== null")
             page.keyboard.press("n")

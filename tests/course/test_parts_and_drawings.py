@@ -174,6 +174,9 @@ def test_a_path_is_the_same_however_it_is_typed():
 
 @each(Drawing)
 def test_a_drawings_right_answer_is_taken_and_its_slips_are_named(exercise):
+    if not exercise.has_judge:  # a guess is read, and never marked
+        assert exercise.check(exercise.answer).status == "sealed"
+        return
     for posed in map(exercise.in_variant, range(12)):
         assert posed.check(posed.answer).correct
         assert posed.check(posed.answer.lower().replace(",", " ")).correct

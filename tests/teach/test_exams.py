@@ -41,7 +41,7 @@ def test_each_answer_sheet_fits_its_own_paper(tmp_path):
 
 
 def test_every_question_that_fits_on_paper_prints_and_one_on_data_is_refused(tmp_path):
-    kinds = ("paper", "choice", "function", "decision")
+    kinds = ("calculation", "choice", "function", "decision")
     on_paper = [name for name in questions() if question(name).kind in kinds]
     write_exam(Assignment("All", list(map(bank_question, on_paper))), 1, tmp_path / "x", seed="v0")
     for name in ("answers-A.html", "version-A.html"):

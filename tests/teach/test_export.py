@@ -20,7 +20,7 @@ from mlevalkit_teach.lms import quizzes
 from mlevalkit_teach.lms.quiz_files import _for_canvas, quiz_file
 
 VARIANTS = [10**6 + 10**13 + number for number in (1, 2)]
-ON_PAPER = [name for name in questions() if find(name).kind == "paper"]
+ON_PAPER = [name for name in questions() if find(name).kind == "calculation"]
 AWKWARD = r"a {b} ~c #d ]]> <i>e</i> & {1:NM:=5} {#1} _____ 5\}"
 OWN = f"""+++
 title = "A pair"

@@ -9,6 +9,7 @@ import pytest
 from mlevalkit.course import assigned_audit, audit
 from mlevalkit_course.kernel_state import state
 from mlevalkit_course.questions import Variant
+from mlevalkit_teach.answer_key import read_key
 from mlevalkit_teach.cli import main
 from tests.course.helpers import FROZEN, rows_by_student
 
@@ -46,6 +47,15 @@ def test_each_students_notebook_shows_the_case_that_is_in_the_key(monkeypatch):
         assert "miscounted" not in repr(case)
         assert audit(case.seed, lesson=8, setting="seams.md").data.equals(case.data)
         assert eval(case.call).script == case.script
+
+
+def test_a_key_of_version_4_holds_the_cases_that_its_students_see(monkeypatch):
+    key = read_key(FROZEN / "key_4.json")
+    for variant in key.variants.values():
+        monkeypatch.setattr(state, "variant", Variant(variant))
+        stored = json.loads((FROZEN / "key_4.json").read_bytes())["questions"][0]["audit"]["stored"]
+        case = assigned_audit("own.1", lesson=8, edition=2)
+        assert case.wording == stored[str(int(variant))]["wording"]
 
 
 def test_its_setting_still_gives_a_case():

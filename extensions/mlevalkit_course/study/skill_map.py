@@ -15,7 +15,7 @@ def skill_map(record: Record) -> str:
     rows = []
     for lesson in (each for each in all_lessons() if each.exercise_ids):
         questions = [find(each) for each in lesson.ids]
-        skills = dict.fromkeys(skill_of(each) for each in questions if each.kind != "prediction")
+        skills = dict.fromkeys(skill_of(each) for each in questions if each.has_judge)
         tiles = "".join(
             f'<span class="mk-{state}" title="{escape(skill.heading)}: {state}">'
             f"[<i>{SIGNS[state]}</i><u>{escape(skill.heading)}: {state}</u>]"

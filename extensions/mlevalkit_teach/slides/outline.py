@@ -116,7 +116,7 @@ class Outline:
             return
         board = blocks.board_block(posed.boards[0]["spec"])
         solved = blocks.drawn_block(posed.picture_of("", with_solution=True))
-        if posed.kind == "prediction":  # the lesson asks it just above, and answers it below
+        if not posed.has_judge:  # a guess, which the lesson asks just above and answers below
             self._slides[-1].blocks.append(board)
             self._truth = [solved]
             return
