@@ -14,7 +14,7 @@ _TIME_A_REPLY = """async ([view, answer]) => {
     const shown = new Promise((done) =>
         new MutationObserver(done).observe(view.querySelector(".mk-reply"), {childList: true}));
     const start = performance.now();
-    view.querySelector("button").click();
+    view.querySelector(".mk-buttons button").click();
     await shown;
     const taken = performance.now() - start;
     await new Promise(requestAnimationFrame);

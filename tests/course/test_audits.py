@@ -157,6 +157,7 @@ def test_a_hard_case_is_long_and_some_of_its_flawed_code_does_not_count():
         result = case.submit(case._made.plan.slight, (0, 1), "no")
         assert 50 <= len(case.script.splitlines()) <= 100
         assert "A first look" not in repr(case)
+        assert "{{" not in repr(result)
         assert run_plainly(case.script, case.data) == pytest.approx(result.claimed, abs=6e-4)
         assert repr(result).count("Only an experiment could tell") == len(case._made.plan.slight)
 

@@ -15,7 +15,13 @@ from mlevalkit_course.audits.measuring import Measured, measure, measure_in_use,
 from mlevalkit_course.audits.plans import Plan, Terms, as_script, fill_in, plans_for
 from mlevalkit_course.audits.worlds import World, make_world
 from mlevalkit_course.errors import CourseError
-from mlevalkit_course.questions.code import Names, QuestionError, UnusableDrawError, redraw_unless
+from mlevalkit_course.questions.code import (
+    FileLine,
+    Names,
+    QuestionError,
+    UnusableDrawError,
+    redraw_unless,
+)
 from mlevalkit_course.questions.dice import Dice
 from mlevalkit_course.questions.question_file import TEXT
 from mlevalkit_course.questions.templates import Template
@@ -91,7 +97,8 @@ def _case(plan: Plan, world: World, dice: Dice, drawn: int, edition: int) -> Mad
     for name in plan.slight:  # whether it is mended first or last
         moved = max(abs(with_only(name) - repaired), abs(claimed - run(name)["claimed"]))
         redraw_unless(moved < error / 2 and abs(with_only(name) - truth.figure) < 0.95 * error)
-        innocent[name] = Template(shared()["slight"]).fill({"moved": moved, "error": error})
+        slight = Template(shared()["slight"], FileLine("audits/audits.toml"))
+        innocent[name] = slight.fill({"moved": moved, "error": error})
     facts = _facts(plan, world, run())
     label = world.data[world.constants["LABEL"]]
     baseline = _baseline(run()["test"][label.name]) if plan.measure == "accuracy" else 0

@@ -4,10 +4,13 @@ import hashlib
 import itertools
 import json
 import math
+import multiprocessing
 import re
 import shutil
+import tempfile
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -85,6 +88,18 @@ def write_widget(kind: type[Explorer], folder: Path, url: str) -> str:
         (folder / f"{name}.js").write_text(script, encoding="utf-8")
     html = page.read_text(encoding="utf-8").replace(BACKGROUND_URL, f"{url}/{name}.png")
     return f'{html}<script defer src="{url}/{name}.js"></script>'
+
+
+def prepare(kinds: Iterable[type[Explorer]]) -> None:
+    """Draw on every core those widgets' frames that are not in the cache."""
+    missing = [kind for kind in kinds if not _cache_file(kind, "json").exists()]
+    with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
+        list(pool.map(_prepare, missing))
+
+
+def _prepare(kind: type[Explorer]) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        write_widget(kind, Path(scratch), "")
 
 
 def _cached_table(kind: type[Explorer]) -> str:

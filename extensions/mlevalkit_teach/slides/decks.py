@@ -12,6 +12,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader
 from pygments.formatters import HtmlFormatter
 
+from mlevalkit import widgets
 from mlevalkit.widgets.standalone import WEB
 from mlevalkit_course import drawings
 from mlevalkit_teach.publishing import frames, prose, publishing
@@ -21,6 +22,7 @@ from mlevalkit_teach.slides.plans import read_plan
 
 HERE = Path(__file__).parent
 LECTURES = sorted((HERE / "lectures").glob("*.toml"))
+EXPLORERS = {kind.__name__ for kinds in widgets.BY_LESSON.values() for kind in kinds}
 FONT = "dist/theme/fonts/source-sans-pro"
 REVEAL_FILES = ["LICENSE", "dist/reveal.css", "dist/reveal.js"]
 REVEAL_FILES += [f"{FONT}/LICENSE", f"{FONT}/*.css", f"{FONT}/*.woff"]
@@ -34,6 +36,9 @@ def build(folder: Path, own_plans: Sequence[Path] = (), *, with_lessons: bool = 
     lessons = {path.stem: path for path in publishing.lessons()}
     if taken := plans.keys() & {"index", "figures", *lessons}:
         raise ValueError(f"{taken.pop()} is the name of another page. Rename your plan's file.")
+    cells = (cell for plan in plans.values() for p in plan.parts if p.section for cell in p.cells())
+    shown = map(publishing.widget_name, cells)
+    frames.prepare(getattr(widgets, name) for name in dict.fromkeys(shown) if name in EXPLORERS)
     _copy_assets(folder / "assets")
     widget_markup = partial(frames.write_widget, folder=folder / "assets", url="assets")
     for plan in plans.values():
