@@ -50,10 +50,12 @@ def test_each_students_notebook_shows_the_case_that_is_in_the_key(monkeypatch):
 
 
 def test_a_key_of_version_4_holds_the_cases_that_its_students_see(monkeypatch):
-    key = read_key(FROZEN / "key_4.json")
+    key = read_key(FROZEN / "audit_key_4.json")
     for variant in key.variants.values():
         monkeypatch.setattr(state, "variant", Variant(variant))
-        stored = json.loads((FROZEN / "key_4.json").read_bytes())["questions"][0]["audit"]["stored"]
+        stored = json.loads((FROZEN / "audit_key_4.json").read_bytes())["questions"][0]["audit"][
+            "stored"
+        ]
         case = assigned_audit("own.1", lesson=8, edition=2)
         assert case.wording == stored[str(int(variant))]["wording"]
 

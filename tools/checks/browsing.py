@@ -6,13 +6,14 @@ import json
 import os
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
@@ -146,6 +147,9 @@ def _wait_for_address(server: "subprocess.Popen[bytes]", home: Path) -> str:
     while server.poll() is None and time.monotonic() < deadline:
         for file in home.glob("runtime/jpserver-*.json"):
             if (text := file.read_text(encoding="utf-8")).endswith("}"):
-                return str(json.loads(text)["url"])
+                about = json.loads(text)
+                # The file is written a moment before the server listens.
+                with suppress(OSError), socket.create_connection(("127.0.0.1", about["port"])):
+                    return str(about["url"])
         time.sleep(0.1)
     raise RuntimeError(f"JupyterLab did not start:\n{(home / 'log').read_text(encoding='utf-8')}")

@@ -181,5 +181,5 @@ def _stacked(file: Path, count: int, alt: str) -> str:
         part = file.with_stem(f"{file.stem}-panel-{number}")
         image.crop((left, 0, right, image.height)).save(part)
         size = f'width="{right - left}" height="{image.height}"'
-        images += f'<img src="{STATIC}/{part.name}" alt="" loading="lazy" {size}>'
+        images += f'<img src="{STATIC}/{part.name}" alt="" {size}>'
     return f'<div class="mk-stacked" role="img" aria-label="{escape(alt)}">{images}</div>'
