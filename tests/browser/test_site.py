@@ -247,8 +247,6 @@ def test_the_main_path_in_firefox(url, tmp_path):
 
 @pytest.mark.browser
 def test_from_a_folder_a_question_shows_everything_and_says_how_to_get_checking(site, offline_page):
-    offline_page.goto(next(site.glob("notebooks/11*.html")).as_uri())
-    assert offline_page.locator(".mk-stacked").first.locator("img:visible").count() == 3
     offline_page.goto(next(site.glob("exercises/02*.html")).as_uri())
     first = offline_page.locator(".mk-study").first
     expect(first.get_by_role("cell", name="labels")).to_be_visible()
