@@ -20,10 +20,11 @@ def write_samples(key: AnswerKey, folder: Path) -> None:
     """Fill in the handouts in `folder`. The mixed one slips on every other question."""
     (folder / FOLDER).mkdir()
     for student, variant in key.variants.items():
+        questions = key.posed_in(variant)
         notebook = json.loads((folder / "handouts" / f"{student}.ipynb").read_bytes())
         for cell in notebook["cells"] if student != BLANK else []:
             source = "".join(cell["source"]).replace(REASON_PLACEHOLDER, REASON)
-            for place, posed in enumerate(key.posed_in(variant)):
+            for place, posed in enumerate(questions):
                 source = _answered(source, posed, slips=student == MIXED and place % 2 == 1)
             cell["source"] = source
         text = json.dumps(notebook, indent=1)
