@@ -101,7 +101,7 @@ def _no_widget(kind: object) -> str:
 def _given_in(part: Part) -> list[str]:
     """The part's last table that grows, with those cells blank; failing that, its first slide."""
     slides = (
-        vote_slides(part.vote) if part.vote else Outline(part.cells(), _no_widget, False).slides
+        vote_slides(part.vote) if part.vote else Outline(part.cells(), _no_widget, part.code).slides
     )
     shown = [block for slide in slides for block in slide.blocks]
     growing = [block for block in shown if '<span class="fragment"' in block]
