@@ -16,6 +16,28 @@ pytestmark = pytest.mark.browser
 KEYS = {"U": "ArrowUp", "R": "ArrowRight"}
 PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True}
 ON_THE_PAGE = ["01.11", "02.15", "02.16", "04.12", "02.17", "01.13", "01.2"]
+HELD = """jupyterapp.shell.currentWidget.sessionContext.session.kernel.requestExecute({
+    code: "from mlevalkit_course.kernel_state import state", silent: true,
+    user_expressions: {lines: "[widget.line for _, widget in state.drawings.values()]"},
+}).done.then((reply) => reply.content.user_expressions.lines.data["text/plain"])"""
+# The kernel answers the first steps only while later ones are being drawn.
+WALK_WHILE_BUSY = """async (svg, keys) => {
+    const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel;
+    const press = (key) => svg.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
+    const pause = (ms) => new Promise((done) => setTimeout(done, ms));
+    let isBusy = true;
+    kernel.requestExecute({code: "import time; time.sleep(0.5)", silent: true}).done
+        .then(() => pause(200)).then(() => (isBusy = false));
+    press(keys[0]);
+    await pause(100);
+    press(keys[1]);
+    while (isBusy) {
+        press("ArrowUp");
+        await pause(20);
+        press("ArrowLeft");
+    }
+    keys.slice(2).forEach(press);
+}"""
 
 
 def run(folder, *arguments):  # in a process of its own, since Playwright holds the event loop
@@ -25,6 +47,10 @@ def run(folder, *arguments):  # in a process of its own, since Playwright holds 
 def source_of_cell(page, place):
     cells = "jupyterapp.shell.currentWidget.model.sharedModel.cells"
     return page.evaluate(f"{cells}[{place}].getSource()")
+
+
+def wait_until_the_kernel_holds(page, line):
+    assert any(line in page.evaluate(HELD) for _ in range(500))
 
 
 def test_a_drawing_is_saved_with_its_cell_and_graded_after_a_restart(browser, tmp_path):
@@ -42,9 +68,9 @@ def test_a_drawing_is_saved_with_its_cell_and_graded_after_a_restart(browser, tm
         expect(page.locator(".mk-drawing")).to_have_count(2, timeout=60_000)
 
         page.locator(".mk-drawing svg").last.focus()
-        for step in find("02.14").for_practice(random.Random(1)).answer:
+        for step in (practised := find("02.14").for_practice(random.Random(1)).answer):
             page.keyboard.press(KEYS[step])
-        page.wait_for_function("document.querySelector('.mk-form input').value.length > 7")
+        expect(page.locator(".mk-form input").first).to_have_value(practised)
         page.get_by_role("button", name="Check", exact=True).click()
         expect(page.locator(".mk-form")).to_contain_text("Correct")
 
@@ -57,7 +83,7 @@ def test_a_drawing_is_saved_with_its_cell_and_graded_after_a_restart(browser, tm
             page.keyboard.press(KEYS[step])
         expect(cell).to_contain_text("not yet in your cell")
         page.evaluate(f"delete {shared}.cells[1].cell_type")
-        page.wait_for_timeout(300)
+        wait_until_the_kernel_holds(page, posed.answer[::-1])
         page.keyboard.press("Control+Enter")
         expect(cell).to_contain_text("starts from the lowest score")
         expect(cell.locator('img[alt^="Your drawing is"]')).to_be_visible()
@@ -65,8 +91,9 @@ def test_a_drawing_is_saved_with_its_cell_and_graded_after_a_restart(browser, tm
 
         cell.get_by_role("button", name="Start again").click()
         board.focus()
-        for key in ["d", "d", *(KEYS[step] for step in posed.answer)]:
-            page.keyboard.press(key)
+        page.keyboard.type("dd")
+        wait_until_the_kernel_holds(page, "''")
+        board.evaluate(WALK_WHILE_BUSY, [KEYS[step] for step in posed.answer])
         assert page.locator(".jp-Notebook .jp-Cell").count() == len(cells)
         assert f'mk.draw("02.14", "{posed.answer}")' in source_of_cell(page, 1)
         with page.expect_response(

@@ -253,14 +253,11 @@ function writeIntoCell(model, line) {
 function render({ model, el }) {
   el.style.color = "var(--jp-content-font-color1, var(--vscode-editor-foreground, inherit))";
   const note = make("p");
-  let timer, isInCell = false;
-  const send = () => model.save_changes();
   function write(line) {
-    isInCell = Boolean(model.get("call")) && writeIntoCell(model, line);
+    const isInCell = Boolean(model.get("call")) && writeIntoCell(model, line);
     model.set("line", line);
     model.set("is_in_cell", isInCell);
-    clearTimeout(timer);
-    timer = setTimeout(send, 60);
+    model.save_changes(); // at once, or the kernel's echo of an earlier line would replace this one
     if (!model.get("call")) return;
     const code = make("code", { textContent: JSON.stringify(line) });
     if (isInCell) note.replaceChildren("It is in your cell. Run the cell to check it.");
