@@ -24,6 +24,7 @@ from mlevalkit.plots.notebook import SHOWN_PIXELS_PER_INCH, picture, png
 from mlevalkit.plots.style import styled
 from mlevalkit.support.live_view import AFTER_A_RESTART, live_view
 from mlevalkit.support.undefined import quietly
+from mlevalkit.widgets.grips import Grip, grip_widget
 
 POINTS_PER_INCH = 72  # SVG's unit
 _serial_numbers = itertools.count()
@@ -52,6 +53,7 @@ class Explorer:
 
     alt: str
     size = (11.0, 4.2)  # inches
+    grip: Grip | None = None  # `draw` may name a chart to drag in
 
     def __init__(self, *sliders: Slider) -> None:
         self.sliders = sliders
@@ -160,8 +162,10 @@ class Explorer:
         """The live ipywidgets view."""
         self._layer.value = _layer_html(self.frame())
         background = ipywidgets.Image(value=self.background, format="png", layout=_STACKED)
+        shape = self.size[0] / self.size[1]
+        over = [grip_widget(self.grip, self.controls, shape, _STACKED)] if self.grip else []
         stage = ipywidgets.GridBox(
-            [background, self._layer],
+            [background, self._layer, *over],
             layout={
                 "grid_template_areas": '"picture"',
                 "grid_template_columns": "minmax(0, 1fr)",

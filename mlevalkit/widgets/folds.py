@@ -1,21 +1,23 @@
 """Lesson 07: deal a small data set into folds, and take each fold's turn as the test set."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from mlevalkit import datasets
-from mlevalkit.measures.folds import CrossValidation
+from mlevalkit.measures.folds import CrossValidation, Fold
 from mlevalkit.measures.validation import cross_validate
 from mlevalkit.plots.curves import roc_axes
 from mlevalkit.plots.marks import CLASS_LOOKS
 from mlevalkit.plots.style import COLOURS
+from mlevalkit.support.inputs import Array
 from mlevalkit.widgets.base import Explorer, Slider
 from mlevalkit.widgets.parts import moving_line
 
@@ -24,11 +26,8 @@ FOLD_COUNTS = [2, 4, 5, 8, 10]
 DEALS = ["at random", "stratified"]
 
 
-def runs() -> dict[tuple[int, str], CrossValidation]:
-    """Cross-validate a model of tumour texture on a few patients drawn from each class."""
-    from sklearn.linear_model import LogisticRegression
-    from sklearn.model_selection import KFold
-
+def patients() -> tuple[Array, Array]:
+    """The tumour's texture, and whether it is malignant, for a few drawn from each class."""
     tumours = datasets.breast_cancer()
     malignant = tumours["label"] == 1
     rng = np.random.default_rng(0)
@@ -36,7 +35,13 @@ def runs() -> dict[tuple[int, str], CrossValidation]:
         *rng.choice(tumours.index[malignant], POSITIVES, replace=False),
         *rng.choice(tumours.index[~malignant], NEGATIVES, replace=False),
     ]
-    X, y = tumours.loc[rows, ["mean_texture"]].to_numpy(), tumours.loc[rows, "label"].to_numpy()
+    return tumours.loc[rows, ["mean_texture"]].to_numpy(), tumours.loc[rows, "label"].to_numpy()
+
+
+def runs(X: Array, y: Array) -> dict[tuple[int, str], CrossValidation]:
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import KFold
+
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Fold .* has no")  # the picture shows these folds
         return {
@@ -48,16 +53,20 @@ def runs() -> dict[tuple[int, str], CrossValidation]:
         }
 
 
+def _apart(lines: Iterable[Array]) -> Array:
+    """Several lines as one, with a gap after each."""
+    return np.concatenate([[*line, np.nan] for line in lines])
+
+
 class Folds(Explorer):
     """Forty patients, dealt into folds at random or class by class."""
 
-    alt = (
-        "Forty patients dealt into rows, one row for each fold, beside the tested fold's ROC curve."
-    )
-    size = (11.0, 4.6)
+    alt = "Forty patients dealt into folds, the model of each round, and its ROC curve."
+    size = (11.0, 4.2)
 
     def __init__(self) -> None:
-        self.runs = runs()
+        self.X, self.y = patients()
+        self.runs = runs(self.X, self.y)
         super().__init__(
             Slider("k", "folds", FOLD_COUNTS, 5),
             Slider("deal", "dealt", DEALS, "at random"),
@@ -80,9 +89,9 @@ class Folds(Explorer):
         return controls
 
     def draw(self, figure: Figure) -> Sequence[Artist]:
-        table, space = figure.subplots(1, 2, width_ratios=[1.3, 1])
+        table, fitting, space = figure.subplots(1, 3, width_ratios=[1.35, 1, 1])
         table.set(xticks=[], yticks=[], title="● malignant     ■ benign")
-        table.set_xlabel("The shaded fold is tested; the others train the model")
+        table.set_xlabel("The shaded fold is tested")
         table.spines[:].set_visible(False)
         self.table = table
         self.names = [
@@ -92,18 +101,41 @@ class Folds(Explorer):
         self.tested = Rectangle((-9, 0), 30, 0.9, fc=COLOURS["highlight"], alpha=0.18)
         table.add_patch(self.tested)
         self.patients = {
-            label: moving_line(table, **look, ms=11) for label, look in CLASS_LOOKS.items()
+            label: moving_line(table, **look, ms=8) for label, look in CLASS_LOOKS.items()
         }
-        roc_axes(space).set_title("This fold (thick) and the others")
+        roc_axes(space).set_title("Its curve on that fold")
         self.others = moving_line(space, color=COLOURS["guide"], linewidth=1)
         self.this = moving_line(space, linewidth=4)
-        return [self.tested, *self.names, *self.patients.values(), self.others, self.this]
+        dealt = [self.tested, *self.names, *self.patients.values()]
+        return [*dealt, *self._draw_fitting(fitting), self.others, self.this]
+
+    def _draw_fitting(self, ax: Axes) -> list[Artist]:
+        self.textures = np.linspace(self.X.min() - 1, self.X.max() + 1, 30)
+        ax.set(xlim=self.textures[[0, -1]], ylim=(-0.08, 1.08), yticks=[0, 0.5, 1], box_aspect=1)
+        ax.set(xlabel="Texture (pale: held out)", ylabel="Chance of malignant")
+        ax.set_title("This round's model (thick)")
+        self.trained, self.held_out = (
+            {label: moving_line(ax, **look, ms=7, alpha=a) for label, look in CLASS_LOOKS.items()}
+            for a in (1, 0.25)
+        )
+        self.models = moving_line(ax, color=COLOURS["guide"], linewidth=1)
+        self.model = moving_line(ax, linewidth=4)
+        return [*self.trained.values(), *self.held_out.values(), self.models, self.model]
+
+    def _show_fitting(self, folds: Sequence[Fold], fold: Fold) -> None:
+        for rows, lines in [(fold.train, self.trained), (fold.test, self.held_out)]:
+            for label, line in lines.items():
+                own = rows[self.y[rows] == label]
+                line.set_data(self.X[own, 0], self.y[own])
+        chances = [each.model.predict_proba(self.textures[:, None])[:, 1] for each in folds]
+        self.models.set_data(_apart([self.textures] * len(folds)), _apart(chances))
+        self.model.set_data(self.textures, chances[fold.number - 1])
 
     def move(self, k: int, deal: str, turn: int) -> str:
         folds = self.runs[k, deal].folds
         fold = folds[min(turn, k) - 1]  # outside a notebook, a slider cannot lose its stops
         seats_in_row = max(len(f.test) for f in folds)
-        self.table.set(xlim=(-0.5 - 0.22 * seats_in_row, seats_in_row), ylim=(k + 0.5, 0.5))
+        self.table.set(xlim=(-0.5 - 0.27 * seats_in_row, seats_in_row), ylim=(k + 0.5, 0.5))
         for number, name in enumerate(self.names, start=1):
             name.set_visible(number <= k)
         self.tested.set_y(fold.number - 0.45)
@@ -114,9 +146,10 @@ class Folds(Explorer):
             line.set_data(*seats[seats[:, 2] == label, :2].T)
         curves = {f.number: f.roc() for f in folds if 0 < f.y_true.sum() < len(f.test)}
         self.others.set_data(
-            np.concatenate([[*curve.fpr, np.nan] for curve in curves.values()]),
-            np.concatenate([[*curve.tpr, np.nan] for curve in curves.values()]),
+            _apart(each.fpr for each in curves.values()),
+            _apart(each.tpr for each in curves.values()),
         )
+        self._show_fitting(folds, fold)
         this = curves.get(fold.number)
         self.this.set_data(this.fpr if this else [], this.tpr if this else [])
         areas = [curve.auc for curve in curves.values()]

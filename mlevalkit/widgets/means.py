@@ -4,22 +4,32 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from mlevalkit.measures.means import arithmetic_mean, f_beta, geometric_mean, harmonic_mean
 from mlevalkit.plots.curves import unit_square
 from mlevalkit.plots.style import COLOURS, GUIDE, line_look
 from mlevalkit.widgets.base import Explorer, Slider
+from mlevalkit.widgets.grips import Grip
 from mlevalkit.widgets.parts import Bars, moving_dot, moving_line
 
 MEANS = {"arithmetic": arithmetic_mean, "geometric": geometric_mean, "harmonic (F1)": harmonic_mean}
 STEPS = np.linspace(0.001, 1, 40) ** 2  # dense near 0, where the curves bend
 
 
+def _shade_by_f1(chart: Axes) -> None:
+    recall, precision = np.meshgrid(STEPS, STEPS)
+    f1 = 2 * precision * recall / (precision + recall)
+    bands = chart.contourf(recall, precision, f1, np.linspace(0, 1, 11), cmap="Greys", vmax=2.2)
+    key = chart.inset_axes((1.04, 0, 0.05, 1))
+    chart.figure.colorbar(bands, key, label="Shading: F1", ticks=[0, 0.5, 1])
+
+
 class Means(Explorer):
     """Pull precision and recall apart, and see which mean follows the lower one."""
 
-    alt = "A model in the precision-recall square, with each mean's contour, beside their bars."
+    alt = "A model in a square of precision and recall, shaded by F1, and each mean's line and bar."
     size = (10.0, 4.6)
 
     def __init__(self) -> None:
@@ -33,6 +43,8 @@ class Means(Explorer):
     def draw(self, figure: Figure) -> Sequence[Artist]:
         chart, bars = figure.subplots(1, 2, width_ratios=[1.15, 1])
         unit_square(chart, "Recall", "Precision")
+        _shade_by_f1(chart)
+        self.grip = Grip(chart, "recall", "precision")
         self.lines = [moving_line(chart, **line_look(index)) for index in range(len(MEANS))]
         above = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "ncols": 2, "fontsize": 11}
         chart.legend(self.lines, MEANS, title="Models with the same mean", **above)

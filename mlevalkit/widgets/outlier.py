@@ -10,6 +10,7 @@ from mlevalkit.measures.regression import RegressionErrors, regression_errors
 from mlevalkit.plots.residuals import diagonal
 from mlevalkit.plots.style import COLOURS, line_look
 from mlevalkit.widgets.base import Explorer, Slider
+from mlevalkit.widgets.grips import Grip
 from mlevalkit.widgets.parts import moving_dot, moving_line
 from mlevalkit.widgets.readings import Readings
 
@@ -56,7 +57,7 @@ class Outlier(Explorer):
             (line,) = chart.plot(SHIFTS, values, **line_look(index))
             chart.text(SHIFTS[-1], values[-1] + 1.5, name, ha="right", color=line.get_color())
         chart.set(xlabel="The outlier's error (min)", ylabel="Minutes", ylim=(0, 42))
-        self.marks = moving_dot(chart, linestyle="")
+        self.marks, self.grip = moving_dot(chart, linestyle=""), Grip(chart, "shift")
         fixed = dict(zip(NAMES, clean.summary().values(), strict=True))
         self.readings = Readings(numbers, fixed, "no outlier", 2)
         return [self.stem, self.dot, self.marks, *self.readings.texts]

@@ -11,6 +11,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
+from matplotlib.text import Text
 from numpy.typing import ArrayLike
 
 from mlevalkit import datasets
@@ -30,6 +31,13 @@ def moving_line(ax: Axes, **look: Any) -> Line2D:
 def moving_dot(ax: Axes, **look: Any) -> Line2D:
     """The big dot that marks the present position."""
     return moving_line(ax, **{**POINT, **look})
+
+
+def knob(ax: Axes, height: float) -> Text:
+    """Says that a threshold can be dragged. It is this share of the way up the chart."""
+    box = {"boxstyle": "round,pad=0.2", "fc": COLOURS["highlight"], "ec": "none"}
+    look: dict[str, Any] = {"va": "center", "color": "white", "size": 12}
+    return ax.text(0, height, "← drag →", transform=ax.get_xaxis_transform(), bbox=box, **look)
 
 
 def number_labels(

@@ -17,7 +17,15 @@ from mlevalkit.plots.marks import cases
 from mlevalkit.plots.style import COLOURS
 from mlevalkit.support.formats import amount
 from mlevalkit.widgets.base import Explorer, Slider
-from mlevalkit.widgets.parts import Cells, curve_or_example, moving_dot, moving_line, number_labels
+from mlevalkit.widgets.grips import Grip
+from mlevalkit.widgets.parts import (
+    Cells,
+    curve_or_example,
+    knob,
+    moving_dot,
+    moving_line,
+    number_labels,
+)
 
 MOST_SCORES = 14
 
@@ -51,7 +59,8 @@ class RocSteps(Explorer):
         self.cut, self.cells = moving_line(line), Cells(matrix)
         self.path = moving_line(roc_axes(space), color=COLOURS["ink"], marker="o")
         self.dot = moving_dot(space)
-        return [self.flagged, self.cut, *self.cells.artists, self.path, self.dot]
+        self.knob, self.grip = knob(line, 0.9), Grip(line, "step", place=lambda step: step - 0.5)
+        return [self.flagged, self.cut, self.knob, *self.cells.artists, self.path, self.dot]
 
     def _draw_cases(self, ax: Axes) -> None:
         """Evenly spaced, so that close scores can be told apart. A mark for a tie has its count."""
@@ -68,6 +77,7 @@ class RocSteps(Explorer):
         point = self.curve.point(step)
         self.flagged.set_width(step)
         self.cut.set_data([step - 0.5] * 2, [-9, 9])
+        self.knob.set(x=step - 0.5, ha="left" if 2 * step < len(self.names) else "right")
         self.cells.show(point.confusion)
         self.path.set_data(self.curve.fpr[: step + 1], self.curve.tpr[: step + 1])
         self.dot.set_data([point.fpr], [point.tpr])

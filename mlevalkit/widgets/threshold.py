@@ -21,10 +21,12 @@ from mlevalkit.plots.style import COLOURS
 from mlevalkit.support.formats import decimals, every_digit
 from mlevalkit.support.inputs import Array
 from mlevalkit.widgets.base import Explorer, Slider
+from mlevalkit.widgets.grips import Grip
 from mlevalkit.widgets.parts import (
     Cells,
     along,
     curve_or_example,
+    knob,
     moving_dot,
     moving_line,
     number_labels,
@@ -100,13 +102,15 @@ class Threshold(Explorer):
         scores.add_patch(self.flagged)
         self.cut, self.cells = moving_line(scores), Cells(axes["m"])
         self.on_roc, self.on_pr = moving_dot(axes["r"]), moving_dot(axes["p"])
-        return [self.flagged, self.cut, *self.cells.artists, self.on_roc, self.on_pr]
+        self.knob, self.grip = knob(scores, 0.12), Grip(scores, "threshold", place=self._place)
+        return [self.flagged, self.cut, self.knob, *self.cells.artists, self.on_roc, self.on_pr]
 
     def move(self, threshold: float) -> str:
         cm = self.curve.at(threshold)
         place = self._place(threshold)
         self.flagged.set(x=place, width=self.right_edge - place)
         self.cut.set_data([place] * 2, [-2, 2])
+        self.knob.set(x=place, ha="left" if threshold < self.sliders[0].start else "right")
         self.cells.show(cm)
         self.on_roc.set_data([cm.fpr], [cm.tpr])
         self.on_pr.set_data([cm.recall], [cm.precision])

@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 
 from mlevalkit import widgets
 from mlevalkit_teach.publishing import prose, publishing
+from tests.browser.dragging import drag_in_the_chart
 from tools.checks import browsing
 
 pytestmark = pytest.mark.browser
@@ -117,6 +118,8 @@ def test_a_widget_follows_the_keyboard_and_the_mouse(page, kind, monkeypatch):
     view, twin = page.locator(f".jp-NotebookPanel:visible .mk-{kind.__name__}"), kind()
     press_arrow_keys(view, twin, moves_of(kind))
     drag_to_both_ends(page, view, twin)
+    if twin.grip:
+        drag_in_the_chart(page, view, twin)
 
 
 def press_arrow_keys(view, twin, steps):

@@ -9,8 +9,9 @@ import pytest
 from playwright.sync_api import expect
 
 from mlevalkit import widgets
-from mlevalkit.widgets.projecting import Projector, choose_widgets
 from mlevalkit_teach.cli import main
+from mlevalkit_teach.publishing.projecting import Projector, choose_widgets
+from tests.browser.dragging import drag_in_the_chart
 
 SCREEN = {"width": 1280, "height": 720}
 
@@ -63,6 +64,8 @@ def test_the_tallest_widget_and_the_one_with_most_sliders_fill_the_screen(page):
                 assert picture["width"] > 1000
                 for text in page.locator("label, .mk-readout").all():
                     assert text.evaluate("e => parseFloat(getComputedStyle(e).fontSize)") >= 24
+            page.goto(f"{projector.url}Threshold/")
+            drag_in_the_chart(page, page.locator(".mk-explorer:visible"), widgets.Threshold())
             for path in ["Costs/", "Threshold/frame?at=101", "Threshold/frame?at=1,2", "run.py"]:
                 assert page.goto(projector.url + path).status == 404
             with pytest.raises(ValueError, match="Leave out --port"):

@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from mlevalkit.widgets.projecting import Projector, choose_widgets
+    from mlevalkit_teach.publishing.projecting import Projector, choose_widgets
 
     with Projector(choose_widgets(arguments.name), arguments.port) as projector:
         print(f"Showing at {projector.url} (Ctrl+C stops it).", flush=True)

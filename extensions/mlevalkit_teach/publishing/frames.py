@@ -18,9 +18,9 @@ from typing import Any
 
 from mlevalkit.support.writing import write_new
 from mlevalkit.widgets import Explorer
-from mlevalkit.widgets.standalone import frame_at, markup
 from mlevalkit_course.material import package_files
 from mlevalkit_teach.publishing import prose, publishing
+from mlevalkit_teach.publishing.standalone import frame_at, markup
 
 MOST_FRAMES = 1000
 BACKGROUND_URL = "{background}"  # in the cache, which serves pages at any depth
@@ -117,5 +117,9 @@ def _cache_file(kind: type[Explorer], suffix: str) -> Path:
 
 @cache
 def _cache() -> Path:
-    sources = [Path(__file__), *package_files("mlevalkit").values()]
+    sources = [
+        Path(__file__),
+        Path(__file__).with_name("standalone.py"),
+        *package_files("mlevalkit").values(),
+    ]
     return publishing.cache_folder("frames", sources, ["matplotlib", "numpy", "scikit-learn"])

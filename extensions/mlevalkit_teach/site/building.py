@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 from mlevalkit import widgets
-from mlevalkit.widgets.standalone import WEB
+from mlevalkit.widgets.grips import WEB
 from mlevalkit_course import drawings
 from mlevalkit_course.material import files_in, material, package_files, standard_material
 from mlevalkit_course.notebooks.adapting import unlinked

@@ -13,7 +13,7 @@ from jinja2 import Environment, FileSystemLoader
 from pygments.formatters import HtmlFormatter
 
 from mlevalkit import widgets
-from mlevalkit.widgets.standalone import WEB
+from mlevalkit.widgets.grips import WEB
 from mlevalkit_course import drawings
 from mlevalkit_teach.publishing import frames, prose, publishing
 from mlevalkit_teach.slides.lecturing import handout_tasks, lecture_slides

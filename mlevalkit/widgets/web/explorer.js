@@ -33,6 +33,34 @@ function connectExplorer(view, findFrame) {
   for (const layer of view.querySelectorAll(".mk-layer")) layer.innerHTML = withOwnIds(layer.innerHTML);
   nameStops();
   view.addEventListener("input", follow);
+  connectGrip(view, (wanted) => {
+    for (const [number, stop] of Object.entries(wanted)) {
+      if (sliders[number].valueAsNumber === stop) continue;
+      sliders[number].value = stop;
+      sliders[number].dispatchEvent(new Event("input", { bubbles: true }));
+    }
+  });
+}
+
+// A press or a drag in a chart gives, by slider, the stop that is nearest to the pointer.
+function connectGrip(view, moveTo) {
+  function follow({ target, pointerId, clientX, clientY }) {
+    if (!target.matches(".mk-grip") || !target.hasPointerCapture(pointerId)) return;
+    const { left, bottom, width, height } = target.getBoundingClientRect();
+    const pointer = [(clientX - left) / width, (bottom - clientY) / height];
+    const stops = JSON.parse(target.dataset.moves).map(([slider, shares], side) => {
+      const distances = shares.map((share) => Math.abs(share - pointer[side]));
+      return [slider, distances.indexOf(Math.min(...distances))];
+    });
+    moveTo(Object.fromEntries(stops));
+  }
+  view.addEventListener("pointerdown", (event) => {
+    if (!event.target.matches(".mk-grip") || event.button) return;
+    event.preventDefault(); // or the drag would select text
+    event.target.setPointerCapture(event.pointerId);
+    follow(event);
+  });
+  view.addEventListener("pointermove", follow);
 }
 
 // Joins a widget to its table of frames, in which each piece of SVG is stored once.

@@ -3,11 +3,8 @@
 import json
 from collections.abc import Sequence
 from html import escape
-from pathlib import Path
 
 from mlevalkit.widgets.base import Explorer, Frame
-
-WEB = Path(__file__).with_name("web")
 
 
 def starting_stops(explorer: Explorer) -> list[int]:
@@ -56,11 +53,13 @@ def markup(explorer: Explorer, background_url: str) -> str:
             f'aria-label="{escape(slider.label)}" data-names="{escape(json.dumps(names))}"></label>'
         )
     frame, (width, height) = frame_at(explorer, stops), explorer.size
+    values = {slider.name: slider.values for slider in explorer.sliders}
+    grip = explorer.grip.markup(values) if explorer.grip else ""
     return (
         f'<div class="mk-explorer" data-name="{type(explorer).__name__}" '
         f'data-panels="{json.dumps(panels_of(explorer))}" data-inches="{width:g}" '
         f'style="--shape:{width / height:.5f}"><div class="mk-sliders">{"".join(controls)}</div>'
         f'<div class="mk-stage"><div class="mk-picture"><img src="{escape(background_url)}" alt="">'
-        f'<div class="mk-layer">{frame.svg}</div></div></div>'
+        f'<div class="mk-layer">{frame.svg}</div>{grip}</div></div>'
         f'<p class="mk-readout" aria-live="polite">{escape(frame.readout)}</p></div>'
     )

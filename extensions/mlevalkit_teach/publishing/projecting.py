@@ -7,11 +7,13 @@ import threading
 from collections.abc import Sequence
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from string import Template
 from typing import Any
 
 from mlevalkit.widgets import BY_LESSON, Explorer
-from mlevalkit.widgets.standalone import WEB, frame_at, markup
+from mlevalkit.widgets.grips import WEB
+from mlevalkit_teach.publishing.standalone import frame_at, markup
 
 LOOPBACK = "127.0.0.1"
 
@@ -59,10 +61,12 @@ class Projector(ThreadingHTTPServer):
         raise LookupError(path)
 
     def _page(self, name: str) -> str:
-        page, style, script = (
-            (WEB / file).read_text(encoding="utf-8")
-            for file in ("projector.html", "explorer.css", "explorer.js")
+        files = (
+            Path(__file__).with_name("projector.html"),
+            WEB / "explorer.css",
+            WEB / "explorer.js",
         )
+        page, style, script = (file.read_text(encoding="utf-8") for file in files)
         names = list(self.explorers)
         start = names.index(name)  # all are on the page, since leaving it would end full screen
         return Template(page).substitute(
