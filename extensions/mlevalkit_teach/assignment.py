@@ -40,6 +40,7 @@ QUESTION_SETTINGS = {
     "file": Setting(str, '"mine/triage.md"', ""),
     "lesson": Setting(object, "8", None),
     "setting": Setting(str, '"loans"', ""),
+    "hard": Setting(bool, "true", False),
     "title": Setting(str, '"Alarms"', ""),
     "text": Setting(str, '"What is the recall?"'),
     "answer": Setting(object, "0.75", None),
@@ -158,11 +159,11 @@ def _from_file(entry: Entry, name: Any, folder: Path) -> Question:
 
 
 def _audit(entry: Entry, name: str, folder: Path) -> Question:
-    given = _read(entry, "reason_points", "lesson", "setting")
+    given = _read(entry, "reason_points", "lesson", "setting", "hard")
     setting = given["setting"]
     setting = str(folder / setting) if setting.endswith(".md") else setting
-    question = Audit.asked_for(name, given["lesson"], setting or None)
-    return _with_points(question, entry, "lesson", "setting")
+    question = Audit.asked_for(name, given["lesson"], setting or None, given["hard"])
+    return _with_points(question, entry, "lesson", "setting", "hard")
 
 
 def _spelt_out(entry: Entry) -> Question:

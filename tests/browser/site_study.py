@@ -172,6 +172,8 @@ def an_audit_is_marked_and_survives_a_reload(page, url, folder):
     view.get_by_role("button", name="Next case").click()
     expect(view.locator(".mk-ticks label:visible")).to_have_count(17)
     expect(view.locator(".mk-reply")).to_be_empty()
+    view.get_by_role("button", name="Next case").click()
+    expect(view.locator(".mk-case")).to_contain_text("This is a hard case.")
 
 
 def a_drawing_and_a_figure_are_answered(page, url, folder):

@@ -45,7 +45,7 @@ def built(tmp_path_factory):
         patch.setattr(
             frames, "_cached_table", lambda w: table(w) if w.__name__ in DRAGGABLE else "{}"
         )
-        patch.setattr(audits, "CASES", {4: 1, 20: 2})
+        patch.setattr(audits, "CASES", {(4, False): 1, (20, False): 1, (20, True): 1})
         return folder, build(folder)
 
 

@@ -18,7 +18,7 @@ from mlevalkit_course.audits import cases, form, library, making, plans
 from mlevalkit_course.audits.answers import AuditResult
 from mlevalkit_course.audits.history import audit_history
 from mlevalkit_course.audits.marking import Review, marks_for
-from mlevalkit_course.audits.measuring import FIGURES, Measured
+from mlevalkit_course.audits.measuring import FIGURES, Measured, run_script
 from mlevalkit_course.audits.worlds import make_world
 from mlevalkit_course.kernel_state import state
 from mlevalkit_course.questions.code import UnusableDrawError
@@ -30,6 +30,7 @@ from tests.course.test_bank import headings_of
 SEEDS = range(16)
 SETTINGS = cases._settings(None)
 case_of = cache(audit)
+ONCE_WRONG = [(81002, 20), (81009, 20), (132, 8)]  # in the first edition
 
 
 def run_plainly(script, data):
@@ -42,9 +43,9 @@ def answer_to(case):
     return case.submit([], (0, 1), "no")
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_the_script_gives_the_claim_and_the_repair_gives_the_truth(seed):
-    case = case_of(seed)
+@pytest.mark.parametrize(("seed", "lesson"), [*((seed, 20) for seed in SEEDS), *ONCE_WRONG])
+def test_the_script_gives_the_claim_and_the_repair_gives_the_truth(seed, lesson):
+    case = audit(seed, lesson=lesson)
     result = answer_to(case)
     claimed, mended = (run_plainly(s, case.data) for s in (case.script, result.repaired))
     assert f"**{claimed:.3f}**".replace("-", "−") in case.memo
@@ -54,6 +55,7 @@ def test_the_script_gives_the_claim_and_the_repair_gives_the_truth(seed):
     assert result.decision == ("yes" if low > bar else "no" if high < bar else "more data")
     assert all(each.added > result.key.error for each in result.key.planted.values())
     assert repr(result).count("Harmless here") == len(result.key.innocent)
+    assert (claimed >= bar - 5e-4) == case._made.plan.recommends == ("against" not in case.memo)
     assert not re.search(r"\{\{|\bnan\b|\b(LABEL|SEED)\b", repr(case) + repr(result))
 
 
@@ -62,7 +64,7 @@ def test_an_auditor_with_only_the_case_finds_the_flaws_and_lazy_play_fails():
     agreeing = [{*Auditor(c.memo, c.script, c.data).flaws()} == {*r.flaws} for c, r in played[:8]]
     assert sum(agreeing) >= 7
     for lazy in LAZY_PLAYS.values():
-        assert np.mean([AuditResult(r.key, lazy(r.key)).score for _, r in played]) < 0.5
+        assert np.mean([AuditResult(r.key, lazy(r.key)).score for _, r in played]) < 0.35
     for case, r in played:
         assert case.submit(r.flaws, (r.truth, r.truth), r.decision).score == 1
 
@@ -99,7 +101,14 @@ def test_each_spelling_runs_and_its_lesson_has_the_section(flaw):
             plan = plans.Plan(setting, topics, measure, prevalence, model, figure, flaw.id)
             world = make_world(plan, 0)
             script = plans.fill_in(plans.as_script(plan.stages(())), world.constants)
-            assert -1 <= run_plainly(script, world.data) <= 1
+            assert -1 <= (claimed := run_plainly(script, world.data)) <= 1
+            if mode != library.FLAWED:  # a sound figure reads the test labels
+                stages = plan.stages(())
+                stages["figure"] = (
+                    f"test = test.assign(**{{LABEL: 1 - test[LABEL]}})\n{stages['figure']}"
+                )
+                script = plans.fill_in(plans.as_script(stages), world.constants)
+                assert run_plainly(script, world.data) != claimed
 
 
 def test_the_truths_measures_agree_with_scikit_learn():
@@ -132,11 +141,26 @@ def test_the_honest_range_earns_the_best_mark_however_unsure_the_reviewer_is(sha
         assert mean_mark(0.1, 0.9) > mean_mark(*other)
 
 
-def test_encoding_comes_before_copying_and_a_sound_figure_reads_the_test_labels():
-    pair = [library.all_flaws()[name] for name in ("selected-features", "resampled-probabilities")]
-    assert pair[0].order < pair[1].order
-    for mode in (library.TWIN, library.REPAIRED):
-        assert all("test[LABEL]" in each["figure"] for each in pair[1].spellings(mode))
+def test_no_script_copies_rows_before_it_encodes_them():
+    """A copy would lend its label to the row that it copies, even in the repaired script."""
+    known = library.all_flaws()
+    for copying in ("resampled-before-split", "resampled-probabilities"):
+        assert known["selected-features"].order < known[copying].order
+
+
+@pytest.mark.parametrize("edition", [1, 2])
+def test_a_memo_calls_its_figure_what_the_script_works_out(edition):
+    drawn = {
+        s: next(plans.plans_for(s, plans.Terms(4, SETTINGS, False, edition))) for s in range(40)
+    }
+    named = set()
+    for seed in [seed for seed, plan in drawn.items() if plan.measure == "balanced"][:8]:
+        case = audit(seed, lesson=4, edition=edition)
+        ran, label = run_script(case.script, case.data), case.data.columns[-1]
+        named.add(name := re.search(r"model's (.*?) is", case.memo)[1])
+        measure = getattr(metrics, f"{name.replace(' ', '_')}_score")
+        assert measure(ran["test"][label], ran["predicted"]) == pytest.approx(ran["claimed"])
+    assert {"accuracy", "balanced accuracy"} <= named
 
 
 def test_a_case_is_refused_if_a_second_repair_disagrees():
@@ -157,15 +181,16 @@ def test_a_hard_case_is_long_and_some_of_its_flawed_code_does_not_count():
         result = case.submit(case._made.plan.slight, (0, 1), "no")
         assert 50 <= len(case.script.splitlines()) <= 100
         assert "A first look" not in repr(case)
+        assert "A first look" in case.wording  # on paper, it stands in for experiments
         assert "{{" not in repr(result)
         assert run_plainly(case.script, case.data) == pytest.approx(result.claimed, abs=6e-4)
-        assert repr(result).count("Only an experiment could tell") == len(case._made.plan.slight)
+        assert repr(result).count("The script alone could not") == len(case._made.plan.slight)
 
 
 def test_a_beginners_case_stays_until_its_verdict_and_its_answer_stays_after(monkeypatch, tmp_path):
     monkeypatch.setenv("MLEVALKIT_RECORD", str(tmp_path))
     first = audit()
-    assert (first.lesson, audit().call) == (4, first.call)
+    assert (first.lesson, first._made.key.edition, audit().call) == (4, 2, first.call)
     assert f"Case {first.seed}:" in repr(first)
     result = first.submit([], (0.2, 0.4), "no")
     assert first.call != audit().call != audit(new=True).call
@@ -227,7 +252,7 @@ def test_a_stored_audit_still_counts():
 def test_an_accused_twin_is_explained():
     result = case_of(12, edition=1).submit(["same-subjects"], (0.8, 0.85), "yes")
     assert "used on those very farms" in repr(result)
-    assert result.score == round(0.25 + 0.25 * (1 - 0.05 / 2), 3)
+    assert result.score == pytest.approx(0.25 + 0.25 * (1 - 0.05), abs=6e-4)
 
 
 def test_an_issued_case_gives_no_answer():

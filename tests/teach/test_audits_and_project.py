@@ -19,13 +19,19 @@ from mlevalkit_teach.pages import render
 from tests.course.helpers import ROOT, rows_by_student
 
 
+USUAL_AND_HARD = pytest.mark.parametrize("folder", [False, True], indirect=True)
+
+
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
+def folder(tmp_path, monkeypatch, request):
+    """It gives whether the homework's audit is hard."""
+    hard = getattr(request, "param", False)
     monkeypatch.chdir(tmp_path)
     Path("in").mkdir()
     Path("class.txt").write_text("s0\ns1", encoding="utf-8")
     entry = '[[question]]\nid = "audit"\nlesson = 6\npoints = 4\n'
-    Path("homework.toml").write_text(entry, encoding="utf-8")
+    Path("homework.toml").write_text(entry + "hard = true" * hard, encoding="utf-8")
+    return hard
 
 
 def hand_in(student, source, changes):
@@ -38,13 +44,15 @@ def hand_in(student, source, changes):
     Path(f"in/{student}.ipynb").write_text(json.dumps(notebook), encoding="utf-8")
 
 
-def test_each_student_gets_their_own_audit_and_a_part_mark():
+@USUAL_AND_HARD
+def test_each_student_gets_their_own_audit_and_a_part_mark(folder):
     assert main(["issue", "homework.toml", "--students", "class.txt", "-o", "week"]) == 0
     key = read_key(Path("week/key.json"))
     stored = key.questions[0].stored
     assert len({case["wording"] for case in stored.values()}) == 2
     for student, variant in key.variants.items():
         case, wording = (stored[str(variant)][part] for part in ("key", "wording"))
+        assert ("a hard case" in wording) == folder
         wrong = "yes" if case["decision"] == "no" else "no"
         decision = case["decision"] if student == "s0" else wrong
         hand_in(
@@ -89,13 +97,16 @@ def test_the_summary_names_every_missed_flaw_and_false_accusation_and_no_near_mi
     assert counts == [2, 1, 1, 0]
 
 
-def test_an_audit_is_printed_without_its_answer():
+@USUAL_AND_HARD
+def test_an_audit_is_printed_without_its_answer(folder):
     assert main(["exam", "homework.toml", "-o", "exam"]) == 0
     assert "Your reason (3 points)" in Path("exam/version-A.html").read_text(encoding="utf-8")
-    assert main(["audit", "7", "-o", "seminar"]) == 0
+    assert main(["audit", "7", "-o", "seminar", *["--hard"] * folder]) == 0
     for case, answer in [("exam/version-A", "exam/answers-A"), ("seminar/case", "seminar/answer")]:
         case, answer = (Path(f"{each}.html").read_text(encoding="utf-8") for each in (case, answer))
         assert "☐ Accuracy with no baseline" in case
+        assert ("a hard case" in case) == folder
+        assert "A first look at the data" in case
         assert "The truth, measured" in answer
         assert "The truth, measured" not in case
 

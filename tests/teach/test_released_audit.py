@@ -56,7 +56,7 @@ def test_a_key_of_version_4_holds_the_cases_that_its_students_see(monkeypatch):
         stored = json.loads((FROZEN / "audit_key_4.json").read_bytes())["questions"][0]["audit"][
             "stored"
         ]
-        case = assigned_audit("own.1", lesson=8, edition=2)
+        case = assigned_audit("own.1", lesson=8, edition=2, hard=True)
         assert case.wording == stored[str(int(variant))]["wording"]
 
 

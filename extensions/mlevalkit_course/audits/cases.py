@@ -62,7 +62,9 @@ class AuditCase:
 
         if edition not in range(1, EDITION + 1):
             raise CourseError(f"The latest edition here is {EDITION}. Upgrade mlevalkit.")
-        terms = Terms(lesson, _settings(setting), hard and edition > 1, edition)
+        if hard and edition == 1:
+            raise CourseError("The first edition has no hard cases. Leave out edition=1.")
+        terms = Terms(lesson, _settings(setting), hard, edition)
         return cls(seed, lesson, setting, hard, make_case(seed, terms))
 
     @property
@@ -99,9 +101,13 @@ class AuditCase:
 
     @property
     def wording(self) -> str:
-        """All that it takes to audit it on paper, unless it is hard."""
-        facts = f"**A first look at the data.**\n\n{self.facts}"
-        return paragraphs(self.memo, fenced(self.script.strip()), "" if self.is_hard else facts)
+        """All that it takes to audit it where the script cannot be run, as on paper."""
+        return paragraphs(self._memo_and_script, "**A first look at the data.**", self.facts)
+
+    @property
+    def _memo_and_script(self) -> str:
+        warning = shared()["hard"] if self.is_hard else ""
+        return paragraphs(warning, self.memo, fenced(self.script.strip()))
 
     def submit(
         self, flaws: Any, estimate: Any, decision: str, *, record: bool = True
@@ -158,9 +164,10 @@ class AuditCase:
     def _repr_markdown_(self) -> str:
         how = page("coursework.md" if self.is_coursework else "practice.md")
         listed = checklist(self.lesson, self._made.key.edition)
-        names = {"call": self.call, "hard": self.is_hard, "lesson": self.lesson}
+        names = {"call": self.call, "lesson": self.lesson}
         task = paragraphs("**Your task.**", page("task.md").source.strip(), listed)
-        return paragraphs(f"### {self.name}", self.wording, task, how.fill(names))
+        shown = self._memo_and_script if self.is_hard else self.wording  # they can run experiments
+        return paragraphs(f"### {self.name}", shown, task, how.fill(names))
 
     def __repr__(self) -> str:
         return as_plain_text(self._repr_markdown_())
@@ -218,12 +225,12 @@ def audit(
 
 
 def assigned_audit(
-    question_id: str, lesson: int, setting: str | None = None, edition: int = 1
+    question_id: str, lesson: int, setting: str | None = None, edition: int = 1, hard: bool = False
 ) -> AuditCase:
     """This student's own case, in an assignment's notebook. The first edition's do not name it."""
     state.require_id()
     seed = issued_seed(question_id, state.variant)
-    return AuditCase.made(seed, lesson_number(lesson), setting, edition=edition)
+    return AuditCase.made(seed, lesson_number(lesson), setting, hard, edition)
 
 
 def issued_seed(question_id: str, variant: int) -> int:

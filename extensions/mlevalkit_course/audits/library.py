@@ -51,6 +51,7 @@ class Flaw:
     roles: Sequence[str] = ()  # the columns that a setting must have words for
     columns: Mapping[str, str] = field(default_factory=dict)  # and those that it adds itself
     threshold: float | None = None
+    works_out: str | None = None  # what its flawed code measures, which the memo then names
     rows: int | None = None
     order: int = 0  # in which it changes the world, and adds to a stage
     alone: bool = False  # a second flaw would drown it

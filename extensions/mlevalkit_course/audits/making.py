@@ -9,7 +9,7 @@ from itertools import count
 
 import pandas as pd
 
-from mlevalkit_course.audits.library import FLAWED, SLIGHT, TWIN, all_flaws, page, shared
+from mlevalkit_course.audits.library import FLAWED, REPAIRED, SLIGHT, TWIN, all_flaws, page, shared
 from mlevalkit_course.audits.marking import AuditKey, PlantedFlaw
 from mlevalkit_course.audits.measuring import Measured, measure, measure_in_use, run_script
 from mlevalkit_course.audits.plans import Plan, Terms, as_script, fill_in, plans_for
@@ -28,10 +28,6 @@ from mlevalkit_course.questions.templates import Template
 
 WORLDS_A_PLAN = 3
 WIDEST_MARGIN, HIGHEST_CLAIM, LEAST_EFFECT = 0.12, 0.985, 0.04
-DECISIONS = {  # for a flawed case, and for a sound one
-    True: ["yes"] * 9 + ["more data"] * 4 + ["no"] * 4,
-    False: ["yes"] * 9 + ["more data"] * 4 + ["no"] * 3,
-}
 SIMULATED = "The story and the data are simulated."
 PARTLY_REAL = "The story, the costs and any copied or blanked rows are simulated."
 
@@ -104,9 +100,9 @@ def _case(plan: Plan, world: World, dice: Dice, drawn: int, edition: int) -> Mad
     baseline = _baseline(run()["test"][label.name]) if plan.measure == "accuracy" else 0
     beaten = _baseline(world.future[label.name]) + 0.02  # a target must be worth reaching
     floor = {"accuracy": beaten, "auroc": 0.55, "balanced": 0.54, "gain": 0}
-    decision, bar = _target(
-        dice, claimed, Measured(repaired, sound.margin), truth.figure, floor.get(plan.measure, 0.15)
-    )
+    mended = Measured(repaired, sound.margin)
+    fitting = _targets(claimed, mended, truth.figure, floor.get(plan.measure, 0.15))
+    decision, bar = _pick_target(dice, plan, claimed, mended, fitting)
     if edition > 1:
         _require_a_second_repair(plan, world, Measured(truth.figure, error), decision, bar)
     asides = _filled(plan.asides, world)
@@ -161,19 +157,29 @@ def _baseline(label: "pd.Series[float]") -> float:
     return float(max(label.mean(), 1 - label.mean()))
 
 
-def _target(
-    dice: Dice, claimed: float, sound: Measured, truth: float, floor: float
-) -> tuple[str, float]:
-    """A target that leaves no doubt about the right decision, and that decision."""
+def _targets(claimed: float, sound: Measured, truth: float, floor: float) -> dict[str, list[float]]:
+    """For each decision, the targets that leave no doubt that it is the right one."""
     low, high = sorted([sound.figure, truth])
     margin, targets = sound.margin, [each / 100 for each in range(1, 96) if each / 100 > floor]
-    fitting = {
+    return {
         "yes": [bar for bar in targets if 1.5 * margin < low - bar < 1.5 * margin + 0.08],
         "more data": [bar for bar in targets if -0.2 * margin < sound.figure - bar < 0.4 * margin],
         "no": [bar for bar in targets if high + 1.5 * margin < bar < claimed + 0.1],
     }
-    is_flawed = claimed - sound.figure > margin / 2
-    possible = [decision for decision in DECISIONS[is_flawed] if fitting[decision]]
+
+
+def _pick_target(
+    dice: Dice, plan: Plan, claimed: float, sound: Measured, fitting: dict[str, list[float]]
+) -> tuple[str, float]:
+    is_flawed = claimed - sound.figure > sound.margin / 2
+    weights = {"yes": 9, "more data": 4, "no": 4 if is_flawed else 3}
+    if plan.recommends is not None:
+        weights["no"] = 1  # it is often all that fits a flawed case, and must not be a safe bet
+        fitting = {
+            decision: [bar for bar in bars if (bar <= claimed) == plan.recommends]
+            for decision, bars in fitting.items()
+        }
+    possible = [each for each, weight in weights.items() if fitting[each] for _ in range(weight)]
     redraw_unless(possible)
     decision = dice.pick(possible)
     reached = [bar for bar in fitting[decision] if bar <= claimed]  # most memos say yes
@@ -195,7 +201,7 @@ def _facts(plan: Plan, world: World, ran: Names) -> str:
     """What a reviewer would look up first, for one who has no computer."""
     label = str(world.constants["LABEL"])
     known = world.data.dropna(subset=[label])
-    names = ran | world.names | {"data": world.data, "known": known}
+    names = ran | world.names | {"data": world.data, "known": known, "hard": plan.is_hard}
     names["figure_on"] = lambda kept: astuple(measure(ran, world, plan.measure, kept.to_numpy()))
     lines = [f"{known[label].mean():.0%} of the known outcomes are positive."]
     for topic in plan.topics:
@@ -214,6 +220,8 @@ def _memo(plan: Plan, world: World, figures: Names) -> str:
     use = [setting.sections["Use"].source.strip()]
     for topic in plan.topics:
         about |= topic.flaw.columns
+        if topic.flaw.works_out and topic.mode != REPAIRED:
+            figures = figures | {"measure": topic.flaw.works_out}
         use.append(topic.flaw.words("Use").fill(world.names | {"harmless": topic.mode == TWIN}))
     memo = page("memo.md")
     meaning = Template(shared()["measures"][plan.measure]["meaning"], memo.place)

@@ -12,7 +12,6 @@ from mlevalkit_course.questions.values import read_numbers
 DECISIONS = ("yes", "no", "more data")
 WEIGHTS = {"flaws": 0.5, "range": 0.25, "decision": 0.25}
 MISS_RATE = 0.2  # the range is meant to hold the truth 80% of the time
-WORTHLESS = 2  # the interval score that earns nothing. A worse one costs marks
 
 
 @dataclass(frozen=True)
@@ -120,13 +119,13 @@ def accused(key: AuditKey, review: Review) -> list[str]:
 
 
 def marks_for(key: AuditKey, review: Review) -> dict[str, float]:
-    """Each part's, up to 1. The range's is never clipped, or a too narrow range would gain."""
+    """Each part's, up to 1. The range's is not clipped at 0, or a too narrow range would gain."""
     found = sum(name in review.flaws for name in key.planted)
     at_issue = len(key.planted) + len(accused(key, review))
     interval = interval_score(*review.estimate, key.truth)
     as_first_issued = min(max(1 - (interval - 2 * key.error) / 0.5, 0.0), 1.0)
     return {
         "flaws": found / at_issue if at_issue else 1.0,
-        "range": as_first_issued if key.edition == 1 else 1 - interval / WORTHLESS,
+        "range": as_first_issued if key.edition == 1 else 1 - interval,
         "decision": float(review.decision == key.decision),
     }

@@ -22,7 +22,8 @@ from mlevalkit_course.audits.library import (
 from mlevalkit_course.questions.dice import Dice
 
 TOPICS = 3  # in each case, flawed or not, so that their number gives nothing away
-CANDIDATES = 7  # for those places. With all to choose from, the flaws that fit anywhere would recur
+# For those places, by edition. With all to choose from, the flaws that fit anywhere would recur.
+CANDIDATES = {1: 7, 2: 10}
 FLAWS_PLANTED = [0] * 7 + [1] * 10 + [2] * 8  # so 28% of cases are sound
 MOST_TRIES, PLANS_A_FLAW, MOST_FLAWS = 200, 8, 20
 ASIDES = {False: (1, 1, 1), True: (4, 3, 3)}  # the most at each place, in a usual and a hard case
@@ -82,7 +83,8 @@ class Plan:
     first: str  # the flaw that it was built around
     style: Mapping[str, str] = field(default_factory=dict)  # other spellings of the sound stages
     asides: Mapping[str, str] = field(default_factory=dict)
-    has_comments: bool = False  # that vouch for each topic's code, whether it is sound or not
+    is_hard: bool = False  # then a comment vouches for each topic's code, sound or not
+    recommends: bool | None = None  # the memo's advice. The first edition leaves it to the target
 
     @property
     def slight(self) -> list[str]:
@@ -97,7 +99,7 @@ class Plan:
         stages = shared()["stages"] | {"figure": self.figure, **self.style}
         for topic in self.topics:
             spelling = dict(topic.code(topic.flaw.id in mended))
-            if self.has_comments:
+            if self.is_hard:
                 name = "figure" if "figure" in spelling else next(iter(spelling))
                 spelling[name] = (
                     f"# {topic.flaw.sections['Comment'].source.strip()}\n{spelling[name]}"
@@ -112,21 +114,23 @@ def plans_for(seed: int, terms: Terms) -> Iterator[Plan]:
     """The plans to try in turn. They keep to one flaw for a while, or hard ones would be rare."""
     dice = Dice(terms.name, seed)
     planted = dice.pick(FLAWS_PLANTED)
+    # It is settled before the rows are, or "we recommend against" would hint at a sound case.
+    recommends = Dice(f"{terms.name}/advice", seed).integer(0, 7) > 0
     for _ in range(MOST_FLAWS):
         first = dice.pick(flaws_taught(terms.lesson, terms.edition))
         for _ in range(PLANS_A_FLAW):
             if not (plan := _draw_plan(dice, terms, planted, first)):
                 break
-            yield plan if terms.edition == 1 else _in_a_style(dice, plan, terms.is_hard)
+            yield plan if terms.edition == 1 else _in_a_style(dice, plan, terms.is_hard, recommends)
 
 
-def _in_a_style(dice: Dice, plan: Plan, is_hard: bool) -> Plan:
+def _in_a_style(dice: Dice, plan: Plan, is_hard: bool, recommends: bool) -> Plan:
     style = {name: dice.pick(each) for name, each in styles()["stages"].items()}
     asides = {
         place: "\n\n".join(dice.shuffled(each)[: dice.integer(most - 1, most)])
         for (place, each), most in zip(styles()["asides"].items(), ASIDES[is_hard], strict=True)
     }
-    return replace(plan, style=style, asides=asides, has_comments=is_hard)
+    return replace(plan, style=style, asides=asides, is_hard=is_hard, recommends=recommends)
 
 
 def _draw_plan(dice: Dice, terms: Terms, planted: int, first: Flaw) -> Plan | None:
@@ -140,7 +144,7 @@ def _draw_plan(dice: Dice, terms: Terms, planted: int, first: Flaw) -> Plan | No
         topics = [_topic(dice, first, planted > 0, terms.is_hard)]
         if not _choices(setting, topics, lesson):
             continue
-        for flaw in dice.shuffled(others)[:CANDIDATES]:
+        for flaw in dice.shuffled(others)[: CANDIDATES[terms.edition]]:
             is_flawed = len(topics) < planted and not (first.alone or flaw.alone)
             is_rationed = is_later and flaw.fits_anywhere and (is_flawed or not terms.is_hard)
             if is_rationed and dice.integer(0, 2):

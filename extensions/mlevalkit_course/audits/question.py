@@ -56,6 +56,7 @@ class Audit(Question):
     taught: int  # the last lesson whose flaws it may have
     setting: str | None
     edition: int
+    hard: bool
     stored: Mapping[str, Mapping[str, Any]]  # by variant: the case's words and its key
 
     @classmethod
@@ -66,28 +67,37 @@ class Audit(Question):
         setting: str | None = None,
         stored: Mapping[str, Mapping[str, Any]] | None = None,
         edition: int = 1,  # a key of the first does not name it
+        hard: bool = False,
     ) -> Self:
         terms: dict[str, Any] = {"taught": taught, "setting": setting, "stored": stored or {}}
-        written = terms | ({"edition": edition} if edition > 1 else {})
-        names: dict[str, Any] = {"id": question_id, "seed": question_id, "title": "Audit"}
+        written = terms | ({"edition": edition, "hard": hard} if edition > 1 else {})
+        names: dict[str, Any] = {"id": question_id, "seed": question_id}
+        names |= {"title": "Hard audit" if hard else "Audit"}
         names |= {"place": FileLine(question_id), "words": NO_WORDS, "origin": {"audit": written}}
-        return cls(**names, **terms, edition=edition, rubric=shared()["coursework"]["rubric"])
+        rubric = shared()["coursework"]["rubric"]
+        return cls(**names, **terms, edition=edition, hard=hard, rubric=rubric)
 
     @classmethod
-    def asked_for(cls, question_id: str, lesson: int | None, setting: str | None) -> Self:
+    def asked_for(
+        cls, question_id: str, lesson: int | None, setting: str | None, hard: bool = False
+    ) -> Self:
         """As an instructor describes it. Raises CourseError if there is no such audit."""
         if setting:
             setting_called(setting)
         taught = LAST_LESSON if lesson is None else lesson_number(lesson)
-        return cls.assigned(question_id, taught, setting, edition=EDITION)
+        return cls.assigned(question_id, taught, setting, edition=EDITION, hard=hard)
 
     @classmethod
-    def of_seed(cls, seed: int, lesson: int | None = None, setting: str | None = None) -> Self:
+    def of_seed(
+        cls, seed: int, lesson: int | None = None, setting: str | None = None, hard: bool = False
+    ) -> Self:
         """A case for practice. Its id is the call that gives it."""
-        case = audit(seed, lesson=lesson, setting=setting)
+        case = audit(seed, lesson=lesson, setting=setting, hard=hard)
         if case.is_coursework:
             raise CourseError("That seed belongs to coursework, and its answer is in the key.")
-        question = cls.assigned(case.call, case.lesson, setting, {"0": _as_stored(case)}, EDITION)
+        question = cls.assigned(
+            case.call, case.lesson, setting, {"0": _as_stored(case)}, EDITION, hard
+        )
         return replace(question, title=case.title)
 
     @property
@@ -96,7 +106,7 @@ class Audit(Question):
         if stored := self.stored.get(str(self.variant)):
             return stored
         seed = issued_seed(self.id, self.variant)
-        return _as_stored(AuditCase.made(seed, self.taught, self.setting, edition=self.edition))
+        return _as_stored(AuditCase.made(seed, self.taught, self.setting, self.hard, self.edition))
 
     @property
     def _key(self) -> AuditKey:
@@ -134,7 +144,8 @@ class Audit(Question):
     def showing_code(self) -> str:
         setting = f", setting={Path(self.setting).name!r}" if self.setting else ""
         edition = f", edition={self.edition}" if self.edition > 1 else ""
-        arguments = f'"{self.id}", lesson={self.taught}{setting}{edition}'
+        hard = ", hard=True" if self.hard else ""
+        arguments = f'"{self.id}", lesson={self.taught}{setting}{edition}{hard}'
         return str(shared()["coursework"]["showing"]).replace("ARGUMENTS", arguments)
 
     def blank_answer(self, name: str) -> str:

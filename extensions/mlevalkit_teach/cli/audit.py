@@ -10,6 +10,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", type=Path, required=True, metavar="FOLDER", help="a new folder")
     add("--lesson", type=int, help="keep to the flaws that are taught by this lesson")
     add("--setting", help="the name of one of the course's settings, or the path of your own")
+    add("--hard", action="store_true", help="a long script, whose flaws may be too small to count")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -18,7 +19,7 @@ def run(arguments: argparse.Namespace) -> None:
     from mlevalkit_teach.folders import new_folder
     from mlevalkit_teach.pages import render
 
-    case = Audit.of_seed(arguments.seed, arguments.lesson, arguments.setting)
+    case = Audit.of_seed(arguments.seed, arguments.lesson, arguments.setting, arguments.hard)
     texts = {"case": case.stem_on_paper, "answer": case.model_answer}
     with new_folder(arguments.output) as staging:
         for name, text in texts.items():

@@ -5,18 +5,27 @@ from html import escape
 from pathlib import Path
 
 from mlevalkit.support.writing import write_new
+from mlevalkit_course.audits.cases import LAST_LESSON
 from mlevalkit_course.audits.question import Audit
 from mlevalkit_course.material import files_in, material, package_files
 from mlevalkit_course.web import for_page
 from mlevalkit_teach.publishing.publishing import cache_folder
 
-CASES = {4: 4, 6: 4, 8: 12, 11: 8, 20: 36}  # how many keep to what is taught by each lesson
+# How many there are, by the last lesson that they need, and whether they are hard.
+CASES = {
+    (4, False): 4,
+    (6, False): 4,
+    (8, False): 12,
+    (11, False): 8,
+    (20, False): 28,
+    (20, True): 8,
+}
 FIRST_SEED = 2000  # new for each edition, since a browser keeps its verdicts by the seed
 
 
-def _case(seed: int, lesson: int, cache: Path) -> str:
-    if not (path := cache / f"{lesson}-{seed}.json").exists():
-        audit = Audit.of_seed(seed, lesson)
+def _case(seed: int, lesson: int, hard: bool, cache: Path) -> str:
+    if not (path := cache / f"{lesson}-{seed}-{hard}.json").exists():
+        audit = Audit.of_seed(seed, lesson, hard=hard)
         content = {
             "html": for_page(f"### {audit.title}\n\n{audit.stem}"),
             "answer": for_page(audit.explanation),
@@ -34,20 +43,21 @@ def write(static: Path) -> str:
     cache = cache_folder("audits", [Path(__file__), *sources.values()], ["numpy", "scikit-learn"])
     (static / "audits").mkdir()
     options, number = [], 0
-    for lesson, count in CASES.items():
-        label = "The whole course" if lesson == max(CASES) else f"Up to lesson {lesson:02}"
+    for (lesson, hard), count in CASES.items():
+        label = "The whole course" if lesson == LAST_LESSON else f"Up to lesson {lesson:02}"
+        label += ", hard" if hard else ""
         options.append(f'<optgroup label="{label}">')
         for seed in range(FIRST_SEED, FIRST_SEED + count):
             number += 1
             # A script, because a page that was opened from a folder may not fetch a file.
-            script = f"mkShowAudit({number}, {_case(seed, lesson, cache)});\n"
+            script = f"mkShowAudit({number}, {_case(seed, lesson, hard, cache)});\n"
             (static / "audits" / f"{number}.js").write_text(script, encoding="utf-8")
             options.append(f'<option value="{number}">Case {number}</option>')
         options.append("</optgroup>")
     form = {box.name: box.options for box in Audit.asked_for("", None, None).boxes}
     taught_by = {  # the first group of cases in which each flaw can come up
         flaw: lesson
-        for lesson in sorted(CASES, reverse=True)
+        for lesson, _ in sorted(CASES, reverse=True)
         for flaw in Audit.asked_for("", lesson, None).boxes[0].options
     }
     boxes = "".join(

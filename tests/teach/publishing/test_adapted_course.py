@@ -89,7 +89,7 @@ def built(course):
     site = course.parent / "site"
     with pytest.MonkeyPatch.context() as patch, redirect_stdout(io.StringIO()) as said:
         patch.setattr(frames, "_cached_table", lambda widget: "{}")
-        patch.setattr(audits, "CASES", {8: 1})
+        patch.setattr(audits, "CASES", {(8, False): 1})
         warnings = building.build(site, course, solutions=False)
     return site, warnings, said.getvalue()
 
