@@ -110,9 +110,7 @@ def code_for(posed, is_right):
     if posed.outline:
         return f"{posed.imports}\n{posed.working}\ncheck('{posed.id}', {posed.function_name})"
     if posed.kind == "audit":
-        key = posed.case["key"]
-        answer = {"flaws": list(key["planted"]), "estimate": [key["truth"]] * 2}
-        return f"check('{posed.id}', {answer | {'decision': key['decision']}})"
+        return f"check('{posed.id}', {posed.answer_in_cell})"
     return f"check('{posed.id}', {posed.answer if is_right else wrong_line(posed)!r})"
 
 

@@ -37,6 +37,6 @@ def _answered(source: str, posed: Question, *, slips: bool) -> str:
         return source
     if posed.function_name:
         return source if slips else f"{posed.imports}\n{posed.solving_code}\n\n\n{check[0]}"
-    answer = posed.wrong_answers[0].value if slips else posed.answer
+    answer = posed.wrong_answers[0].value if slips else posed.answer_in_cell
     plain = answer.tolist() if hasattr(answer, "tolist") else answer
     return f"{check[1]} = {plain!r}\n{check[0]}"

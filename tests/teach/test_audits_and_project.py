@@ -18,7 +18,6 @@ from mlevalkit_teach.grading.verdicts import judged
 from mlevalkit_teach.pages import render
 from tests.course.helpers import ROOT, rows_by_student
 
-
 USUAL_AND_HARD = pytest.mark.parametrize("folder", [False, True], indirect=True)
 
 
@@ -72,6 +71,12 @@ def test_each_student_gets_their_own_audit_and_a_part_mark(folder):
     assert "The split leaks." in Path("grades-reasons.txt").read_text(encoding="utf-8")
 
 
+def test_the_right_sample_of_a_trial_answers_its_audit():
+    assert main(["issue", "homework.toml", "--trial", "-o", "week"]) == 0
+    assert main(["grade", "week/samples", "--key", "week/key.json", "-o", "grades.csv"]) == 0
+    assert rows_by_student(Path("grades.csv"))["sample-right"]["own.1 score"] == "1"
+
+
 def test_the_summary_names_every_missed_flaw_and_false_accusation_and_no_near_miss():
     audit = Audit.asked_for("own.1", 8, None)
     cases = (audit.issued_for([n]).in_variant(n) for n in range(1, 20))
@@ -93,7 +98,9 @@ def test_the_summary_names_every_missed_flaw_and_false_accusation_and_no_near_mi
         take_results(store, works)
         outputs.write_all(store)
     page = Path("grades-summary.html").read_text(encoding="utf-8")
-    counts = [page.count(w) for w in ("Missed the flaw", "was not there", "Partly right", "Wrong,")]
+    counts = [
+        page.count(w) for w in ("Missed the flaw", "not count here", "Partly right", "Wrong,")
+    ]
     assert counts == [2, 1, 1, 0]
 
 

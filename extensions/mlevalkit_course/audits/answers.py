@@ -72,7 +72,7 @@ class AuditResult:
     @classmethod
     def model_answer(cls, key: AuditKey) -> str:
         """For an answer sheet: what is right, with no reviewer's verdict."""
-        result = cls(key, Review(tuple(key.planted), (key.truth, key.truth), key.decision))
+        result = cls(key, key.right_review)
         findings = paragraphs(*result._findings()).replace("✓ **Found:", "**Flaw:")
         return page("key.md").fill(vars(key) | {"findings": findings})
 

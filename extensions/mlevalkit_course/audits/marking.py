@@ -47,6 +47,10 @@ class AuditKey:
         planted = {name: PlantedFlaw(**each) for name, each in content["planted"].items()}
         return cls(**{**content, "planted": planted})
 
+    @property
+    def right_review(self) -> "Review":
+        return Review(tuple(self.planted), (self.truth, self.truth), self.decision)
+
     def cost_of(self, decision: str) -> float:
         """In euros a year, against knowing the truth."""
         gain = 100 * (self.truth - self.bar) * self.point_worth

@@ -209,10 +209,9 @@ class Audit(Question):
 
     def _salvage(self, seen: Observation) -> float:
         key, given, score = self._key, seen.get("review", {}), 0.0
-        sound = Review(tuple(key.planted), (key.truth, key.truth), key.decision)
         for part, (name, read) in READERS.items():
             with suppress(CourseError):
-                review = replace(sound, **{name: read(given.get(name))})
+                review = replace(key.right_review, **{name: read(given.get(name))})
                 score += WEIGHTS[part] * marks_for(key, review)[part]
         return max(round(score, 3), 0)
 
@@ -227,13 +226,17 @@ class Audit(Question):
         missed = [name for name in result.flaws if name not in review.flaws]
         causes = {name: f"Missed the flaw: {flaws[name].title}." for name in missed}
         for name in accused(result.key, review):
-            causes[name] = f"Named a flaw that was not there: {flaws[name].title}."
+            causes[name] = f"Named a flaw that does not count here: {flaws[name].title}."
         if review.decision != result.decision:
             causes["wrong-decision"] = "Took the wrong decision."
         if not result.held and result.score < 1:
             causes["range-missed"] = "Gave a range that missed the true figure."
         slip = next(iter(causes), None)
         return Verdict.scored(max(result.score, 0), words, slip, "\n\n".join(causes.values()))
+
+    @property
+    def answer_in_cell(self) -> dict[str, Any]:
+        return asdict(self._key.right_review)
 
     @property
     def answer_for_marker(self) -> str:

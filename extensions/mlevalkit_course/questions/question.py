@@ -430,6 +430,11 @@ class Question:
         return None
 
     @property
+    def answer_in_cell(self) -> Any:
+        """What earns full marks in a notebook's answer cell."""
+        return self.answer
+
+    @property
     def written_answer(self) -> str:
         return written(self.answer)
 

@@ -5,7 +5,6 @@ from html import escape
 from pathlib import Path
 
 from mlevalkit.support.writing import write_new
-from mlevalkit_course.audits.cases import LAST_LESSON
 from mlevalkit_course.audits.question import Audit
 from mlevalkit_course.material import files_in, material, package_files
 from mlevalkit_course.web import for_page
@@ -44,7 +43,7 @@ def write(static: Path) -> str:
     (static / "audits").mkdir()
     options, number = [], 0
     for (lesson, hard), count in CASES.items():
-        label = "The whole course" if lesson == LAST_LESSON else f"Up to lesson {lesson:02}"
+        label = "The whole course" if lesson == max(CASES)[0] else f"Up to lesson {lesson:02}"
         label += ", hard" if hard else ""
         options.append(f'<optgroup label="{label}">')
         for seed in range(FIRST_SEED, FIRST_SEED + count):
