@@ -340,6 +340,11 @@ class Question:
         ]
 
     @property
+    def solved_board(self) -> dict[str, Any]:
+        """Its one drawing with the answer laid over it, for drawing.js."""
+        return {}
+
+    @property
     def choices(self) -> list[dict[str, Any]]:
         """Its lists of options, in order, for a page to bind to that same line."""
         boxes = self.boxes

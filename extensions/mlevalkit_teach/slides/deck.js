@@ -98,6 +98,8 @@ function setInput(input, value) {
   input.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
+const opensAt = (slide) => slide.querySelector("[data-opens]")?.dataset.opens;
+
 // A slider or a drawing keeps the arrow keys. For any other, it gives up the focus, so that the deck acts on it.
 function connectWidgets() {
   addEventListener("keydown", (event) => {
@@ -115,9 +117,9 @@ function connectWidgets() {
   Reveal.on("slidechanged", ({ previousSlide, currentSlide }) => {
     document.activeElement.blur();
     if (!currentSlide.matches(".answer") || !previousSlide) return;
-    const before = previousSlide.querySelectorAll("input"); // the answer goes on from the question
-    currentSlide.querySelectorAll("input").forEach((slider, place) => {
-      setInput(slider, before[place]?.value ?? slider.value);
+    const before = previousSlide.querySelectorAll("input"); // the room's guess stays beside the truth
+    currentSlide.querySelectorAll("input").forEach((input, place) => {
+      if (opensAt(currentSlide) === opensAt(previousSlide)) setInput(input, before[place]?.value ?? input.value);
     });
   });
 }

@@ -8,6 +8,7 @@ from functools import partial
 from html import escape
 from importlib.metadata import distribution
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader
 from pygments.formatters import HtmlFormatter
@@ -49,11 +50,12 @@ def build(folder: Path, own_plans: Sequence[Path] = (), *, with_lessons: bool = 
             if tasks := handout_tasks(version):
                 handout = folder / f"{version.name}_handout.html"
                 _write(handout, "handout.html", title=plan.title, tasks=tasks)
-    titles = {name: publishing.title(prose.read(path)) for name, path in lessons.items()}
+    notebooks = {name: prose.read(path) for name, path in lessons.items()}
+    titles = {name: publishing.title(notebook) for name, notebook in notebooks.items()}
     for name, path in lessons.items() if with_lessons else []:
         slides = map(_with_heading, Outline(read_cells(path), widget_markup).slides)
         write_deck(folder / f"{name}.html", titles[name], [*slides, _links_slide(name, titles)])
-    figures = {titles[name]: _write_figures(folder, path) for name, path in lessons.items()}
+    figures = {titles[name]: _write_figures(folder, name, each) for name, each in notebooks.items()}
     _write(folder / "figures.html", "figures.html", figures=figures)
     _write(
         folder / "index.html",
@@ -72,13 +74,13 @@ def _with_heading(slide: Slide) -> Slide:
     return replace(slide, blocks=[f"<h3>{escape(words)}</h3>", *rest])
 
 
-def _write_figures(folder: Path, lesson: Path) -> dict[str, str]:
+def _write_figures(folder: Path, lesson: str, notebook: Any) -> dict[str, str]:
     """For an instructor's own deck. Returns each file's description, by its path in `folder`."""
-    outputs = (output for cell in prose.read(lesson).cells for output in cell.get("outputs", []))
+    outputs = (output for cell in notebook.cells for output in cell.get("outputs", []))
     (folder / "figures").mkdir(exist_ok=True)
     written = {}
     for number, picture in enumerate(filter(None, map(publishing.picture, outputs)), start=1):
-        name = f"figures/{lesson.stem}_{number:02}.png"
+        name = f"figures/{lesson}_{number:02}.png"
         (folder / name).write_bytes(picture.png)
         written[name] = picture.alt
     return written

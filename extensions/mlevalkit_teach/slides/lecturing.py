@@ -41,7 +41,7 @@ def lecture_slides(plan: Plan, widget_markup: WidgetMarkup) -> list[Slide]:
 
 def _slides_of(part: Part, widget_markup: WidgetMarkup) -> list[Slide]:
     if part.vote:
-        return vote_slides(part.vote)
+        return vote_slides(part.vote, part.headline)
     cells = part.cells()
     has_claims = any("headline" in cell.metadata for cell in cells)
     slides = Outline(cells, widget_markup, code=part.code, drawings=has_claims).slides

@@ -69,6 +69,7 @@ class Outline:
         self._widget_markup, self._with_code = widget_markup, code
         self._widget = ""  # the latest in this section
         self._truth: list[str] = []  # the picture that answers the latest guess
+        self._claim = ""  # the headline of the next answer
         for cell in cells:
             if drawings and tags.TURN in tags.of(cell):
                 self._add_drawing(cell)
@@ -91,6 +92,7 @@ class Outline:
         if role in ("slide", "subslide"):
             self._start()
         self._slides[-1].headline = self._slides[-1].headline or cell.metadata.get("headline", "")
+        self._claim = cell.metadata.get("answer_headline", self._claim)
         repeated = [blocks.result_block(output) for output in cell.get("repeated", [])]
         if settings.get("sliders") and self._widget:
             self._widget = _opening_at(self._widget, settings["sliders"])
@@ -104,7 +106,7 @@ class Outline:
             self._slides[-1].blocks += repeated
             self._add_code(cell, settings)
         else:
-            self._add_markdown(cell.source, repeated)
+            self._add_markdown(cell.source, repeated, settings.get("answer_sliders"))
 
     def _start(self, kind: str = "") -> None:
         if self._slides[-1].blocks:
@@ -115,21 +117,29 @@ class Outline:
         if len(posed.boards) != 1:
             return
         board = blocks.board_block(posed.boards[0]["spec"])
-        solved = blocks.drawn_block(posed.picture_of("", with_solution=True))
         if not posed.has_judge:  # a guess, which the lesson asks just above and answers below
             self._slides[-1].blocks.append(board)
-            self._truth = [solved]
+            self._truth = [blocks.board_block(posed.solved_board)]
             return
         words, headline = prose_blocks(posed.stem), cell.metadata.get("headline", posed.title)
         why = prose_blocks(posed.explanation)
+        solved = blocks.drawn_block(posed.picture_of("", with_solution=True))
         section = self._slides[-1].section
         self._slides += [
             Slide(section, "question", [*words, board], why, headline),
-            Slide(section, "answer", [*why, solved], [], headline),
+            Slide(
+                section,
+                "answer",
+                [*why, solved],
+                [],
+                cell.metadata.get("answer_headline", headline),
+            ),
             Slide(section),
         ]
 
-    def _add_markdown(self, text: str, repeated: Sequence[str] = ()) -> None:
+    def _add_markdown(
+        self, text: str, repeated: Sequence[str] = (), stops: dict[str, str] | None = None
+    ) -> None:
         question, *folded = FOLDED.split(text, maxsplit=1)
         self._add_prose(question)
         self._slides[-1].blocks += repeated
@@ -143,10 +153,11 @@ class Outline:
         widget = [self._widget] if self._widget and self._widget not in asking.blocks else []
         asking.blocks += widget
         self._start("answer")
-        self._slides[-1].headline = asking.headline
+        self._slides[-1].headline, self._claim = self._claim or asking.headline, ""
         self._slides[-1].blocks += [f'<div class="asked">{asked}</div>', *repeated]
         self._add_prose(answer if widget else f"#### {summary}\n\n{answer.strip()}")
-        self._slides[-1].blocks += widget + self._truth
+        self._slides[-1].blocks += [_opening_at(each, stops) if stops else each for each in widget]
+        self._slides[-1].blocks += self._truth
         self._truth = []
         if widget or FOLDED.search(rest):
             self._start()

@@ -26,6 +26,7 @@ PART_SETTINGS = {
     "lesson": Setting(int, "2", 0),
     "section": Setting(str, '"By hand"', ""),
     "vote": Setting(str, '"02.1"', ""),
+    "headline": Setting(str, '"Precision is a share of the flagged"', ""),
     "optional": Setting(bool, "true", False),
     "code": Setting(bool, "true", False),
     "leave_out": Setting(list, '["Counts grow"]', ()),
@@ -44,17 +45,30 @@ class Part(SimpleNamespace):
         """Whether its section was in a released lesson, and has been cut since."""
         return _renamed(self.lesson).get(self.section) == ""
 
+    @property
+    def loss(self) -> str:
+        """What the plan relies on that has been cut, and what follows from that."""
+        if self.is_retired:
+            return f"{self.section!r}, so it is left out"
+        if self.section and self.until and not self._places(self._whole_section(), self.until):
+            return f"{self.until!r} in {self.section!r}, so that section is shown to its end"
+        return ""
+
+    def _whole_section(self) -> list[Any]:
+        sections = _sections(self.lesson)
+        if (name := _renamed(self.lesson).get(self.section, self.section)) not in sections:
+            raise ValueError(
+                f"lesson {self.lesson} has no section {self.section!r}. "
+                f"It has: {'; '.join(sections)}"
+            )
+        return sections[name]
+
     def cells(self) -> list[Any]:
         """The section's cells. The first starts a slide, as does any that follows a cut one."""
         chosen, starts = [], True
         if self.is_retired:
             return []
-        cells = _sections(self.lesson).get(_renamed(self.lesson).get(self.section, self.section))
-        if cells is None:
-            known = "; ".join(_sections(self.lesson))
-            raise ValueError(
-                f"lesson {self.lesson} has no section {self.section!r}. It has: {known}"
-            )
+        cells = self._whole_section()
         left_out = {place for words in self.leave_out for place in self._places(cells, words)}
         end = min(self._places(cells, self.until) if self.until else [], default=len(cells))
         for place, cell in enumerate(copy.deepcopy(cells[:end])):
@@ -111,8 +125,8 @@ def read_plan(path: Path) -> Plan:
     if not isinstance(entries, list) or {type(entry) for entry in entries} != {dict}:
         raise ValueError(f"{path} needs one [[part]] or more.")
     parts = [_part(path, number, entry) for number, entry in enumerate(entries, start=1)]
-    for part in (part for part in parts if part.is_retired):
-        print(f"{path}: lesson {part.lesson} no longer has {part.section!r}, so it is left out.")
+    for part in (part for part in parts if part.loss):
+        print(f"{path}: lesson {part.lesson} no longer has {part.loss}.")
     return Plan(path.stem, str(settings["title"]), [p for p in parts if not p.is_retired])
 
 

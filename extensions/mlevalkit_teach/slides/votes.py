@@ -50,7 +50,7 @@ def _option(value: Any) -> str:
     return f"({typed[1:-1]})" if np.ndim(value) == 1 else typed
 
 
-def vote_slides(question_id: str) -> list[Slide]:
+def vote_slides(question_id: str, claim: str = "") -> list[Slide]:
     posed, options = find(question_id), options_for(question_id)
     stem = prose_blocks(re.sub(r"\A\*.*?\* |Answer with .*", "", posed.stem))
     (listed,) = prose_blocks(option_list({letter: text for letter, (text, _) in options.items()}))
@@ -65,7 +65,8 @@ def vote_slides(question_id: str) -> list[Slide]:
     asked = f'<div class="asked">{"".join(stem if not posed.options else stem[-1:])}</div>'
     answer = f"<h4>({right}) {escape(options[right][0])}</h4>"
     section, headline = f"{SECTION}: {posed.id}", f"<h2>{SECTION}: {escape(posed.title)}</h2>"
+    over_the_answer = f"<h2>{escape(claim)}</h2>" if claim else headline
     return [
         Slide(section, "question claim", [headline, *stem, listed], notes),
-        Slide(section, "answer claim", [headline, asked, answer, why], more),
+        Slide(section, "answer claim", [over_the_answer, asked, answer, why], more),
     ]

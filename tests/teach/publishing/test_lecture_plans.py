@@ -122,6 +122,20 @@ def test_a_stored_plan_survives_a_renamed_section_and_a_cut_one(tmp_path, capsys
     assert "no longer has 'Several labels for one case'" in capsys.readouterr().out
 
 
+def test_a_plan_that_stops_at_a_cut_cell_is_told_so(tmp_path, capsys):
+    part = 'minutes = 5\nlesson = 0\nsection = "Predict"\nuntil = "If you see"'
+    assert plan_from(tmp_path, f'title = "Old"\n[[part]]\n{part}').parts[0].cells()
+    assert "so that section is shown to its end" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("plan", PLANS, ids=lambda plan: plan.name)
+def test_an_answers_headline_states_a_claim(plan):
+    answers = [each for each in lecture_slides(plan, lambda _: "") if "answer" in each.kind]
+    headlines = [BeautifulSoup(each.blocks[0], "html.parser").get_text() for each in answers]
+    assert len(headlines) > 5
+    assert [each for each in headlines if "?" in each or "Hands up" in each] == []
+
+
 def test_a_plan_may_note_what_it_likes_above_its_parts(tmp_path):
     plan = plan_from(tmp_path, 'title = 2027\nby = "Us"\n[[part]]\nminutes = 5\nvote = "04.1"')
     assert (plan.title, plan.minutes) == ("2027", 5)

@@ -68,11 +68,12 @@ class Board:
         wrong: Sequence[int] = (),
         *,
         live: bool = False,
+        called: str = "a right answer",
     ) -> str:
         """A live one takes its ink from the page. A still one brings its own white paper."""
         layers, height = self._layers(attempt, solution, list(wrong)), self.height
         keys = [("yours", ATTEMPT)] if attempt is not None and solution is not None else []
-        keys += [("a right answer, dashed", SOLUTION)] if solution is not None else []
+        keys += [(f"{called}, dashed", SOLUTION)] if solution is not None else []
         keys += [("look here", WRONG)] if wrong else []
         if keys:
             names = (f'<tspan dx="12" fill="{colour}">{name}</tspan>' for name, colour in keys)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from mlevalkit_course.questions.boards.board import LEFT, RIGHT, Board
 from mlevalkit_course.questions.values import read_numbers
 
 TOP, TALL, LANE, RULER = 20, 230, 30, 170
+_ROUND = re.compile(r"[125]\.000")
 Pixel = float | None  # None where the handle is free to move
 
 
@@ -27,7 +29,9 @@ class Axis(NamedTuple):
     @property
     def ticks(self) -> list[float]:
         steps = round((self.high - self.low) / self.step)
-        count = next((count for count in (5, 4, 6, 3, 7, 8, 2) if steps % count == 0), 1)
+        counts = [count for count in (5, 4, 6, 3, 7, 8, 2) if steps % count == 0] or [1]
+        is_round = [_ROUND.match(f"{(self.high - self.low) / count:.3e}") for count in counts]
+        count = next(compress(counts, is_round), counts[0])
         return [float(tick) for tick in np.linspace(self.low, self.high, count + 1)]
 
     @property
@@ -213,6 +217,9 @@ class Place(_Handles):
                 pole = board.line(self._pole, board.ATTEMPT, 'stroke-width="3"')
                 layers.append(_dot(x, y, place, pole))
         right = [] if solution is None else self._pixels(solution)
+        if solution is not None and not (self.up or len(self.labels)):
+            ((x, y),) = right
+            layers.append(board.solution_line([(x, y + 13), (x, self._bottom)]))
         return (
             layers
             + [board.ring(*at, board.SOLUTION, 13) for at in right]

@@ -31,6 +31,7 @@ class Drawing(Calculation):
     required_sections: ClassVar[tuple[str, ...]] = ("Drawing", "Answer")
     optional_sections: ClassVar[tuple[str, ...]] = (*Calculation.optional_sections, "Criteria")
     yields_to_trial: ClassVar[bool] = True
+    answer_is_called: ClassVar[str] = "a right answer"
 
     board_code: Code
     criteria: Sequence[Slip] = ()
@@ -179,9 +180,15 @@ class Drawing(Calculation):
             verdict, places = self._marked(attempt)
             wrong = [] if with_solution else places
             solution = None if verdict.correct and self.criteria else solution
+        called = self.answer_is_called
         said = [] if attempt is None else [f"Your drawing is {self.board.write(attempt)}."]
-        said += [] if solution is None else [f"A right answer is {self.answer}."]
-        return as_picture(self.board.svg(attempt, solution, wrong), " ".join(said))
+        said += [] if solution is None else [f"{called.capitalize()} is {self.answer}."]
+        return as_picture(self.board.svg(attempt, solution, wrong, called=called), " ".join(said))
+
+    @property
+    def solved_board(self) -> dict[str, Any]:
+        svg = self.board.svg(solution=self.draw.right, live=True, called=self.answer_is_called)
+        return self.board.spec | {"svg": svg}
 
     # Its answer
 
@@ -241,6 +248,7 @@ class Prediction(Drawing):
     kind = "prediction"
     is_by_hand = False
     has_judge = False
+    answer_is_called = "the answer"
 
     def _judge(self, seen: Observation) -> Verdict:
         return Verdict("sealed", "A guess is not marked. The truth is laid over yours.")
