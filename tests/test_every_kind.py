@@ -202,7 +202,7 @@ def test_practice_and_the_site(kind):
     answer = posed.run_working()[posed.function_name] if posed.outline else posed.answer
     practice.answer(answer, reason="A miss is worse.")
     screen = practice.screen()
-    assert "Solution" in screen.reply or "A right answer is" in screen.reply
+    assert "Solution" in screen.reply or "The answer is" in screen.reply
     if kind in EXAMPLES and not posed.needs:
         boards = re.search('data-boards="(.*?)"', question_html(EXAMPLES[kind]))[1]
         assert len(json.loads(unescape(boards))) == len(screen.boards)

@@ -192,8 +192,12 @@ def a_drawing_and_a_figure_are_answered(page, url, folder):
     expect(figure).not_to_have_js_property("naturalWidth", 0)
     real, false = map(int, re.findall(r"\d+", figure.get_attribute("alt")))
     practice = page.locator(".mk-study").first
-    send(page, practice, f"; {real} / {real + false}")
+    expect(practice.get_by_label("(a)")).to_be_focused()
+    page.keyboard.type(f"\n{real} / {real + false}\n\n")
     expect(practice.locator(".mk-reply")).to_contain_text("Partly right")
+    page.reload()
+    expect(practice.get_by_label("(b)")).to_have_value(f"{real} / {real + false}")
+    expect(practice.locator(".mk-line")).to_be_hidden()
 
 
 def a_tapped_choice_shows_on_the_home_pages_map(page, url, folder):

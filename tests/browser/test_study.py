@@ -1,5 +1,6 @@
 """A learner at the keyboard in JupyterLab, on two days."""
 
+import random
 import re
 from contextlib import contextmanager
 
@@ -13,6 +14,8 @@ from mlevalkit_course.notebooks.notebook_format import (
     read_document,
 )
 from mlevalkit_course.notebooks.workspace import copy_course
+from mlevalkit_course.questions import find
+from tests.course.helpers import write_notebook
 from tools.checks import browsing
 
 pytestmark = pytest.mark.browser
@@ -94,6 +97,31 @@ def test_practice_a_reason_and_the_record_survive_a_restart(browser, tmp_path, m
         expect(notebook.locator("tr", has_text="04 Base rates")).to_contain_text("1 of 14")
         notebook.get_by_role("link", name="lesson 04, “By hand”").last.click()
         expect(page.get_by_role("heading", name="By hand")).to_be_in_viewport()
+
+
+def test_each_part_has_a_box_and_keeps_its_answer(browser, tmp_path):
+    right = find("03.12").for_practice(random.Random(1)).written_answer.split("; ")
+    call = 'from mlevalkit.course import practise\npractise("03.12", seed=1)'
+    write_notebook(tmp_path / "parts.ipynb", [call])
+    with a_day(browser, tmp_path) as (lab, page):
+        lab.open(page, "parts.ipynb")
+        lab.run_all(page)
+        panel = page.locator(".mk-form")
+        panel.get_by_label("(a)").click()
+        for letter, typed in zip("abc", [right[0], right[1], ""], strict=True):
+            expect(panel.get_by_label(f"({letter})")).to_be_focused()
+            send(page, typed)
+        expect(panel).to_contain_text("(c) Not answered")
+        expect(panel.get_by_label("(a)")).to_be_focused()
+        panel.get_by_label("(c)").click()
+        send(page, right[2])
+        expect(panel).to_contain_text("Correct.")
+        expect(panel).not_to_contain_text("Not answered")
+        expect(panel.get_by_label("(a)")).to_be_focused()
+        page.keyboard.press("Enter")
+        for letter in "abc":
+            expect(panel.get_by_label(f"({letter})")).to_have_value("")
+        lab.close(page)
 
 
 def send(page, text):

@@ -340,6 +340,11 @@ class Question:
         ]
 
     @property
+    def part_labels(self) -> list[str]:
+        """If it has parts, the name of each one's box. The line joins what is typed in those."""
+        return []
+
+    @property
     def solved_board(self) -> dict[str, Any]:
         """Its one drawing with the answer laid over it, for drawing.js."""
         return {}

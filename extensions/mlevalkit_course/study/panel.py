@@ -37,13 +37,9 @@ class Panel:
         self.code = ipywidgets.Textarea(
             rows=10, continuous_update=False, layout={"width": "98%"}
         ).add_class("mk-code")
-        self.line = ipywidgets.Text(
-            continuous_update=False, layout={"flex": "1 1 20em", "max_width": "30em"}
-        )
-        self.line.on_msg(self._on_message)  # Enter; `on_submit` is deprecated
-        self.line.observe(self._enter, "value")
+        self.lines = [self._line()]  # one for each part
         self.entered: asyncio.TimerHandle | None = None
-        self.drawings = ipywidgets.VBox()
+        self.drawings, self.links = ipywidgets.VBox(), list[Any]()
         self.keys = ipywidgets.HTML()
         self.reason = ipywidgets.Textarea(
             rows=3, placeholder="Your reason", continuous_update=False, layout={"width": "98%"}
@@ -64,15 +60,31 @@ class Panel:
         activity.redraw = self.draw
         self.draw()
 
-    def _show_drawings(self, boards: list[dict[str, Any]]) -> None:
-        """They edit the line box, so an answer still comes from there alone."""
-        if self.drawings.children:
-            self.link.unlink()
-            self.drawings.children[0].close()
-            self.drawings.children, self.line.value = [], ""
-        if boards:
-            self.drawings.children = [drawings := Drawings(boards=boards)]
-            self.link: Any = ipywidgets.link((self.line, "value"), (drawings, "line"))
+    def _line(self) -> Any:
+        line = ipywidgets.Text(continuous_update=False, style={"description_width": "initial"})
+        line.on_msg(self._on_message)  # Enter; `on_submit` is deprecated
+        line.observe(lambda _: self._enter(line), "value")
+        return line
+
+    def _lay_out(self, screen: Screen) -> None:
+        """Drawings edit the line boxes, so an answer still comes from there alone."""
+        for link in self.links:
+            link.unlink()
+        for each in [*self.drawings.children, *self.lines[1:]]:
+            each.close()
+        if self.links or len(self.lines) > 1:
+            self.lines[0].value = ""
+        labels = screen.part_labels or [""]
+        self.lines[1:] = [self._line() for _ in labels[1:]]
+        for line, label in zip(self.lines, labels, strict=True):
+            line.description = label
+            line.layout = {"flex": "1 1 9em" if label else "1 1 20em", "max_width": "30em"}
+        alone = {"place": 0, "count": 1}
+        self.drawings.children = [Drawings(boards=[board | alone]) for board in screen.boards]
+        self.links = [
+            ipywidgets.link((self.lines[board["place"]], "value"), (drawing, "line"))
+            for board, drawing in zip(screen.boards, self.drawings.children, strict=True)
+        ]
 
     def _button(self, action: str, label: str) -> Any:
         style = "primary" if action == "answer" else ""
@@ -90,52 +102,66 @@ class Panel:
     def _on_message(self, widget: Any, content: dict[str, Any], buffers: Any) -> None:
         """The browser reports Enter first, and then the box's text, if that has changed."""
         if content.get("event") == "submit":
-            self.entered = asyncio.get_running_loop().call_later(TEXT_FOLLOWS_WITHIN, self._enter)
+            self.entered = asyncio.get_running_loop().call_later(
+                TEXT_FOLLOWS_WITHIN, self._enter, widget
+            )
 
-    def _enter(self, change: Any = None) -> None:
-        if self.entered:
-            self.entered.cancel()
-            self.entered = None
-            word = self.line.value.strip().lower()
-            self._take(word if word in self.drawn.buttons else "answer")
+    def _enter(self, line: Any) -> None:
+        if not self.entered:
+            return
+        self.entered.cancel()
+        self.entered = None
+        if (word := line.value.strip().lower()) in self.drawn.buttons:
+            line.value = ""
+            self._take(word)
+        elif line in self.lines[:-1] and not self.drawn.prompt:
+            _focus(self.lines[self.lines.index(line) + 1])
+        else:
+            self._take("answer")
 
     def _take(self, action: str) -> None:
-        typed = self.line.value.strip()
-        # In practice a drawing stays, to be corrected.
-        is_drawn = self.drawn.boards and action == "answer" and "hint" in self.drawn.buttons
-        if typed.lower() == action or (action == "answer" and not is_drawn):
-            self.line.value = ""  # so that old text is never taken for the next answer
-        if self.drawn.box == "code" and typed.lower() in ("", action):
+        pieces = [line.value.strip() for line in self.lines]
+        typed = "; ".join(e.replace(";", ",") for e in pieces) if any(pieces[1:]) else pieces[0]
+        # In practice, drawings and parts stay, to be corrected.
+        stays = (self.drawn.boards or self.drawn.part_labels) and "hint" in self.drawn.buttons
+        for line in self.lines if action == "answer" and not stays else []:
+            line.value = ""  # so that old text is never taken for the next answer
+        if self.drawn.box == "code" and not typed:
             typed = self.code.value
         self.activity.act(action, typed, self.reason.value)
         self.draw(renew=action == "another")
-        if hasattr(self.line, "focus"):  # on a button, the next keys would be notebook shortcuts
-            self.line.focus()
+        _focus(self.lines[0])  # on a button, the next keys would be notebook shortcuts
 
     def draw(self, renew: bool = False) -> None:
         screen, before = self.activity.screen(), self.drawn
         if renew or screen.question != before.question or screen.starter != before.starter:
             _write(self.question, screen.question)
             self.code.value, self.reason.value = screen.starter, ""
-            self._show_drawings(screen.boards)
+            self._lay_out(screen)
         is_code = screen.box == "code"
-        self.line.placeholder = (
+        self.lines[0].placeholder = (
             "Tab to here, and Enter checks the code" if is_code else screen.prompt
         )
         self.code.layout.display = None if is_code else "none"
         self.reason.layout.display = None if screen.asks_reason else "none"
-        self.line.layout.display = None if screen.box else "none"
+        self.lines[0].layout.display = None if screen.box else "none"
         for each in screen.buttons.items() - self.buttons.keys():
             self.buttons[each] = self._button(*each)
         self.controls.children = [
-            self.line,
+            *self.lines,
             *(self.buttons[each] for each in screen.buttons.items()),
         ]
         words = [f"<code>{action}</code>" for action in screen.buttons if action != "answer"]
-        advice = f"<small>Enter sends your answer. Or type {', '.join(words)}.</small>"
+        enter = "goes to the next part, and then sends" if screen.part_labels else "sends"
+        advice = f"<small>Enter {enter} your answer. Or type {', '.join(words)}.</small>"
         self.keys.value = STYLE + AFTER_A_RESTART + (advice if screen.box else "")
         _write(self.reply, screen.feedback)
         self.drawn = screen
+
+
+def _focus(line: Any) -> None:
+    if hasattr(line, "focus"):  # not in ipywidgets 7
+        line.focus()
 
 
 def _text_area() -> Any:

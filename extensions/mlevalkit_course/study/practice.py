@@ -95,6 +95,7 @@ class SingleQuestion(Activity):
             box="code" if posed.starter else "line" if posed.boxes else "reason",
             boards=posed.boards,
             choices=posed.choices,
+            part_labels=posed.part_labels,
             starter=self._starter,
             prompt=posed.prompt,
             buttons={"answer": "Check", "hint": "Hint", "solution": "Solution"},
@@ -123,7 +124,8 @@ class Practice(SingleQuestion):
 
     def act(self, action: str, typed: Any = "", reason: str = "") -> None:
         is_blank = isinstance(typed, str) and not typed.strip()
-        is_done = is_blank or bool(self.verdict and self.verdict.correct and self.question.boards)
+        stays = self.question.boards or self.question.part_labels  # in its box, once it is checked
+        is_done = is_blank or bool(self.verdict and self.verdict.correct and stays)
         if not (action == "another" or (action == "answer" and is_done and self._solution)):
             super().act(action, typed, reason)
             return

@@ -154,6 +154,7 @@ class Quiz(Activity):
             prompt=posed.prompt,
             boards=posed.boards,
             choices=posed.choices,
+            part_labels=posed.part_labels,
             has_answers=any(self._typed),
             buttons={"answer": "Answer", "skip": "Skip", **back},
         )

@@ -19,6 +19,7 @@ class Screen:
     asks_reason: bool = False
     boards: list[dict[str, Any]] = field(default_factory=list)  # drawings that edit the line
     choices: list[dict[str, Any]] = field(default_factory=list)  # lists of options that do
+    part_labels: list[str] = field(default_factory=list)  # a box for each stands in for the line
     has_answers: bool = False  # whether to start again would lose some
 
     @property

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from mlevalkit.support.writing import write_new
 from mlevalkit_course.material import files_in, material, package_files
 from mlevalkit_course.questions import Lesson, Question, all_lessons, exercises_of, find, lesson_of
 from mlevalkit_course.study.practice import SingleQuestion
+from mlevalkit_course.study.screens import Screen
 from mlevalkit_course.web import for_page
 from mlevalkit_teach.publishing.publishing import cache_folder
 from mlevalkit_teach.site.downloads import download_link
@@ -42,16 +42,8 @@ def _study(
     )
 
 
-def _answer_form(
-    buttons: dict[str, str],
-    starter: str = "",
-    prompt: str = "",
-    hidden: bool = False,
-    asks_reason: bool = False,
-    boards: Sequence[object] = (),
-    has_line: bool = True,
-    choices: Sequence[object] = (),
-) -> str:
+def _answer_form(screen: Screen) -> str:
+    starter, prompt, has_line = screen.starter, screen.prompt, screen.box == "line"
     code = (
         f'<div class="mk-code"{"" if starter else " hidden"}><textarea data-keep="code" rows="8" '
         f'aria-label="Your code" spellcheck="false">{escape(starter)}</textarea>'
@@ -62,16 +54,17 @@ def _answer_form(
         f'autocapitalize="off" placeholder="{escape(prompt)}"{"" if has_line else " hidden"}>'
     )
     reason = (
-        f'<label class="mk-reason"{"" if asks_reason else " hidden"}>Your reason'
+        f'<label class="mk-reason"{"" if screen.asks_reason else " hidden"}>Your reason'
         '<textarea data-keep="reason" rows="3"></textarea></label>'
     )
     pressed = "".join(
-        f'<button value="{value}">{label}</button>' for value, label in buttons.items()
+        f'<button value="{value}">{label}</button>' for value, label in screen.buttons.items()
     )
     return (
-        f'<form class="mk-answer"{" hidden" if hidden else ""}>{code}{reason}'
-        f'<div class="mk-boards" data-boards="{escape(json.dumps(boards))}" '
-        f'data-choices="{escape(json.dumps(choices))}"></div>'
+        f'<form class="mk-answer"{"" if screen.box else " hidden"}>{code}{reason}'
+        f'<div class="mk-boards" data-boards="{escape(json.dumps(screen.boards))}" '
+        f'data-choices="{escape(json.dumps(screen.choices))}" '
+        f'data-labels="{escape(json.dumps(screen.part_labels))}"></div><div class="mk-parts"></div>'
         f'<div class="mk-buttons">{line}{pressed}</div></form>'
     )
 
@@ -96,17 +89,7 @@ def question_html(question_id: str, opening: str = "") -> str:
             f"page does not have. Do it in {link}.</p>"
         )
         return f'<div class="mk-study">{words}{starter}{note}{_to_open(posed)}</div>'
-    screen = SingleQuestion(posed).screen()
-    form = _answer_form(
-        screen.buttons,
-        screen.starter,
-        screen.prompt,
-        False,
-        screen.asks_reason,
-        screen.boards,
-        screen.box == "line",
-        screen.choices,
-    )
+    form = _answer_form(SingleQuestion(posed).screen())
     if posed.tables:
         form = TABLES + form
     start = {"kind": "question", "id": posed.id}
@@ -172,7 +155,7 @@ def placement_html() -> str:
 
 def _chosen(kind: str, controls: str, buttons: dict[str, str]) -> str:
     live = f'<form class="mk-choose">{controls}</form><div class="mk-question"></div>'
-    return _study({"kind": kind}, live + _answer_form(buttons, hidden=True))
+    return _study({"kind": kind}, live + _answer_form(Screen("", buttons=buttons)))
 
 
 def record_html() -> str:

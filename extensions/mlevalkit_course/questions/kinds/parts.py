@@ -110,7 +110,7 @@ class InParts(Checked):
 
     @property
     def prompt(self) -> str:
-        return f"Your answers, with semicolons between: {'; '.join(self.parts)}"
+        return ""  # each box has its part's letter
 
     def _as_dict(self, name: str, values: Mapping[str, str]) -> str:
         return "\n".join([f"{name} = {{", *(f'    "{k}": {v},' for k, v in values.items()), "}"])
@@ -131,6 +131,10 @@ class InParts(Checked):
             for letter, part in self.asked.items()
             for box in part.boxes[:1]
         ]
+
+    @property
+    def part_labels(self) -> list[str]:
+        return [f"({box.key})" for box in self.boxes]
 
     @property
     def advice_for_blanks(self) -> str:

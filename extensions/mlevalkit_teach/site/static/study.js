@@ -82,11 +82,13 @@ addEventListener("DOMContentLoaded", () => {
       this.part("line")?.addEventListener("input", () => {
         this.redraw?.();
         this.tick?.();
+        this.fill?.();
       });
       if (this.saved) this.draw(this.saved.screen);
       else if (this.part("boards")) {
         this.showBoards(JSON.parse(this.part("boards").dataset.boards));
         this.showChoices(JSON.parse(this.part("boards").dataset.choices));
+        this.showParts(JSON.parse(this.part("boards").dataset.labels));
       }
       this.showEditor();
     }
@@ -116,17 +118,14 @@ addEventListener("DOMContentLoaded", () => {
       const isOptions = (list) => list.textContent.trim().startsWith("(a)") && !list.closest(".mk-reply, .mk-when-still");
       const lists = [...this.root.querySelectorAll("ul")].filter(isOptions);
       const bound = lists.length === choices.length ? choices : [];
-      const pieces = (count) => Array.from({ length: count }, (_, at) => (line.value.split(";")[at] ?? "").trim());
+      this.tapped = bound.map(({ place }) => place);
       line.classList.toggle("mk-tapped", bound.length > 0 && bound.length === bound[0].count);
       bound.forEach(({ place, count }, at) => {
         for (const item of lists[at].matches(".mk-choices") ? [] : lists[at].children) {
           const value = item.textContent.trim()[1];
           const [label, radio, words] = ["label", "input", "span"].map((tag) => document.createElement(tag));
           Object.assign(radio, { type: "radio", name: `${this.name}/${place}`, value });
-          radio.onchange = () => {
-            line.value = Object.assign(pieces(count), { [place]: value }).join("; ");
-            line.dispatchEvent(new Event("input"));
-          };
+          radio.onchange = () => this.setPiece(place, count, value);
           radio.onkeydown = ({ key }) => key === "Enter" && this.act("answer");
           words.append(...item.childNodes);
           label.append(radio, words);
@@ -135,9 +134,46 @@ addEventListener("DOMContentLoaded", () => {
         lists[at].classList.add("mk-choices");
       });
       this.tick = () => bound.forEach(({ place, count }, at) => {
-        for (const radio of lists[at].querySelectorAll("input")) radio.checked = radio.value === pieces(count)[place];
+        for (const radio of lists[at].querySelectorAll("input")) radio.checked = radio.value === this.pieces(count)[place];
       });
       this.tick();
+    }
+
+    // And so does each part's own box.
+    showParts(labels) {
+      const [place, wanted] = [this.part("parts"), JSON.stringify([labels, this.tapped])];
+      this.part("line").classList.toggle("mk-in-parts", labels.length > 0);
+      if (this.parts === wanted) return;
+      this.parts = wanted;
+      const boxes = labels.map((textContent, at) => {
+        const label = Object.assign(document.createElement("label"), { textContent, hidden: this.tapped.includes(at) });
+        const box = Object.assign(document.createElement("input"), { autocomplete: "off", autocapitalize: "off" });
+        box.oninput = () => this.setPiece(at, labels.length, box.value.replaceAll(";", ","));
+        box.onkeydown = (event) => {
+          const next = boxes.slice(at + 1).find((each) => !each.parentElement.hidden);
+          if (event.key !== "Enter" || !next || this.part("line").placeholder) return;
+          event.preventDefault(); // a quiz would go on with the later parts blank
+          next.focus();
+        };
+        label.append(box);
+        return box;
+      });
+      place.replaceChildren(...boxes.map((box) => box.parentElement));
+      this.fill = () => boxes.forEach((box, at) => {
+        const piece = this.pieces(labels.length)[at];
+        if (box.value.replaceAll(";", ",").trim() !== piece) box.value = piece;
+      });
+      this.fill();
+    }
+
+    pieces(count) {
+      return Array.from({ length: count }, (_, at) => (this.part("line").value.split(";")[at] ?? "").trim());
+    }
+
+    setPiece(place, count, value) {
+      const pieces = Object.assign(this.pieces(count), { [place]: value });
+      this.part("line").value = pieces.some(Boolean) ? pieces.join("; ") : "";
+      this.part("line").dispatchEvent(new Event("input"));
     }
 
     showLoading({ step, share }) {
@@ -194,6 +230,7 @@ addEventListener("DOMContentLoaded", () => {
       this.showEditor();
       this.showBoards(screen.boards);
       this.showChoices(screen.choices);
+      this.showParts(screen.part_labels);
     }
 
     // A verdict is shown only while the box holds the answer that it judged, or has been emptied.
@@ -218,7 +255,7 @@ addEventListener("DOMContentLoaded", () => {
         }
         const editor = await this.editor?.catch(() => null);
         editor?.setValue(screen.starter);
-        if (!screen.boards.length) (screen.box === "code" ? editor : line)?.focus({ preventScroll: true });
+        if (!screen.boards.length) (screen.box === "code" ? editor : this.part("parts").querySelector(":not([hidden]) > input") ?? line)?.focus({ preventScroll: true });
         this.part("question").scrollIntoView({ block: this.part("question").getBoundingClientRect().top < 80 ? "start" : "nearest" });
       }
     }
