@@ -42,7 +42,7 @@ class Coverage(Explorer):
     """Fifty teams measure the same model's recall, each on a test set of its own."""
 
     alt = "Fifty simulated 95% intervals for recall. Those that miss the true recall are crossed."
-    size = (11.0, 4.0)
+    size = (7.5, 4.0)
 
     def __init__(self) -> None:
         # The same random draws at every position, so that the bars move smoothly.
@@ -58,7 +58,7 @@ class Coverage(Explorer):
         ax.set(xlim=(0, TEST_SETS + 7.5), ylim=(-0.03, 1.1), xticks=[1, 10, 20, 30, 40, 50])
         ax.set(xlabel="Simulated test set", ylabel="Recall and its 95% interval")
         self.truth = moving_line(ax, **GUIDE)
-        self.name = ax.text(TEST_SETS + 1.3, 0, "true recall", va="center")
+        self.name = ax.text(TEST_SETS + 1.3, 0, "true\nrecall", va="center")
         grey, purple = COLOURS["guide"], LINE_COLOURS[2]
         self.groups = {
             # Bars of no length with round ends are dots in one path, where markers would be fifty.

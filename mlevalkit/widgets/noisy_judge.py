@@ -18,7 +18,7 @@ class NoisyJudge(Explorer):
     """A judge marks 2,000 answers. People audit it on others, half of them good and half bad."""
 
     alt = "A judge's pass rate against the true one, with the interval of the corrected estimate."
-    size = (9.5, 4.6)
+    size = (7.5, 4.6)
 
     def __init__(self) -> None:
         percent = "{:.0%}".format

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from mlevalkit.measures.planning import comparison_size, mcnemar_power
 from mlevalkit.plots.style import GUIDE, line_look
 from mlevalkit.widgets.base import Explorer, Slider
+from mlevalkit.widgets.grips import Grip
 from mlevalkit.widgets.parts import moving_dot, moving_line
 
 CASES = [50, 100, 250, 500, 750, 1000, 1500, 2000, 2500, 3000, 4000, 5000, 6000]
@@ -17,6 +18,7 @@ class Power(Explorer):
     """Choose a true gain and a disagreement, and see how many cases McNemar's test needs."""
 
     alt = "The power of McNemar's test rises with the number of cases. A dotted line marks 0.8."
+    size = (7.0, 3.8)
 
     def __init__(self) -> None:
         super().__init__(
@@ -30,6 +32,7 @@ class Power(Explorer):
         ax.set(xlim=(0, 6100), ylim=(0, 1.04), xlabel="Labelled cases", ylabel="Power")
         ax.axhline(0.8, **GUIDE)
         self.line, self.dot = moving_line(ax, **line_look(0)), moving_dot(ax)
+        self.grip = Grip(ax, "cases")
         return [self.line, self.dot]
 
     def move(self, gain: float, disagreement: float, cases: int) -> str:

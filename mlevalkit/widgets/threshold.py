@@ -39,7 +39,7 @@ class Threshold(Explorer):
     """Drag a threshold through your scores or, with no arguments, the German credit scores."""
 
     alt = "A threshold on a histogram of scores, its confusion matrix, and its ROC and PR points."
-    size = (11.0, 5.6)
+    size = (11.0, 5.4)
 
     def __init__(
         self,
@@ -82,19 +82,19 @@ class Threshold(Explorer):
         if self.is_ranked:
             ranks = np.arange(len(self.curve.scores))[::-1]
             score_histogram(replace(self.curve, scores=ranks), ax, bins=min(40, len(ranks)))
-            room = min(8, 70 // max(map(len, self.names.values())))
+            room = min(6, 36 // max(map(len, self.names.values())))
             rising = self.curve.scores[::-1]
             ticks = np.unique(np.linspace(0, len(rising) - 1, room).astype(int))
             ax.set_xticks(ticks, number_labels(rising[ticks].tolist(), 4))
         else:
             score_histogram(self.curve, ax, bins=40)
         spacing = ", spaced by rank" if self.is_ranked else ""
-        ax.set(xlabel=f"Score{spacing} (shaded: predicted positive)", ylabel="Share of class")
+        ax.set(xlabel=f"Score{spacing} (shaded: flagged)", ylabel="Share of class")
         ax.set_xlim(self._place(self.stops[0]), self.right_edge)
         return ax
 
     def draw(self, figure: Figure) -> Sequence[Artist]:
-        axes = figure.subplot_mosaic("sss;mrp", height_ratios=[1, 1.6])
+        axes = figure.subplot_mosaic("smm;srp", width_ratios=[2, 1, 1])
         scores = self._draw_scores(axes["s"])
         self.curve.plot(axes["r"])
         self.curve.precision_recall().plot(axes["p"])
@@ -102,7 +102,7 @@ class Threshold(Explorer):
         scores.add_patch(self.flagged)
         self.cut, self.cells = moving_line(scores), Cells(axes["m"])
         self.on_roc, self.on_pr = moving_dot(axes["r"]), moving_dot(axes["p"])
-        self.knob, self.grip = knob(scores, 0.12), Grip(scores, "threshold", place=self._place)
+        self.knob, self.grip = knob(scores, 0.15), Grip(scores, "threshold", place=self._place)
         return [self.flagged, self.cut, self.knob, *self.cells.artists, self.on_roc, self.on_pr]
 
     def move(self, threshold: float) -> str:

@@ -129,6 +129,8 @@ def search_puts_lessons_first_and_finds_an_exercise(page, url, folder):
     expect(page.locator("ul.search")).not_to_contain_text(re.compile("cannot check|Hint 1"))
     page.goto(f"{url}search.html?q=p-value")
     expect(page.locator("ul.search li > a").first).to_contain_text("10")
+    expect(page.locator("ul.search .highlighted").first).to_have_text("p-value")
+    expect(page.locator("ul.search")).not_to_contain_text("The confusion matrix")
     page.goto(f"{url}search.html?q=04.A")
     page.locator("ul.search li > a").first.click()
     expect(question_on(page, "04.A")).to_be_in_viewport()
@@ -203,6 +205,9 @@ def a_drawing_and_a_figure_are_answered(page, url, folder):
 def a_tapped_choice_shows_on_the_home_pages_map(page, url, folder):
     page.goto(url)
     expect(page.get_by_role("link", name="Start the course")).to_be_in_viewport()
+    histogram = page.locator(".mk-grip").first
+    histogram.click(position={"x": histogram.bounding_box()["width"] / 4, "y": 40})
+    expect(page.locator(".mk-readout")).to_contain_text("Threshold 0.25:")
     page.goto(f"{url}exercises/06_imbalanced_data.html")
     view, right = question_on(page, "06.6"), find("06.6").answer
     expect(view.locator(".mk-line")).to_be_hidden()

@@ -1,6 +1,12 @@
 """The bank and its judge. The instructor's package uses these names and nothing behind them."""
 
-from mlevalkit_course.questions.catalogue import exercises_of, faults_in_file, find, turns_of
+from mlevalkit_course.questions.catalogue import (
+    exercises_of,
+    faults_in_file,
+    find,
+    marked_turns,
+    turns_of,
+)
 from mlevalkit_course.questions.dice import Dice
 from mlevalkit_course.questions.forms import Blank, Box, Reply
 from mlevalkit_course.questions.lessons import Lesson, all_lessons, lesson_numbers, lesson_of
@@ -39,6 +45,7 @@ __all__ = [
     "lesson_numbers",
     "lesson_of",
     "margin",
+    "marked_turns",
     "pack_questions",
     "read_numbers",
     "source_of",

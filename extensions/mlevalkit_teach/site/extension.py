@@ -6,6 +6,7 @@ from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.search.en import SearchEnglish
 
 from mlevalkit_course.markdown import mathml
 
@@ -47,7 +48,17 @@ def _no_icon(app: Sphinx, page: str, template: str, context: dict[str, Any], _: 
     context["metatags"] = context.get("metatags", "") + '<link rel="icon" href="data:,">'
 
 
+class _English(SearchEnglish):
+    """Split at its hyphen, "p-value" would match every page that has a p and a value."""
+
+    _word_re = re.compile(r"\b[a-zA-Z]-[a-z]+|\w+")
+    js_splitter_code = (
+        r"var splitQuery = (query) => query.match(/\b[a-zA-Z]-[a-z]+|[\p{L}\p{N}_]+/gu) ?? [];"
+    )
+
+
 def setup(app: Sphinx) -> None:
+    app.add_search_language(_English)
     app.connect("viewcode-follow-imported", _place_builtins)
     app.connect("autodoc-process-docstring", _allow_plurals)
     app.connect("autodoc-process-docstring", _list_arguments)

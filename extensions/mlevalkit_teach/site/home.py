@@ -5,7 +5,7 @@ from html import escape
 from typing import Any
 
 from mlevalkit_course.material import material
-from mlevalkit_course.questions import Lesson, all_lessons, lesson_of, source_of, turns_of
+from mlevalkit_course.questions import Lesson, all_lessons, lesson_of, marked_turns, source_of
 from mlevalkit_teach.publishing import prose
 
 
@@ -50,8 +50,7 @@ def map_html() -> str:
 
 def _card(lesson: Lesson) -> str:
     about = prose.read(material() / "notebooks" / f"{lesson.notebook}.ipynb").metadata.lesson
-    turns = (turn.id for turn in turns_of(lesson.number) if turn.has_judge)
-    ids = " ".join([*turns, *lesson.exercise_ids])
+    ids = " ".join([*marked_turns(lesson.number), *lesson.exercise_ids])
     return (
         f'<a {_link(lesson)} data-questions="{ids}"><b>{lesson.number} {escape(lesson.title)}</b>'
         f"<span>{escape(about.question)}</span><small></small></a>"
