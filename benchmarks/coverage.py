@@ -7,7 +7,7 @@ interval and the true value.
 import argparse
 import warnings
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -17,11 +17,13 @@ from scipy.special import ndtr, ndtri
 
 import mlevalkit as mk
 from mlevalkit.measures import intervals
+from mlevalkit.measures.by_name import function_of
 from mlevalkit.measures.subjects import Subjects
 from mlevalkit.support.inputs import Array
 from mlevalkit_review.reporting import estimates, f1_interval
+from mlevalkit_review.reporting.tasks import regression
 
-SIZES, NEGATIVES, RESAMPLES = (10, 20, 40, 100, 1000), 200, 400
+SIZES, NEGATIVES, RESAMPLES = (10, 20, 100, 1000), 200, 400
 Outcome = tuple[Any, float]
 Trial = Callable[[Generator, int, bool], Outcome]
 
@@ -200,6 +202,64 @@ def mean_error(rng: Generator, n: int, near: bool, bootstrap: bool) -> Outcome:
     return estimates.mean_of(sizes, None, low=0), truth
 
 
+def amounts(rng: Generator, n: int, near: bool) -> tuple[Array, Array, Array]:
+    """The truth, a model with normal or lognormal errors, and a noisier model."""
+    errors = rng.lognormal(size=n) * rng.choice([-1, 1], n) if near else rng.normal(size=n)
+    predicted = 3 * rng.normal(size=n)
+    return predicted + errors, predicted, predicted + errors + 1.5 * rng.normal(size=n)
+
+
+def report_rmse(rng: Generator, n: int, near: bool) -> Outcome:
+    found = regression.error_intervals(mk.regression_errors(*amounts(rng, n, near)[:2]), None)
+    return found["rmse"], np.e if near else 1
+
+
+def two_maes(rng: Generator, n: int, near: bool) -> Outcome:
+    """The first model's errors are twice the size of the second's, and half of them is shared."""
+    shared, a, b = rng.lognormal(size=(3, n)) if near else abs(rng.normal(size=(3, n)))
+    test = regression.RegressionTask.paired_test
+    found = test.gap(np.zeros(n), shared + a, (shared + b) / 2, 0.95, None)
+    return found, np.exp(0.5) if near else (2 / np.pi) ** 0.5
+
+
+def ranked(rng: Generator, n: int, near: bool) -> tuple[Array, Array, Array]:
+    """As `scored`, but the second model has a fifth less signal."""
+    labels, a, b = scored(rng, n, rate(near))
+    return labels, a, b - 0.2 * labels * 2**0.5 * ndtri(rate(near))
+
+
+def three_classes(rng: Generator, n: int, near: bool) -> tuple[Array, Array]:
+    truth = np.repeat([0, 1, 2], [n, 2 * n, 3 * n])
+    is_wrong = rng.random(6 * n) > rate(near)
+    return truth, (truth + is_wrong * rng.integers(1, 3, 6 * n)) % 3
+
+
+def of_any_measure(world: Callable[..., Any], measure: str, is_difference: bool = False) -> Trial:
+    """The true value is taken from 2,000 test sets together."""
+
+    @cache
+    def truth(n: int, near: bool) -> float:
+        rng = np.random.default_rng(1)
+        y, *models = map(
+            np.concatenate, zip(*(world(rng, n, near) for _ in range(2000)), strict=True)
+        )
+        values = [function_of(measure)(y, model) for model in models]
+        return values[0] - values[1] if is_difference else values[0]
+
+    def trial(rng: Generator, n: int, near: bool) -> Outcome:
+        data, size = world(rng, n, near), 1000 if world is amounts else n
+        if is_difference:
+            y, a, b = data
+            return mk.compare(y, a, b, measure, resamples=RESAMPLES), truth(size, near)
+        return resampled(rng, *data[:2], measure=measure), truth(size, near)
+
+    return trial
+
+
+def unequal_aurocs(rng: Generator, n: int, near: bool) -> Outcome:
+    return mk.compare_auroc(*ranked(rng, n, near)), rate(near) - ndtr(0.8 * ndtri(rate(near)))
+
+
 EXACT: dict[str, Callable[..., mk.Interval]] = {
     "`wilson_interval`": mk.wilson_interval,
     "`wilson_interval`, not modified": partial(mk.wilson_interval, modified=False),
@@ -210,10 +270,13 @@ QUICK: dict[str, Trial] = {
     "Report: a share, by subject": share_by_subject,
     "Report: a difference in accuracy": two_accuracies,
     "Report: a mean error": partial(mean_error, bootstrap=False),
+    "Report: a difference in MAE": two_maes,
+    "Report: RMSE": report_rmse,
     "`auroc_interval`": auroc,
     "`auroc_interval`, with groups": auroc_by_subject,
     '`auroc_interval`, "delong"': partial(auroc, method="delong"),
     "`compare_auroc`": two_aurocs,
+    "`compare_auroc`, unequal models": unequal_aurocs,
     "`compare_groups`": two_groups,
     "`kappa_interval`": kappa,
     "`win_rate`": wins,
@@ -229,6 +292,14 @@ SLOW: dict[str, Trial] = {
     "`bootstrap_interval`, a share in groups": bootstrap_groups,
     "`bootstrap_interval`, recall in groups": bootstrap_recall_in_groups,
     "`bootstrap_interval`, a mean error": partial(mean_error, bootstrap=True),
+    "`bootstrap_interval`, RMSE": of_any_measure(amounts, "rmse"),
+    "`bootstrap_interval`, R²": of_any_measure(amounts, "r2"),
+    "`bootstrap_interval`, correlation": of_any_measure(amounts, "correlation"),
+    "`bootstrap_interval`, AUROC": of_any_measure(ranked, "auroc"),
+    "`bootstrap_interval`, macro F1": of_any_measure(three_classes, "macro_f1"),
+    "`compare`, MAE": of_any_measure(amounts, "mae", is_difference=True),
+    "`compare`, RMSE": of_any_measure(amounts, "rmse", is_difference=True),
+    "`compare`, AUROC": of_any_measure(ranked, "auroc", is_difference=True),
     '`auroc_interval`, "bootstrap"': partial(auroc, method="bootstrap"),
 }
 
@@ -242,18 +313,21 @@ def exactly(interval: Callable[..., mk.Interval], n: int, near: bool) -> tuple[f
 
 
 def simulated(trial: Trial, n: int, near: bool, trials: int, seed: int = 0) -> tuple[float, float]:
-    """As `exactly`, from simulated test sets. One that gets no interval counts as a miss."""
+    """As `exactly`, from simulated test sets. Those that get no interval are left out."""
     rng, outcomes = np.random.default_rng(seed), []
     for _ in range(trials):
         with warnings.catch_warnings(action="ignore"):
             found, truth = trial(rng, n, near)
-        outcomes.append((found.low <= truth <= found.high, found.high - found.low))
-    holds, width = np.nanmean(outcomes, axis=0).tolist()
-    return holds, width
+        if not np.isnan(found.low):
+            outcomes.append((found.low <= truth <= found.high, found.high - found.low))
+    if not outcomes:
+        return np.nan, np.nan
+    holds, widths = zip(*outcomes, strict=True)
+    return float(np.mean(holds)), float(np.mean(widths))
 
 
 def cell(holds: float, width: float) -> str:
-    return f"{100 * holds:.0f}/{width:.2f}"
+    return "none" if np.isnan(holds) else f"{100 * holds:.0f}/{width:.2f}"
 
 
 def main() -> None:

@@ -1,7 +1,5 @@
 """A measure given as an argument: by its name, as a property, or as a function."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable
 from typing import Any
@@ -28,7 +26,8 @@ def needed_arguments(function: Callable[..., float]) -> list[str]:
 def attribute_of(kind: Any, measure: AnyMeasure) -> str | None:
     """Which entry of a result's table `measure` is, if any. Other names, such as "tpr", count."""
     member = getattr(kind, measure, None) if isinstance(measure, str) else measure
-    return next((name for name in kind.MEASURES if getattr(kind, name) is member), None)
+    name = name_of(member) if member else ""
+    return name if name in kind.MEASURES and getattr(kind, name) is member else None
 
 
 def measure_of(cm: Any, measure: AnyMeasure, beta: float | None = None) -> float:

@@ -47,7 +47,8 @@ class Confusion(Result):
 
     def __post_init__(self) -> None:
         for cell in CELLS:  # Python's own numbers cannot overflow as numpy's do
-            object.__setattr__(self, cell, number(getattr(self, cell), cell))
+            if type(count := getattr(self, cell)) is not int or count < 0:
+                object.__setattr__(self, cell, number(count, cell))
 
     @property
     def total(self) -> float:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import warnings
 from collections.abc import Iterator
 from itertools import chain, product
 from statistics import NormalDist
@@ -14,15 +13,13 @@ from numpy.typing import ArrayLike
 
 from mlevalkit.measures.arguments import AnyMeasure
 from mlevalkit.measures.by_name import function_of
-from mlevalkit.measures.direct import direct_interval
+from mlevalkit.measures.direct import Function, TooFewError, by_formula, by_jackknife
 from mlevalkit.measures.intervals import NO_WIDTH, Interval, t_value, tail
 from mlevalkit.measures.labels import distinct
 from mlevalkit.measures.subjects import Subjects
 from mlevalkit.support.inputs import Array, columns, whole
 from mlevalkit.support.progress_bar import progress
-from mlevalkit.support.undefined import no_value, quietly, warn
-
-FEWEST_GROUPS, FEWEST_ROWS, MOST_SKEW = 20, 30, 0.3  # beyond these, coverage falls short
+from mlevalkit.support.undefined import UndefinedMeasureWarning, no_value, quietly, warn
 
 
 def bootstrap_interval(
@@ -48,7 +45,8 @@ def bootstrap_interval(
     resamples, seed: how many resamples to draw, and the random seed.
     positive: the positive label, for a measure that needs one.
     method: "percentile" takes the middle `level` of the resamples' values. "adjusted" is wider
-        for a small sample, for rare errors and for a long tail.
+        for a small sample, for rare errors and for a long tail. With too few cases for that,
+        its limits are `nan`, and a warning says how many it needs.
     """
     if method not in ("adjusted", "percentile"):
         raise ValueError(f"method must be 'adjusted' or 'percentile', not {method!r}.")
@@ -63,54 +61,67 @@ def bootstrap_interval(
     data, function = columns(**named), function_of(measure, positive)
     estimate = float(function(*(column.copy() for column in data)))
 
-    rng, cases = np.random.default_rng(seed), len(data[0])
-    are_labels = len(data) <= 3 and all(len(distinct(column)) <= 2 for column in data)
     subjects = None if groups is None else Subjects.named(columns(**named, groups=groups)[-1])
-    direct = None if method == "percentile" else direct_interval(function, data, subjects, level)
-    adds_kinds = method == "adjusted" and are_labels and not direct
-    if subjects:
-        draws, cases = _redrawn_groups(subjects.codes, subjects.count, rng), subjects.count
-    else:
-        draws = _redrawn_rows(data[0], cases, stratify, rng)
-    if adds_kinds:
-        rows_each = round(len(data[0]) / cases)
-        data = _with_each_kind(data, rows_each)
-        if subjects:  # each kind is a further group, of the usual size
-            added = cases + np.arange(len(data[0]) - len(subjects.codes)) // rows_each
-            with_added = _redrawn_groups(np.append(subjects.codes, added), cases, rng)
-        else:
-            with_added = _redrawn_rows(data[0], cases, stratify, rng)
-        # The added rows pull towards the middle, so only every second resample uses them.
-        draws = chain.from_iterable(zip(draws, with_added, strict=True))
+    units, rng = subjects or Subjects.one_each(len(data[0])), np.random.default_rng(seed)
 
+    def draws(truth: Array, codes: Array) -> Iterator[Array]:
+        if subjects:
+            return _redrawn_groups(codes, units.count, rng)
+        return _redrawn_rows(truth, units.count, stratify, rng)
+
+    drawn = draws(data[0], units.codes)
+    if method == "percentile":
+        values = _values(function, data, drawn, resamples)
+        return Interval(estimate, *middle(values, tail(level)), level, "bootstrap")
+    try:
+        with quietly():
+            are_labels = len(data) <= 3 and all(len(distinct(column)) <= 2 for column in data)
+            reach = by_formula(function, data, units, level) if subjects or not are_labels else None
+            if are_labels and not reach:
+                # The added rows pull towards the middle, so only every second resample uses them.
+                data, codes = _with_each_kind(data, units)
+                drawn = chain.from_iterable(zip(drawn, draws(data[0], codes), strict=True))
+            elif not reach:
+                reach = by_jackknife(function, data, units, level)
+        values = _values(function, data, drawn, resamples)
+        lost = ~np.isfinite(values)
+        if lost.mean() > tail(level) and (not reach or lost.all()):
+            raise TooFewError(f"The measure has no finite value in {lost.sum()} of the resamples")
+        values, left_out = values[~lost], _expanded_tail(level, units.count)
+        limits = [*np.quantile(values, [left_out, 1 - left_out]), estimate, *(reach or ())]
+        low, high = float(np.nanmin(limits)), float(np.nanmax(limits))
+        if high - low <= 1e-12 * abs(estimate):
+            raise TooFewError("Nearly all resamples give the same value, as when no error is seen")
+    except TooFewError as why:
+        instead = 'method="percentile" gives one that is too narrow'
+        warn(f"{why}, so there is no confidence interval. {instead}.", UndefinedMeasureWarning)
+        return Interval(estimate, math.nan, math.nan, level, "bootstrap")
+    if len(data) <= 2 and values.min() >= 0:  # it is a size, and no difference
+        low = max(low, 0.0)
+    return Interval(estimate, low, high, level, "bootstrap")
+
+
+def _values(function: Function, data: list[Array], drawn: Iterator[Array], resamples: int) -> Array:
     values = []
     with quietly():
         for _ in rounds(resamples):
-            rows = next(draws)  # some rows are drawn twice or more, and some not at all
+            rows = next(drawn)  # some rows are drawn twice or more, and some not at all
             try:
                 values.append(function(*(column[rows] for column in data)))
             except ValueError:
                 if (data[0][rows] != data[0][rows[0]]).any():
                     raise
                 values.append(math.nan)  # this resample lost a class
-    if method == "percentile":
-        return Interval(estimate, *middle(values, tail(level)), level, "bootstrap")
-
-    if direct:  # resamples hold only what the sample does, so the formula may reach further
-        with warnings.catch_warnings(action="ignore"):
-            low, high = middle(values, _expanded_tail(level, cases))
-        return Interval(estimate, min(low, direct.low), max(high, direct.high), level, "bootstrap")
-    low, high = middle(values, _expanded_tail(level, cases))
-    if low < high and not are_labels:
-        _warn_if_too_narrow(np.array(values), data[0], None if groups is None else cases)
-    return Interval(estimate, min(low, estimate), max(high, estimate), level, "bootstrap")
+    return np.array(values, dtype=np.float64)
 
 
-def _with_each_kind(data: list[Array], rows: int) -> list[Array]:
-    """Add `rows` for each combination of labels, so that an error not yet seen can be drawn."""
+def _with_each_kind(data: list[Array], units: Subjects) -> tuple[list[Array], Array]:
+    """Add a case or group for each combination of labels, so that an unseen error can be drawn."""
     labels = [[0, 1] if set(seen) <= {0, 1} else seen for seen in map(distinct, data)]
-    kinds = zip(data, zip(*product(*labels), strict=True), strict=True)
-    return [np.append(c, np.array(kind, c.dtype).repeat(rows)) for c, kind in kinds]
+    kinds, rows = list(product(*labels)), round(len(data[0]) / units.count)
+    added = zip(data, zip(*kinds, strict=True), strict=True)
+    codes = np.append(units.codes, units.count + np.arange(len(kinds)).repeat(rows))
+    return [np.append(c, np.array(kind, c.dtype).repeat(rows)) for c, kind in added], codes
 
 
 def _expanded_tail(level: float, cases: int) -> float:
@@ -118,23 +129,6 @@ def _expanded_tail(level: float, cases: int) -> float:
     if cases < 2:
         return 0.0
     return NormalDist().cdf(-t_value(level, cases) * math.sqrt(cases / (cases - 1)))
-
-
-def _warn_if_too_narrow(values: Array, truth: Array, groups: int | None) -> None:
-    sizes = _gathered(truth)[1]
-    deviations = values[np.isfinite(values)] - values[np.isfinite(values)].mean()
-    deviations /= deviations.std()
-    if groups is not None and groups < FEWEST_GROUPS:
-        why = f"There are only {groups} groups"
-    elif groups is None and len(sizes) == 2 and sizes.min() < FEWEST_ROWS:
-        why = f"The rarer class has only {sizes.min()} of the cases"
-    elif groups is None and len(truth) < FEWEST_ROWS:
-        why = f"There are only {len(truth)} cases"
-    elif abs(np.mean(deviations**3)) > MOST_SKEW:
-        why = "A few cases decide this measure (the resamples' values are skewed)"
-    else:
-        return
-    warn(f"{why}, so the confidence interval may be too narrow. Collect more data if you can.")
 
 
 def rounds(resamples: int) -> Iterator[int]:
@@ -148,8 +142,7 @@ def _redrawn_rows(
     """Only the first `cases` rows count towards the size of a resample."""
     strata = [np.arange(len(truth))]
     if stratify:
-        by_class, sizes = _gathered(truth)
-        strata = np.split(by_class, sizes.cumsum()[:-1])
+        strata = [np.flatnonzero(truth == label) for label in dict.fromkeys(truth.tolist())]
     wanted = [(rows, np.count_nonzero(rows < cases)) for rows in strata]
     while True:
         yield np.concatenate([rows[rng.integers(len(rows), size=size)] for rows, size in wanted])
@@ -166,13 +159,7 @@ def _redrawn_groups(codes: Array, drawn: int, rng: np.random.Generator) -> Itera
         yield by_group[np.arange(len(shifts)) + shifts]
 
 
-def _gathered(keys: Array) -> tuple[Array, Array]:
-    """The row numbers with equal keys side by side, and how many rows each key has."""
-    codes = Subjects.named(keys).codes
-    return codes.argsort(kind="stable"), np.bincount(codes)
-
-
-def middle(resampled: list[float], left_out: float) -> tuple[float, float]:
+def middle(resampled: ArrayLike, left_out: float) -> tuple[float, float]:
     """The lowest and highest of the resamples' values, with a share `left_out` at each end."""
     values = np.array(resampled, dtype=np.float64)
     usable = values[np.isfinite(values)]

@@ -1,7 +1,5 @@
 """Wherever a measure is an argument, it may be given by its name or as a function."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable
 from functools import partial

@@ -40,19 +40,14 @@ class McNemarTest(Result):
 
 
 @dataclass(frozen=True, repr=False)
-class PairedTTest(Result):
-    """The mean over cases of A minus B, with its confidence interval and the two-sided t-test."""
+class FoldComparison(Result):
+    """The mean over folds of A's score minus B's, with the corrected interval and t-test."""
 
     difference: float
     low: float
     high: float
     t: float
     p_value: float
-
-
-@dataclass(frozen=True, repr=False)
-class FoldComparison(PairedTTest):
-    """The mean over folds of A's score minus B's, with the corrected interval and t-test."""
 
 
 def compare_auroc(
@@ -87,14 +82,19 @@ def compare_auroc(
     variances = variance_of_mean(of_positives, n), variance_of_mean(of_negatives, m)
     error = math.sqrt(sum(variances))
     z, critical = _in_standard_errors(difference, error, "case"), z_value(level)
-    as_normal = abs(z)
+    as_normal, least_reach = abs(z), 0.0
     if method == "t" and error > 0:
         degrees = error**4 / (variances[0] ** 2 / (m - 1) + variances[1] ** 2 / (n - 1))
         # Wallace's formula turns Student's t into a normal z, and back, with no need of SciPy.
         shrink = (8 * degrees + 1) / (8 * degrees + 3)
         as_normal = shrink * math.sqrt(degrees * math.log1p(z**2 / degrees))
         critical = math.sqrt(degrees * math.expm1((critical / shrink) ** 2 / degrees))
-    low, high = np.clip(difference + np.array([-critical, critical]) * error, -1, 1).tolist()
+        # Near an AUROC of 1, a test set may lack the few hard cases that set two models apart.
+        least_reach = math.copysign(z_value(level) ** 2 * (1 / m + 1 / n) / 4, difference)
+    limits = np.clip(
+        difference + np.array([-critical * error, critical * error, least_reach]), -1, 1
+    )
+    low, high = float(limits.min()), float(limits.max())
     return AurocComparison(difference, low, high, z, p_value=math.erfc(as_normal / math.sqrt(2)))
 
 

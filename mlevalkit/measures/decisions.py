@@ -57,9 +57,7 @@ def cost_slope(*, prevalence: float, cost_fp: float = 1, cost_fn: float = 1) -> 
     >>> cost_slope(prevalence=0.25, cost_fn=6)
     0.5
     """
-    positives = number(prevalence, "prevalence", high=1)
-    per_fpr = number(cost_fp, "cost_fp") * (1 - positives)
-    per_fnr = number(cost_fn, "cost_fn") * positives
+    per_fpr, per_fnr = prices(cost_fp, cost_fn, prevalence)
     if not (per_fpr or per_fnr):
         raise ValueError("No error that can occur costs anything. Give a cost above 0.")
     return per_fpr / per_fnr if per_fnr else float("inf")

@@ -1,7 +1,5 @@
 """A result's table of measures. Each entry is written just above the code that computes it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar

@@ -78,14 +78,13 @@ def auroc_interval(
 
 
 def logit_interval(
-    cases: ScoredCases, subjects: Subjects | None, level: float = 0.95, around: float | None = None
+    cases: ScoredCases, subjects: Subjects | None, level: float = 0.95, mean: Linear | None = None
 ) -> Interval:
     """A t interval for the log-odds of the AUROC. It reaches further towards 0.5 than away.
 
-    around: another estimate from the same cases, such as the mean over folds, to use in its place.
+    mean: the mean AUROC over folds and each row's influence on it, if the cases come from folds.
     """
-    (estimate, influence), sizes = linear_auroc(cases), []
-    estimate = estimate if around is None else around
+    (estimate, influence), sizes = mean or linear_auroc(cases), []
     method = "logit, by subject" if subjects else "logit"
     subjects = subjects or Subjects(np.arange(len(influence)))
     for in_class in (cases.is_positive, ~cases.is_positive):

@@ -1,68 +1,100 @@
-"""Intervals by formula, for the measures on which resampling alone is too narrow.
+"""How far the bootstrap's interval must reach at least, and when it can give none.
 
-A resample holds no error that the sample lacks. That matters most for a share near 0 or 1 in
-groups, for a mean with a long tail, and for an average precision near 1.
+A resample holds no error that the sample lacks. So resampling alone is too narrow where errors are
+rare, or where a few are much larger than the rest.
 """
-
-from __future__ import annotations
 
 import math
 import warnings
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable
 from itertools import chain
 
 import numpy as np
 
 from mlevalkit.measures.areas import average_precision
-from mlevalkit.measures.intervals import Interval, wilson_interval
-from mlevalkit.measures.labels import choose_classes, is_label
-from mlevalkit.measures.subjects import Subjects
+from mlevalkit.measures.intervals import wilson_interval
+from mlevalkit.measures.labels import choose_classes, distinct
+from mlevalkit.measures.subjects import FEWEST_FOR_A_MEAN, Subjects
 from mlevalkit.support.inputs import Array
 
-Term = Callable[..., Array]  # from the columns, a value for each row
+Function = Callable[..., float]
+Limits = tuple[float, float]
+JACKKNIFE_PARTS, JACKKNIFE_FACTOR = 200, 6
+FEWEST_OF_A_CLASS, FEWEST_TO_COMPARE, FEWEST_AMOUNTS = 20, 50, 100  # found by simulation
 
 
-def direct_interval(
-    function: Callable[..., float], data: list[Array], subjects: Subjects | None, level: float
-) -> Interval | None:
-    """The interval of `function` on these columns, if it is one of those measures."""
+class TooFewError(Exception):
+    """No interval would cover as often as it claims. The message says what is needed."""
+
+
+def by_formula(
+    function: Function, data: list[Array], subjects: Subjects, level: float
+) -> Limits | None:
+    """The limits of an average precision, a share or a mean error, if `function` is one."""
     if getattr(function, "func", function) is average_precision:
         # Boyd, Eng and Page: treat it as a share of the positives.
         positive = choose_classes(getattr(function, "keywords", {}).get("positive"), y_true=data[0])
-        positives = int(is_label(data[0], positive[0]).sum())
-        found = function(*data) * positives
-        return wilson_interval(round(found), positives, level) if math.isfinite(found) else None
-    for term, power in _usual_terms(data):
-        if not _is_mean_of(term, power, function, data):
-            continue
-        terms = term(*data)
-        if power == 1 and np.isin(terms, [0, 1]).all():
-            return subjects.share(terms, level) if subjects and subjects.count > 1 else None
-        mean = (subjects or Subjects.one_each(len(terms))).mean(terms, level)
-        low = max(mean.low, 0.0) if terms.min() >= 0 else mean.low
-        high = min(mean.high, 1.0) if terms.min() >= 0 and terms.max() == 1 else mean.high
-        return replace(mean, low=low**power, high=high**power) if low < high else None
+        positives = subjects[data[0] == positive[0]].count
+        found = wilson_interval(round(function(*data) * positives), positives, level)
+        return found.low, found.high
+    usual: list[tuple[Callable[..., Array], float]] = []  # each row's term, and the mean's power
+    if len(data) == 2:
+        usual += [(lambda a, b: (a == b) * 1.0, 1), (lambda a, b: (a != b) * 1.0, 1)]
+    if len(data) <= 2 and all(column.dtype.kind in "biuf" for column in data):
+        usual += [(_residual, 1), (lambda *c: abs(_residual(*c)), 1), (_square, 1), (_square, 0.5)]
+    for term, power in usual:
+        if _is_mean_of(term, power, function, data):
+            if np.isin(terms := term(*data), [0, 1]).all() and subjects.count > 1:
+                found = subjects.share(terms, level)
+            else:
+                _require(subjects, FEWEST_FOR_A_MEAN)
+                found = subjects.mean(terms, level, are_squares=term is _square)
+            is_share = terms.min() >= 0 and terms.max() <= 1 and np.isin(data[0], [0, 1]).all()
+            low = max(found.low, 0) if terms.min() >= 0 else found.low
+            return low**power, (min(found.high, 1) if is_share else found.high) ** power
     return None
 
 
-def _usual_terms(data: list[Array]) -> Iterator[tuple[Term, float]]:
-    """What the usual measures average, and the power that they take of that mean."""
-    if len(data) == 2:
-        yield from ((lambda a, b: (a == b) * 1.0, 1), (lambda a, b: (a != b) * 1.0, 1))
-    if len(data) <= 2 and all(column.dtype.kind in "biuf" for column in data):
-        yield _residual, 1
-        yield lambda *columns: abs(_residual(*columns)), 1
-        for power in (1, 0.5):
-            yield lambda *columns: _residual(*columns) ** 2, power
+def by_jackknife(function: Function, data: list[Array], subjects: Subjects, level: float) -> Limits:
+    """For any measure. Leaving out each case or group in turn shows which side has a long tail."""
+    _require(subjects, FEWEST_FOR_A_MEAN)
+    classes, are_labels = distinct(data[0]), len(data) > 1 and data[-1].dtype.kind != "f"
+    is_ranking = len(classes) == 2 and len(data) > 1
+    for label in classes if is_ranking else ():
+        fewest = FEWEST_OF_A_CLASS if len(data) == 2 else FEWEST_TO_COMPARE
+        _require(subjects[data[0] == label], fewest, " of each class")
+    parts = min(subjects.count, JACKKNIFE_PARTS)
+    part = np.random.default_rng(0).permutation(subjects.count)[subjects.codes] % parts
+    estimate = function(*(column.copy() for column in data))
+    without = np.array([function(*(c[part != each] for c in data)) for each in range(parts)])
+    influence = (estimate - without) * (1 - np.bincount(part) / len(part))
+    if not is_ranking and abs(influence.sum()) > 1e-6 * abs(influence).sum():  # it is no mean
+        for label in classes if are_labels else ():
+            _require(subjects[data[0] == label], FEWEST_OF_A_CLASS, " of each class")
+        _require(subjects, 0 if are_labels else FEWEST_AMOUNTS)
+    if not np.ptp(influence) > 0:
+        return estimate, estimate
+    influence -= influence.mean()
+    below, above = Subjects.one_each(parts).margins(influence, level, JACKKNIFE_FACTOR)
+    return (estimate - below, estimate) if below > above else (estimate, estimate + above)
+
+
+def _require(subjects: Subjects, fewest: int, whose: str = "") -> None:
+    if subjects.count < fewest:
+        what = "cases" if subjects.count == len(subjects.codes) else "groups"
+        raise TooFewError(f"This measure needs {fewest} {what}{whose}, not {subjects.count}")
 
 
 def _residual(truth: Array, predicted: Array | float = 0.0) -> Array:
     return np.asarray(truth.astype(float) - predicted)
 
 
+def _square(*columns: Array) -> Array:
+    return _residual(*columns) ** 2
+
+
 def _is_mean_of(
-    term: Term, power: float, function: Callable[..., float], data: list[Array]
+    term: Callable[..., Array], power: float, function: Function, data: list[Array]
 ) -> bool:
     """A function is known by its values, so that a user's own MAE is treated as ours is."""
     # The columns are drawn apart, or a perfect recall could not be told from a perfect accuracy.

@@ -1,7 +1,5 @@
 """Checks of labels: which labels there are, and which of them is the positive one."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
@@ -95,5 +93,4 @@ def _what_is_wrong(sides: dict[str, list[Any]], seen: set[Any], positive: Any) -
 
 def is_label(values: Array, label: Any) -> Array:
     """Which rows hold `label`."""
-    matches: Array = values == label
-    return matches
+    return np.asarray(values == label)

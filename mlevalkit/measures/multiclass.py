@@ -108,9 +108,10 @@ class MulticlassConfusion(Result):
             tp = self.counts.diagonal()
             fn, fp = self.counts.sum(axis=1) - tp, self.counts.sum(axis=0) - tp
             tn = (tp + fn).sum() - tp - fn - fp
+        cells = zip(self.labels, np.column_stack([tp, fn, fp, tn]).tolist(), strict=True)
         return {
-            label: Confusion(tp=tp[i], fn=fn[i], fp=fp[i], tn=tn[i], names=(str(label), "the rest"))
-            for i, label in enumerate(self.labels)
+            label: Confusion(tp=tp, fn=fn, fp=fp, tn=tn, names=(str(label), "the rest"))
+            for label, (tp, fn, fp, tn) in cells
         }
 
     def per_class(self, measure: AnyMeasure, beta: float | None = None) -> dict[Any, float]:

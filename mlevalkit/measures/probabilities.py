@@ -1,7 +1,5 @@
 """A probability for each of many classes: one row for a case, one column for a class."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from typing import Any

@@ -1,7 +1,5 @@
 """Labels and scores, checked and made ready for a measure that ranks them."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 import numpy as np

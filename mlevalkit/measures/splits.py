@@ -1,7 +1,5 @@
 """Which rows each fold trains on and tests on, with scikit-learn's splitters."""
 
-from __future__ import annotations
-
 import copy
 from numbers import Integral
 from typing import Any

@@ -14,9 +14,9 @@ from mlevalkit.measures.intervals import Interval, t_value, tail, z_value
 from mlevalkit.support.inputs import Array
 
 Linear = tuple[float, Array]  # an estimate, and each row's influence on it
-# A small sample shows only part of a long tail's skew. With this factor, the mean of ten
-# lognormal values is covered 93% of the time.
-SKEW_FACTOR = 3
+# A small sample shows only part of a long tail's skew. These factors are the least that cover 93%
+# of the time with lognormal errors, from the fewest cases on.
+SKEW_FACTOR, SKEW_FACTOR_OF_SQUARES, FEWEST_FOR_A_MEAN = 3, 4, 10
 
 
 def linear_mean(values: Array) -> Linear:
@@ -64,36 +64,28 @@ class Subjects:
     def error(self, influence: Array) -> float:
         return math.sqrt(self.design_effect(influence) * (influence**2).sum())
 
-    def around(
-        self, linear: Linear, level: float = 0.95, low: float = -math.inf, high: float = math.inf
-    ) -> Interval:
-        estimate, margin = linear[0], t_value(level, self.count) * self.error(linear[1])
-        limits = np.clip([estimate - margin, estimate + margin], low, high).tolist()
-        return Interval(estimate, limits[0], limits[1], level, "t, by subject")
-
-    def mean(self, values: Array, level: float = 0.95) -> Interval:
+    def mean(self, values: Array, level: float = 0.95, are_squares: bool = False) -> Interval:
         """Student's interval for a mean, stretched on the side where the values have a long tail.
 
-        A sample that lacks the rare large values has both a low mean and a small spread.
+        A sample that lacks the rare large values has both a low mean and a small spread. Squared
+        errors have the longest tail, so their upper limit is stretched on the scale of logarithms.
         """
-        estimate, influence = linear_mean(values)
+        mean, influence = linear_mean(values)
         method = "skew-corrected t" + ", by subject" * (self.count < len(values))
-        if self.count < 2 or values.min() == values.max():
-            return Interval(estimate, math.nan, math.nan, level, method)
+        if self.count < FEWEST_FOR_A_MEAN or values.min() == values.max():
+            return Interval(mean, math.nan, math.nan, level, method)
+        factor = SKEW_FACTOR_OF_SQUARES if are_squares else SKEW_FACTOR
+        below, above = self.margins(influence, level, factor)
+        high = mean * math.exp(above / mean) if are_squares else mean + above
+        return Interval(mean, mean - below, high, level, method)
+
+    def margins(self, influence: Array, level: float, factor: float) -> tuple[float, float]:
+        """Student's margin below and above. One grows by `factor` times Cornish-Fisher's term."""
         t, error = t_value(level, self.count), self.error(influence)
         skew = float(((np.bincount(self.codes, influence) / error) ** 3).sum())
-        skew *= self.count**2 / (self.count - 1) / max(1, self.count - 2)  # less its usual bias
-        stretch = SKEW_FACTOR * skew * (2 * t**2 + 1) / 6  # the Cornish-Fisher term
-        below, above = t + max(0, -stretch), t + max(0, stretch)
-        return Interval(estimate, estimate - below * error, estimate + above * error, level, method)
-
-    def p_value(self, linear: Linear) -> float:
-        """For the test that the true value is 0."""
-        from scipy.special import stdtr
-
-        if not (error := self.error(linear[1])):
-            return math.nan if linear[0] else 1.0
-        return 2 * float(stdtr(self.count - 1, -abs(linear[0]) / error))
+        skew *= self.count**2 / (self.count - 1) / (self.count - 2)  # less its usual bias
+        stretch = factor * skew * (2 * t**2 + 1) / 6
+        return (t + max(0, -stretch)) * error, (t + max(0, stretch)) * error
 
     def effective_counts(self, hits: Array, level: float) -> tuple[float, float]:
         """The numbers of independent hits and misses that would be as informative as these."""

@@ -4,6 +4,7 @@ import pytest
 
 import mlevalkit as mk
 from benchmarks import coverage
+from mlevalkit.measures import direct
 
 TRIALS = coverage.QUICK | coverage.SLOW
 
@@ -36,6 +37,37 @@ def test_two_equal_models_seldom_differ_on_five_positives():
 
 def test_a_heavy_tailed_mean_error_is_covered():
     assert coverage.simulated(TRIALS["Report: a mean error"], 20, True, trials=1000)[0] > 0.93
+
+
+@pytest.mark.parametrize(
+    ("name", "n"),
+    [
+        ("Report: RMSE", 10),
+        ("Report: RMSE", 100),
+        ("Report: a difference in MAE", 20),
+        ("`compare_auroc`, unequal models", 20),
+    ],
+)
+def test_a_formula_covers_where_a_few_cases_decide(name, n):
+    assert coverage.simulated(TRIALS[name], n, True, trials=1000)[0] >= 0.93
+
+
+@pytest.mark.parametrize(
+    ("name", "n"),
+    [
+        ("`bootstrap_interval`, RMSE", 20),
+        ("`bootstrap_interval`, R²", 100),
+        ("`bootstrap_interval`, correlation", 100),
+        ("`bootstrap_interval`, AUROC", 20),
+        ("`bootstrap_interval`, macro F1", 20),
+        ("`compare`, MAE", 20),
+        ("`compare`, RMSE", 100),
+    ],
+)
+def test_the_bootstrap_covers_from_its_fewest_cases_on(name, n, monkeypatch):
+    monkeypatch.setattr(coverage, "RESAMPLES", 50)
+    monkeypatch.setattr(direct, "JACKKNIFE_PARTS", 50)
+    assert coverage.simulated(TRIALS[name], n, True, trials=100)[0] >= 0.89  # 93%, less the noise
 
 
 def test_the_simulation_notices_an_interval_that_is_too_narrow():

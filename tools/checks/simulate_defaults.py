@@ -40,6 +40,13 @@ def covers_with_groups(rng: Generator) -> float:
     return bool(found["low"] <= NormalDist().cdf(0.5**0.5) <= found["high"])
 
 
+def covers_in_a_subgroup(rng: Generator) -> float:
+    y, part = np.arange(300) % 2, rng.random(300) < 0.2
+    folds = mk.cross_validate(GaussianNB(), rng.normal(y)[:, None], y)
+    found = numbers(folds, by=part)["subgroups"][1]["models"][0]["auroc"]
+    return bool(found["low"] <= NormalDist().cdf(0.5**0.5) <= found["high"])
+
+
 def differ_with_an_id(rng: Generator) -> float:
     table = pd.DataFrame({"a": of_subjects(rng), "b": of_subjects(rng), "y": SUBJECT % 2})
     table.index = pd.Index(SUBJECT, name="patient_id")
@@ -67,6 +74,7 @@ def cost_understated(rng: Generator, as_probabilities: bool) -> float:
 
 TRIALS: dict[str, Callable[[Generator], float]] = {
     "Coverage of AUROC, grouped folds, 40 subjects of 15 rows": covers_with_groups,
+    "Coverage of AUROC, a subgroup of 60 rows in 5 folds": covers_in_a_subgroup,
     "False alarms, a repeated `patient_id`": differ_with_an_id,
     "False alarms, two cross-validations": differ_over_folds,
     "True minus reported cost, probabilities": lambda rng: cost_understated(rng, True),

@@ -48,6 +48,7 @@ class Predictions:
     labels_path: Path | None = None
     folds: tuple[Predictions, ...] = ()
     test_share: float = 0.0
+    places: Array | None = None  # of a fold's rows, among those of the whole
 
     @property
     def y_score(self) -> Array:
@@ -59,7 +60,7 @@ class Predictions:
     def take(self, rows: Array) -> Predictions:
         """The same, for some of the cases or in another order."""
         taken: dict[str, Any] = {}
-        for name in ("y_true", "groups", "times", "subjects", "second_truth"):
+        for name in ("y_true", "groups", "times", "subjects", "second_truth", "places"):
             taken[name] = None if (values := getattr(self, name)) is None else values[rows]
         for name in ("scores", "confidence", "probabilities"):
             taken[name] = {model: values[rows] for model, values in getattr(self, name).items()}

@@ -12,16 +12,15 @@ import numpy as np
 from mlevalkit.measures.binary import Confusion
 from mlevalkit.measures.comparisons import corrected_t_test, mcnemar
 from mlevalkit.measures.definitions import Measure
-from mlevalkit.measures.intervals import paired_interval, z_value
+from mlevalkit.measures.intervals import paired_interval, t_value, z_value
 from mlevalkit.measures.planning import MOST_CASES, comparison_size
-from mlevalkit.measures.subjects import Linear, Subjects, among, linear_mean
+from mlevalkit.measures.subjects import SKEW_FACTOR, Linear, Subjects, among, linear_mean
 from mlevalkit.support.formats import p_equals
 from mlevalkit.support.inputs import Array
 from mlevalkit_review.files.predictions import Predictions
 from mlevalkit_review.reporting.estimates import Estimate
 from mlevalkit_review.reporting.findings import Finding
 from mlevalkit_review.reporting.layout import Entry, Section, Table
-from mlevalkit_review.reporting.significance import bonferroni
 from mlevalkit_review.reporting.storing import INLINE, UNSTORED
 from mlevalkit_review.reporting.wording import short
 
@@ -57,12 +56,13 @@ class CountedGap(Gap):
 class PairedTest:
     """`run` takes the truth, two models' predictions and the interval's level.
 
-    Where subjects repeat, `linear` serves instead. It takes the truth and one model's predictions.
+    Without it, or where subjects repeat, Student's test is made from `linear`. That takes the
+    truth and one model's predictions.
     """
 
     measure: Measure
     method: str
-    run: Callable[[Array, Array, Array, float], Gap]
+    run: Callable[[Array, Array, Array, float], Gap] | None
     linear: Callable[[Array, Array], Linear]
     usable_folds: Callable[[Predictions], Sequence[Predictions]] = attrgetter("folds")
 
@@ -76,12 +76,26 @@ class PairedTest:
         return Gap(test.difference, test.low, test.high, test.p_value)
 
     def gap(self, truth: Array, a: Array, b: Any, level: float, subjects: Subjects | None) -> Gap:
-        if not subjects:
+        if self.run and not subjects:
             return self.run(truth, a, b, level)
         of_a, of_b = self.linear(truth, a), self.linear(truth, b)
-        difference = of_a[0] - of_b[0], of_a[1] - of_b[1]
-        found = subjects.around(difference, level)
-        return Gap(found.estimate, found.low, found.high, subjects.p_value(difference))
+        subjects = subjects or Subjects.one_each(len(truth))
+        difference = 0.0 if math.isclose(of_a[0], of_b[0], rel_tol=1e-12) else of_a[0] - of_b[0]
+        return _t_test(difference, of_a[1] - of_b[1], subjects, level)
+
+
+def _t_test(difference: float, influence: Array, subjects: Subjects, level: float) -> Gap:
+    """The limit that is further from 0 allows for a long tail. The nearer one is the test's."""
+    from scipy.special import stdtr
+
+    if not (error := subjects.error(influence)) > 0:
+        return Gap(difference, math.nan, math.nan, math.nan if difference or error else 1.0)
+    below = above = t_value(level, subjects.count) * error
+    if subjects.count > 2:
+        stretched = subjects.margins(influence, level, SKEW_FACTOR)
+        below, above = (below, stretched[1]) if difference > 0 else (stretched[0], above)
+    p_value = 2 * float(stdtr(subjects.count - 1, -abs(difference) / error))
+    return Gap(difference, difference - below, difference + above, p_value)
 
 
 @dataclass(frozen=True)
@@ -127,7 +141,7 @@ def compare_with_first(
     """`families` counts the measures that are tested together, for Bonferroni's correction."""
     first, *others = data.scores
     for other in others:
-        level = 1 - bonferroni(SIGNIFICANCE, len(others) * families)
+        level = 1 - SIGNIFICANCE / (len(others) * families)
         if data.folds:
             gap, method = test.gap_over_folds(data, first, other, level), "corrected t"
         else:

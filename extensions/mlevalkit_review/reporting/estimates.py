@@ -106,10 +106,10 @@ def estimates_of(
 
 
 def mean_of(
-    values: Array, subjects: Subjects | None, low: float = -math.inf, high: float = math.inf
+    values: Array, subjects: Subjects | None, low: float = -math.inf, are_squares: bool = False
 ) -> Interval:
-    found = (subjects or Subjects.one_each(len(values))).mean(values)
-    return replace(found, low=max(found.low, low), high=min(found.high, high))
+    found = (subjects or Subjects.one_each(len(values))).mean(values, are_squares=are_squares)
+    return replace(found, low=max(found.low, low))
 
 
 def share_of(hits: Array, subjects: Subjects | None) -> Interval:

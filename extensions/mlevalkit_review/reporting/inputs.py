@@ -58,7 +58,7 @@ def checked_predictions(
             raise ValueError("Give the positive label to cross_validate, which made the scores.")
         positive = first.folds[0].positive if task in ("binary", "labels") else None
         data = replace(_from_columns(first.y_true[rows], predicted, positive, task), notes=notes)
-        data = with_folds(data, results)
+        data = with_folds(data, results, rows)
         if further.get("subject") is None and first.groups is not None:
             further["subject"] = pd.Series(first.groups, name="groups")
     elif tables := tables_of_probabilities(y_true, y_score, classes, task):

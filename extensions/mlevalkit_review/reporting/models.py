@@ -120,7 +120,7 @@ def out_of_fold(
     return rows, predicted, task, tuple(notes)
 
 
-def with_folds(data: Predictions, results: dict[str, CrossValidation]) -> Predictions:
+def with_folds(data: Predictions, results: dict[str, CrossValidation], rows: Array) -> Predictions:
     """`data`, with the truth and each model's predictions in every fold, repeats included."""
 
     def coded(fold: Fold, labels: Array) -> Array:
@@ -134,6 +134,7 @@ def with_folds(data: Predictions, results: dict[str, CrossValidation]) -> Predic
         Predictions(
             coded(fold, fold.y_true),
             {name: predicted(result.folds[at]) for name, result in results.items()},
+            places=rows.searchsorted(fold.test),
         )
         for at, fold in enumerate(first)
     )

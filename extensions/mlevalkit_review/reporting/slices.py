@@ -7,13 +7,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from mlevalkit.measures.intervals import z_value
-from mlevalkit.measures.subjects import among
 from mlevalkit.support.inputs import Array
 from mlevalkit_review.reporting.comparisons import SIGNIFICANCE
 from mlevalkit_review.reporting.estimates import Estimate
 from mlevalkit_review.reporting.findings import FEWEST_CASES, Finding
 from mlevalkit_review.reporting.layout import Entry, Table
-from mlevalkit_review.reporting.significance import bonferroni
 from mlevalkit_review.reporting.storing import UNSTORED
 from mlevalkit_review.reporting.tasks.base import ModelT, SliceResult, Task
 from mlevalkit_review.reporting.wording import short, written
@@ -58,9 +56,8 @@ class Slice:
 def measure_slice(
     task: Task[ModelT], models: Sequence[ModelT], name: str, kind: str, rows: Array, *left_out: str
 ) -> Slice:
-    truth, subjects = task.truth[rows], among(task.subjects, rows)
-    measured = (task.on_rows(m, truth, task.data.scores[m.name][rows], subjects) for m in models)
-    return Slice(name, kind, len(truth), task.positives(truth), tuple(measured), left_out)
+    truth, measured = task.truth[rows], tuple(task.on_rows(model, rows) for model in models)
+    return Slice(name, kind, len(truth), task.positives(truth), measured, left_out)
 
 
 def slice_tables(heading: str, slices: Sequence[Slice]) -> Iterator[Table]:
@@ -80,7 +77,7 @@ def weak_slices(
     judged = [p for p in slices if p.n >= FEWEST_CASES and p.rarer_class >= FEWEST_OF_A_CLASS]
     if len(slices) < 2 or not judged:
         return
-    stretch = z_value(1 - bonferroni(SIGNIFICANCE, len(judged) * len(models))) / z_value(0.95)
+    stretch = z_value(1 - SIGNIFICANCE / (len(judged) * len(models))) / z_value(0.95)
     for at, model in enumerate(models):
         weak = []
         for part in judged:

@@ -13,7 +13,7 @@ B = A + RNG.normal(0.2, 0.3, size=80)
 
 
 def test_the_paired_bootstrap_is_scipys():
-    ours = mk.compare(Y, A, B, lambda y, p: abs(y - p).mean())
+    ours = mk.compare(Y, A, B, lambda y, p: abs(y - p).mean(), method="percentile")
     gaps = abs(Y - A) - abs(Y - B)
     theirs = stats.bootstrap((gaps,), np.mean, method="percentile", random_state=1)
     assert (ours.a, ours.difference) == pytest.approx((abs(Y - A).mean(), gaps.mean()))

@@ -82,15 +82,19 @@ def test_the_bootstrap_agrees_with_scipy():
 @pytest.mark.parametrize(
     ("columns", "groups", "why"),
     [
-        ([np.arange(60.0)], np.arange(60) // 4, "only 15 groups"),
-        ([np.arange(12.0)], None, "only 12 cases"),
-        ([np.arange(90) < 9, np.arange(90.0)], None, "rarer class has only 9"),
-        ([np.exp(np.arange(90.0) / 4)], None, "skewed"),
+        ([np.arange(60.0)], np.arange(60) // 4, "100 groups, not 15"),
+        ([np.arange(9.0)], None, "10 cases, not 9"),
+        ([np.arange(90) < 9, np.arange(90.0)], None, "20 cases of each class, not 9"),
+        ([np.arange(90) < 30, *[np.arange(90.0)] * 2], None, "50 cases of each class, not 30"),
+        ([np.arange(57) % 3, np.arange(57) % 3], None, "20 cases of each class, not 19"),
+        ([np.ones(90) * 3.5], None, "same value"),
     ],
 )
-def test_the_bootstrap_warns_where_it_covers_too_seldom(columns, groups, why):
-    with pytest.warns(UserWarning, match=f"{why}.*too narrow"):
-        mk.bootstrap_interval(*columns, measure=lambda *c: c[-1].var(), groups=groups)
+def test_the_bootstrap_gives_no_interval_where_none_would_cover(columns, groups, why):
+    options = {"measure": lambda *c: c[-1].var(), "groups": groups, "resamples": 20}
+    with pytest.warns(mk.UndefinedMeasureWarning, match=f"{why}.*no confidence interval"):
+        found = mk.bootstrap_interval(*columns, **options)
+    assert found.estimate == columns[-1].var() and np.isnan([found.low, found.high]).all()
 
 
 def test_an_error_that_was_not_seen_still_widens_the_interval():
@@ -130,14 +134,18 @@ def test_copying_each_subjects_row_narrows_only_the_bootstrap_of_rows():
 
 def test_stratifying_fixes_the_class_counts():
     with pytest.warns(UserWarning, match="no width"):
-        fixed = mk.bootstrap_interval([1, 1, 0, 0, 0], measure=np.sum, stratify=True, resamples=50)
+        fixed = mk.bootstrap_interval(
+            [1, 1, 0, 0, 0], measure=np.sum, stratify=True, resamples=50, method="percentile"
+        )
     assert (fixed.low, fixed.high) == (2, 2)
 
 
 def test_two_models_are_redrawn_on_the_same_rows():
     values = np.arange(20)
     with pytest.warns(UserWarning, match="no width"):
-        gap = mk.bootstrap_interval(values, values + 3, values, measure=lambda _, a, b: max(a - b))
+        gap = mk.bootstrap_interval(
+            values, values + 3, values, measure=lambda _, a, b: max(a - b), method="percentile"
+        )
     assert (gap.low, gap.high) == (3, 3)
 
 
@@ -152,9 +160,12 @@ def test_resamples_without_a_value_are_counted_in_one_warning(measure):
     assert interval.low < interval.estimate < interval.high
 
 
-def test_a_measure_that_never_has_a_value_gives_nan():
-    with pytest.warns(mk.UndefinedMeasureWarning, match="any resample"):
-        assert math.isnan(mk.bootstrap_interval([1, 0], measure=lambda _: math.nan).high)
+@pytest.mark.parametrize("method", ["adjusted", "percentile"])
+def test_a_measure_that_never_has_a_value_gives_nan(method):
+    with pytest.warns(mk.UndefinedMeasureWarning, match="no finite value"):
+        assert math.isnan(
+            mk.bootstrap_interval([1, 0], measure=lambda _: math.nan, method=method).high
+        )
 
 
 @pytest.mark.parametrize(

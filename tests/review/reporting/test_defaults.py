@@ -1,9 +1,13 @@
 """With its defaults, the report avoids the mistakes that the lessons teach."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LinearRegression
+from sklearn.metrics import average_precision_score, roc_auc_score
 from sklearn.model_selection import LeaveOneOut, RepeatedStratifiedKFold
 from sklearn.naive_bayes import GaussianNB
 
@@ -16,6 +20,10 @@ A, B = np.random.default_rng(0).normal(size=(2, 100, 2)) + Y[:, None]
 
 def test_the_groups_of_a_cross_validation_become_its_subjects():
     assert simulate.mean_of(simulate.covers_with_groups, 40) > 0.85
+
+
+def test_a_subgroups_mean_over_folds_is_covered():
+    assert simulate.mean_of(simulate.covers_in_a_subgroup, 40) > 0.85
 
 
 def test_a_repeated_id_gives_few_false_alarms():
@@ -71,3 +79,28 @@ def test_leave_one_out_has_no_auroc():
     assert result.to_dict()["subgroups"][0]["models"][0]["auroc"]["estimate"] is None
     assert not {"inverted", "labels_as_scores"} & {each.id for each in result.findings}
     assert "leave-one-out" in result.to_html()
+
+
+def test_no_area_or_curve_ranks_one_folds_scores_against_anothers():
+    result, part = mk.cross_validate(GaussianNB(), A, Y), A[:, 1] > 0
+    moved = tuple(replace(fold, y_score=fold.y_score + 3 * fold.number) for fold in result.folds)
+    as_made, shifted = (
+        mk.report(each, by=part, time=part * 1.0) for each in (result, replace(result, folds=moved))
+    )
+    folds = [(f.y_true[part[f.test]], f.y_score[part[f.test]]) for f in result.folds]
+    for name, theirs in [("auroc", roc_auc_score), ("average_precision", average_precision_score)]:
+        for slices in ("subgroups", "periods"):
+            ours, again = (r.numbers[slices][1]["models"][0][name] for r in (as_made, shifted))
+            assert ours["estimate"] == pytest.approx(np.mean([theirs(*each) for each in folds]))
+            assert ours == pytest.approx(again, nan_ok=True)
+    assert as_made.numbers["models"][0]["auroc"] == shifted.numbers["models"][0]["auroc"]
+    assert [p.data_url() for p in as_made.pictures[:2]] == [
+        p.data_url() for p in shifted.pictures[:2]
+    ]
+
+
+def test_a_perfect_model_has_a_perfect_curve_however_its_folds_differ():
+    y, fold = np.r_[np.arange(50) < 5, np.arange(50) < 25], np.arange(100) // 50
+    result = mk.cross_validate(GaussianNB(), (y + np.linspace(0, 0.1, 100))[:, None], y, cv=fold)
+    mk.report(result).pictures[0].draw(ax := Figure().subplots())
+    assert [0, 1] in [point for line in ax.lines for point in line.get_xydata().tolist()]

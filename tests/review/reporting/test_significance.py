@@ -9,28 +9,30 @@ from scipy import stats
 import mlevalkit as mk
 from mlevalkit_review.reporting.estimates import mean_of
 from mlevalkit_review.reporting.f1_interval import f1_interval, precision_interval_at
-from mlevalkit_review.reporting.significance import (
-    g_test,
-    mean_interval,
-    paired_t_test,
-)
+from mlevalkit_review.reporting.tasks.regression import RegressionTask
+from mlevalkit_review.reporting.tasks.two_classes.probabilities import g_test
+
+
+def mae_gap(a, b, level=0.95):
+    return RegressionTask.paired_test.gap(np.zeros(len(a)), np.array(a), np.array(b), level, None)
 
 
 @pytest.mark.parametrize("cases", [2, 7, 500])
 @pytest.mark.parametrize("level", [0.8, 0.99])
 def test_the_paired_t_test_agrees_with_scipy(cases, level):
     a, b = np.random.default_rng(cases).exponential(size=(2, cases))
-    ours, theirs = paired_t_test(a, b, level), stats.ttest_rel(a, b)
-    assert (ours.t, ours.p_value) == pytest.approx((theirs.statistic, theirs.pvalue))
-    assert (ours.low, ours.high) == pytest.approx(tuple(theirs.confidence_interval(level)))
+    ours, theirs = mae_gap(a, b, level), stats.ttest_rel(a, b)
+    assert ours.p_value == pytest.approx(theirs.pvalue)
+    low, high = theirs.confidence_interval(level)
+    assert ours.low <= low + 1e-12 and ours.high >= high - 1e-12
+    nearer_0, its_own = (ours.low, low) if ours.difference > 0 else (ours.high, high)
+    assert nearer_0 == pytest.approx(its_own)
 
 
 def test_differences_without_spread():
-    assert paired_t_test([1, 2], [1, 2]).p_value == 1
-    assert paired_t_test([1, 2], [2, 3]).t == -math.inf
-    assert mean_interval([0.1] * 3).low == mean_interval([0.1] * 3).high
-    with pytest.warns(mk.UndefinedMeasureWarning, match="One case"):
-        assert math.isnan(paired_t_test([1], [2]).p_value)
+    assert mae_gap([1, 2], [1, 2]).p_value == 1
+    assert math.isnan(mae_gap([1, 2], [2, 3]).p_value)
+    assert math.isnan(mae_gap([1], [2]).p_value)
 
 
 def test_the_intervals_for_mean_errors_hold_the_truth_as_often_as_they_say():
@@ -38,7 +40,8 @@ def test_the_intervals_for_mean_errors_hold_the_truth_as_often_as_they_say():
     for power, truth in [(2, 4), (1, 2 * math.sqrt(2 / math.pi))]:
         held = [truth in mean_of(abs(each) ** power, None) for each in samples]
         assert 0.935 < np.mean(held) < 0.985
-    assert mean_of(np.array([0.0, 0, 9]), None, low=0).low == 0
+    assert mean_of(np.array([0.0] * 9 + [9]), None, low=0).low == 0
+    assert math.isnan(mean_of(np.arange(9.0), None).low)
 
 
 def test_g_agrees_with_scipy():
@@ -49,14 +52,14 @@ def test_g_agrees_with_scipy():
         for share in (bins.observed, bins.predicted)
     )
     theirs = stats.power_divergence(seen, expected, ddof=4, lambda_="log-likelihood")
-    assert (g_test(bins).g, g_test(bins).p_value) == pytest.approx(tuple(theirs))
+    assert g_test(bins) == pytest.approx(theirs.pvalue)
 
 
 def test_the_g_test_rejects_true_probabilities_at_its_stated_rate():
     rng, rejected = np.random.default_rng(0), []
     for said in rng.uniform(0.1, 0.9, size=(600, 1000)):
         bins = mk.reliability(rng.random(1000) < said, said, strategy="quantile")
-        rejected.append(g_test(bins).p_value < 0.1)
+        rejected.append(g_test(bins) < 0.1)
     assert 0.065 < np.mean(rejected) < 0.135  # three standard errors
 
 

@@ -7,7 +7,7 @@ from typing import ClassVar, Generic, Protocol, TypeVar
 
 import pandas as pd
 
-from mlevalkit.measures.subjects import Subjects
+from mlevalkit.measures.subjects import Subjects, among
 from mlevalkit.support.inputs import Array
 from mlevalkit_review.files.predictions import Predictions
 from mlevalkit_review.reporting import estimates
@@ -67,7 +67,7 @@ class Task(ABC, Generic[ModelT]):
 
     paired_test: ClassVar[PairedTest]
     no_intervals: ClassVar[str]  # the measures that have none, as a sentence's subject
-    about_subgroups: ClassVar[str] = ""
+    about_subgroups = ""
     chance: float | None = None  # the headline measure of guessing; None where it is an error
 
     def __init__(self, data: Predictions, settings: Settings) -> None:
@@ -83,9 +83,11 @@ class Task(ABC, Generic[ModelT]):
     def measure(self, name: str, predicted: Array) -> ModelT: ...
 
     @abstractmethod
-    def on_rows(
-        self, model: ModelT, truth: Array, predicted: Array, subjects: Subjects | None
-    ) -> SliceResult: ...
+    def on_rows(self, model: ModelT, rows: Array) -> SliceResult: ...
+
+    def part(self, model: ModelT, rows: Array) -> tuple[Array, Array, Subjects | None]:
+        """The truth, the model's predictions and the subjects of some rows."""
+        return self.truth[rows], self.data.scores[model.name][rows], among(self.subjects, rows)
 
     @abstractmethod
     def headline(self, model: ModelT) -> Estimate:

@@ -12,7 +12,6 @@ from matplotlib.axes import Axes
 from mlevalkit.measures.binary import Confusion
 from mlevalkit.measures.labels import in_order
 from mlevalkit.measures.multiclass import MulticlassConfusion, multiclass_confusion
-from mlevalkit.measures.subjects import Subjects
 from mlevalkit.support.inputs import Array
 from mlevalkit_review.files.predictions import Predictions
 from mlevalkit_review.reporting.comparisons import MCNEMAR
@@ -132,9 +131,8 @@ class ManyClassesTask(Task[ManyClassesModel]):
             left_out=tuple(left_out),
         )
 
-    def on_rows(
-        self, model: ManyClassesModel, truth: Array, predicted: Array, subjects: Subjects | None
-    ) -> SliceResult:
+    def on_rows(self, model: ManyClassesModel, rows: Array) -> SliceResult:
+        truth, predicted, subjects = self.part(model, rows)
         cm = multiclass_confusion(truth, predicted)
         found = estimates_of(cm, accuracy=share_of(truth == predicted, subjects))
         of_those_present = float(np.nanmean(list(cm.per_class("recall").values())))

@@ -8,12 +8,12 @@ import numpy as np
 
 from mlevalkit.measures.intervals import Interval
 from mlevalkit.measures.regression import RegressionErrors, regression_errors
-from mlevalkit.measures.subjects import Subjects, linear_mean
+from mlevalkit.measures.subjects import FEWEST_FOR_A_MEAN, Subjects, linear_mean
 from mlevalkit.support.formats import amount
 from mlevalkit.support.inputs import Array
 from mlevalkit_review.files.cells import counted
 from mlevalkit_review.files.predictions import Predictions
-from mlevalkit_review.reporting.comparisons import Gap, PairedTest
+from mlevalkit_review.reporting.comparisons import PairedTest
 from mlevalkit_review.reporting.estimates import (
     Estimate,
     Estimates,
@@ -29,7 +29,6 @@ from mlevalkit_review.reporting.findings import (
     too_perfect,
 )
 from mlevalkit_review.reporting.layout import Section, measures_table
-from mlevalkit_review.reporting.significance import paired_t_test
 from mlevalkit_review.reporting.storing import INLINE, UNSTORED
 from mlevalkit_review.reporting.tasks.base import MeasuredModel, SliceResult, Task, rule_by_rule
 from mlevalkit_review.reporting.wording import short
@@ -63,15 +62,9 @@ class RegressionSliceResult(SliceResult):
         return self.measures["mae"]
 
 
-def _mae_gap(truth: Array, a: Array, b: Array, level: float) -> Gap:
-    of_a, of_b = (abs(regression_errors(truth, each).residuals) for each in (a, b))
-    test = paired_t_test(of_a, of_b, level)
-    return Gap(test.difference, test.low, test.high, test.p_value)
-
-
 class RegressionTask(Task[RegressionModel]):
     paired_test = PairedTest(
-        RegressionErrors.MEASURES["mae"], "paired t", _mae_gap, lambda y, x: linear_mean(abs(y - x))
+        RegressionErrors.MEASURES["mae"], "paired t", None, lambda y, x: linear_mean(abs(y - x))
     )
     no_intervals = "R², relative error and correlation"
 
@@ -83,14 +76,13 @@ class RegressionTask(Task[RegressionModel]):
 
     def measure(self, name: str, predicted: Array) -> RegressionModel:
         errors = regression_errors(self.truth, predicted)
-        intervals = _t_intervals(errors, self.subjects)
+        intervals = error_intervals(errors, self.subjects)
         return RegressionModel(name=name, measures=estimates_of(errors, **intervals), errors=errors)
 
-    def on_rows(
-        self, model: RegressionModel, truth: Array, predicted: Array, subjects: Subjects | None
-    ) -> SliceResult:
+    def on_rows(self, model: RegressionModel, rows: Array) -> SliceResult:
+        truth, predicted, subjects = self.part(model, rows)
         errors = regression_errors(truth, predicted)
-        found = estimates_of(errors, **_t_intervals(errors, subjects))
+        found = estimates_of(errors, **error_intervals(errors, subjects))
         found = found.only("rmse", "mae", "mean_residual", "r2")
         return RegressionSliceResult(name=model.name, measures=found)
 
@@ -124,7 +116,8 @@ class RegressionTask(Task[RegressionModel]):
     def sections(self, models: Sequence[RegressionModel]) -> Iterator[Section]:
         text = (
             "RMSE, MAE and the mean residual are in the units of the truth. The confidence "
-            "intervals reach further on the side where a few errors are much larger than the rest."
+            "intervals reach further on the side where a few errors are much larger than the rest. "
+            f"With under {FEWEST_FOR_A_MEAN} cases or subjects there is none."
         )
         table = measures_table({model.name: model.measures for model in models})
         yield Section("errors", "Errors", "09", text, [table])
@@ -147,11 +140,11 @@ class RegressionTask(Task[RegressionModel]):
             )
 
 
-def _t_intervals(errors: RegressionErrors, subjects: Subjects | None) -> dict[str, Interval]:
+def error_intervals(errors: RegressionErrors, subjects: Subjects | None) -> dict[str, Interval]:
     found = {"mean_residual": mean_of(errors.residuals, subjects)}
-    mse, mae = (mean_of(abs(errors.residuals) ** power, subjects, low=0) for power in (2, 1))
+    mse = mean_of(errors.residuals**2, subjects, low=0, are_squares=True)
     rmse = replace(mse, estimate=errors.rmse, low=mse.low**0.5, high=mse.high**0.5)
-    return found | {"rmse": rmse, "mae": mae}
+    return found | {"rmse": rmse, "mae": mean_of(abs(errors.residuals), subjects, low=0)}
 
 
 def _few_enough_to_draw(errors: RegressionErrors) -> RegressionErrors:

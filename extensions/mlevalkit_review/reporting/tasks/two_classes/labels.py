@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from mlevalkit.measures.subjects import Subjects
 from mlevalkit.support.inputs import Array
 from mlevalkit_review.reporting.comparisons import MCNEMAR
 from mlevalkit_review.reporting.estimates import Estimate
@@ -64,9 +63,8 @@ class LabelsTask(TwoClassTask[LabelsModel]):
         left_out = "Curves, calibration and the choice of a threshold need scores, not labels."
         return LabelsModel(name=name, matrix=self.decide(name, predicted), left_out=(left_out,))
 
-    def on_rows(
-        self, model: LabelsModel, truth: Array, predicted: Array, subjects: Subjects | None
-    ) -> LabelsSliceResult:
+    def on_rows(self, model: LabelsModel, rows: Array) -> LabelsSliceResult:
+        truth, predicted, subjects = self.part(model, rows)
         return LabelsSliceResult(
             name=model.name, matrix=MeasuredMatrix.of(truth, predicted, subjects)
         )

@@ -15,7 +15,6 @@ from mlevalkit_review.files.cells import counted
 from mlevalkit_review.reporting.figures import Picture
 from mlevalkit_review.reporting.findings import Finding
 from mlevalkit_review.reporting.layout import Entry, Section, Table
-from mlevalkit_review.reporting.significance import g_test
 from mlevalkit_review.reporting.storing import UNSTORED
 from mlevalkit_review.reporting.wording import share, short, short_names
 
@@ -45,15 +44,16 @@ class CalibrationCheck:
         cls, truth: Array, scores: Array, subjects: Subjects | None, outcome: str = "positive"
     ) -> Self:
         bins = reliability(truth, scores, strategy="quantile")
-        p_value = g_test(bins).p_value
-        if subjects:
-            bins, p_value = _by_subject(bins, truth, scores, subjects)
+        effect = 1.0
+        if subjects:  # a subject's rows move several bands together, so take all rows at once
+            effect = subjects.design_effect(linear_mean(truth - scores)[1])
+            bins = _by_subject(bins, truth, scores, subjects)
         bands = map(ScoreBand, *(a.tolist() for a in (bins.counts, bins.predicted, bins.observed)))
         return cls(
             brier=brier_score(truth, scores),
             log_loss=log_loss(truth, scores),
             error=bins.calibration_error,
-            p_value=p_value,
+            p_value=g_test(bins, effect),
             bins=tuple(bands),
             diagram=bins,
             outcome=outcome,
@@ -87,20 +87,27 @@ class CalibrationCheck:
         ax.yaxis.label.set_text(f"Share that is {self.outcome}")
 
 
-def _by_subject(
-    bins: Reliability, truth: Array, scores: Array, subjects: Subjects
-) -> tuple[Reliability, float]:
-    """Wider whiskers, and the p of G divided by its design effect, as Rao and Scott do."""
-    from scipy.special import chdtrc
+def g_test(bins: Reliability, design_effect: float = 1) -> float:
+    """The likelihood-ratio test's p-value, that each bin's share of positives is as predicted.
 
+    The model never saw these cases, so no degree of freedom is lost to fitting. G is divided by
+    the design effect, as Rao and Scott do.
+    """
+    from scipy.special import chdtrc, rel_entr  # chi-squared's upper tail; x × ln(x / y)
+
+    of_positives = rel_entr(bins.observed, bins.predicted)
+    of_negatives = rel_entr(1 - bins.observed, 1 - bins.predicted)
+    g = max(0.0, 2 * float(np.sum(bins.counts * (of_positives + of_negatives))))
+    return float(chdtrc(len(bins.counts), g / design_effect))
+
+
+def _by_subject(bins: Reliability, truth: Array, scores: Array, subjects: Subjects) -> Reliability:
+    """With wider whiskers."""
     bands = np.split(scores.argsort(), bins.counts.cumsum()[:-1])
     limits = np.array(
         [(i.low, i.high) for rows in bands for i in [subjects[rows].share(truth[rows])]]
     )
-    # A subject's rows move several bands together, so the effect is that of all rows at once.
-    effect, test = subjects.design_effect(linear_mean(truth - scores)[1]), g_test(bins)
-    p_value = float(chdtrc(test.degrees_of_freedom, test.g / effect))
-    return replace(bins, low=limits[:, 0], high=limits[:, 1]), p_value
+    return replace(bins, low=limits[:, 0], high=limits[:, 1])
 
 
 def confidence_section(checks: Mapping[str, CalibrationCheck]) -> Section:

@@ -7,17 +7,16 @@ from functools import partial
 from typing import Self
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 
-from mlevalkit.measures import areas
 from mlevalkit.measures.areas import average_precision
+from mlevalkit.measures.averaging import average_roc
 from mlevalkit.measures.comparisons import compare_auroc
 from mlevalkit.measures.curves import RocCurve, roc
 from mlevalkit.measures.definitions import Measure
 from mlevalkit.measures.delong import linear_auroc, logit_interval
-from mlevalkit.measures.ranking import scored_cases
-from mlevalkit.measures.subjects import Subjects
+from mlevalkit.measures.ranking import ScoredCases, scored_cases
+from mlevalkit.measures.subjects import Subjects, among
 from mlevalkit.support.formats import amount
 from mlevalkit.support.inputs import Array
 from mlevalkit_review.files.cells import counted
@@ -96,30 +95,24 @@ class RankingCheck:
         cls, model: str, data: Predictions, curve: RocCurve, subjects: Subjects | None
     ) -> Self:
         """Scores from different fits are never ranked against each other."""
-        values = len(curve.scores), float(curve.scores[-1]), float(curve.scores[0])
-        if not (folds := [(f.y_true, f.scores[model]) for f in folds_that_rank(data)]):
+        most = max(len(np.unique(fold.scores[model])) for fold in data.folds)
+        values = most, float(curve.scores[-1]), float(curve.scores[0])
+        if not (folds := folds_that_rank(data)):
             why = (
                 "There are no curves, AUROC or average precision, because most folds lack a class, "
                 "as under leave-one-out. Scores from different fits cannot be ranked against each "
                 "other. Use stratified folds, as cv=5 gives."
             )
             return cls(*values, NO_AREAS, curve, None, (why,))
-        area, precision = (
-            float(np.mean([measure(*fold) for fold in folds]))
-            for measure in (areas.auroc, average_precision)
-        )
-        cases = scored_cases(data.y_true, data.scores[model])
-        auroc = Estimate.within(AUROC, logit_interval(cases, subjects, around=area))
-        ranks = [(pd.Series(scores).rank() - 0.5) / len(scores) for _, scores in folds]
-        shown = roc(np.concatenate([truth for truth, _ in folds]), np.concatenate(ranks))
         left_out = [
             "Average precision has no confidence interval, because it is a mean over folds.",
-            "The curves rank each score within its own fold, so their areas differ a little from "
-            "the means.",
+            "The ROC curve is the mean of the folds' curves. The precision-recall curve follows "
+            "from it, so its area differs a little from the mean average precision.",
         ]
         if lacking := len(data.folds) - len(folds):
             left_out.append(f"The areas leave out {counted(lacking, 'fold')} with only one class.")
-        measures = Estimates(auroc, Estimate(AVERAGE_PRECISION, precision))
+        measures = areas_over_folds(data, model, subjects, np.ones(len(data.y_true), dtype=bool))
+        shown = _mean_curve([thinned(roc(f.y_true, f.scores[model])) for f in folds], curve)
         return cls(*values, measures, curve, shown, tuple(left_out))
 
     def not_scores(self, model: str) -> Iterator[Finding]:
@@ -182,6 +175,35 @@ def areas_on_rows(truth: Array, scores: Array, subjects: Subjects | None) -> Est
         return NO_AREAS
     auroc = _auroc(truth, scores, subjects)
     return Estimates(auroc, Estimate(AVERAGE_PRECISION, average_precision(truth, scores)))
+
+
+def areas_over_folds(
+    data: Predictions, model: str, subjects: Subjects | None, rows: Array
+) -> Estimates:
+    """The means, over the folds, of the areas on those of their cases that are among `rows`."""
+    parts = tuple(fold.take(rows[fold.places]) for fold in data.folds if rows[fold.places].any())
+    if not (folds := folds_that_rank(replace(data, folds=parts))):
+        return NO_AREAS
+    linears = [linear_auroc(ScoredCases(fold.y_true == 1, fold.scores[model])) for fold in folds]
+    mean = float(np.mean([area for area, _ in linears]))
+    influence, used = np.zeros(len(rows)), np.zeros(len(rows), dtype=bool)
+    for fold, (area, own) in zip(folds, linears, strict=True):
+        # Measured from the mean, since a fold's only positive would show no spread of its own.
+        from_mean = own + (area - mean) / np.bincount(fold.y_true)[fold.y_true]
+        influence[fold.places] += from_mean / len(folds)
+        used[fold.places] = True
+    cases = ScoredCases(data.y_true[used] == 1, data.scores[model][used])
+    interval = logit_interval(cases, among(subjects, used), mean=(mean, influence[used]))
+    precision = float(np.mean([average_precision(f.y_true, f.scores[model]) for f in folds]))
+    return Estimates(Estimate.within(AUROC, interval), Estimate(AVERAGE_PRECISION, precision))
+
+
+def _mean_curve(curves: list[RocCurve], whole: RocCurve) -> RocCurve:
+    """Their vertical average, as counts of the `whole`'s cases. Its thresholds mean nothing."""
+    mean = average_roc(curves)
+    fpr, tpr = np.unique([mean.fpr, mean.tpr], axis=1)
+    steps = -np.arange(len(fpr), dtype=float)
+    return RocCurve(steps[1:], tpr * whole.tp[-1], fpr * whole.fp[-1], steps, fpr, tpr)
 
 
 def _auroc_gap(truth: Array, a: Array, b: Array, level: float) -> Gap:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from mlevalkit.measures.calibration import brier_score
-from mlevalkit.measures.subjects import Subjects
 from mlevalkit.support.formats import amount, as_typed, every_digit
 from mlevalkit.support.inputs import Array
 from mlevalkit_review.files.predictions import Predictions
@@ -30,9 +29,9 @@ from mlevalkit_review.reporting.tasks.two_classes.probabilities import (
 )
 from mlevalkit_review.reporting.tasks.two_classes.ranking import (
     DELONG,
-    NO_AREAS,
     RankingCheck,
     areas_on_rows,
+    areas_over_folds,
     curve_pictures,
     thinned,
 )
@@ -86,7 +85,11 @@ class ScoresTask(TwoClassTask[ScoresModel]):
 
     def __init__(self, data: Predictions, settings: Settings) -> None:
         # Every later search for a score's rank is several times quicker on sorted rows.
-        super().__init__(data.take(data.y_score.argsort()), settings)
+        super().__init__(data if data.folds else data.take(data.y_score.argsort()), settings)
+        if data.folds:
+            self.about_subgroups = (
+                " Areas are means over the folds, so most of a subgroup's folds need both classes."
+            )
 
     def measure(self, name: str, predicted: Array) -> ScoresModel:
         ranking = RankingCheck.of(name, self.data, self.may_bootstrap, self.subjects)
@@ -134,13 +137,14 @@ class ScoresTask(TwoClassTask[ScoresModel]):
             left_out=tuple(left_out),
         )
 
-    def on_rows(
-        self, model: ScoresModel, truth: Array, predicted: Array, subjects: Subjects | None
-    ) -> ScoresSliceResult:
-        threshold = model.threshold
+    def on_rows(self, model: ScoresModel, rows: Array) -> ScoresSliceResult:
+        truth, predicted, subjects = self.part(model, rows)
+        threshold, folds = model.threshold, self.data.folds
         return ScoresSliceResult(
             name=model.name,
-            measures=areas_on_rows(truth, predicted, subjects) if model.ranking.shown else NO_AREAS,
+            measures=areas_over_folds(self.data, model.name, self.subjects, rows)
+            if folds
+            else areas_on_rows(truth, predicted, subjects),
             brier=brier_score(truth, predicted) if model.calibration else None,
             mean_score=float(predicted.mean()) if model.calibration else None,
             matrix=None
