@@ -28,17 +28,28 @@ from tests.teach.helpers import (
     edit,
     mark,
     mark_the_rest,
+    queue_of,
     worked,
     write_zip,
 )
 
 GRADE = ["grade", "submissions.zip", "--key", "week/key.json"]
 WEEK = Path("week")
+UV_THAT_INSTALLS_NOTHING = f"""#!/bin/sh
+[ "$1" = pip ] && exec grep -q numpy== "$6"
+mkdir -p "$4/bin"
+printf '#!/bin/sh\\nexec "{sys.executable}" "$@"' > "$4/bin/python"
+chmod +x "$4/bin/python"
+"""
 
 
 def issue(roster, assignment=HOMEWORK):
     Path("roster.csv").write_text(roster, encoding="utf-8")
     assert main(["issue", str(assignment), "--students", "roster.csv", "-o", "week"]) == 0
+
+
+def finals_in(table):
+    return {student: row["final"] for student, row in rows_by_student(table).items()}
 
 
 def lines_of(path):
@@ -243,6 +254,41 @@ def test_a_whole_table_brings_back_a_lost_store(graded, capsys):
         assert row | {"as_graded": ""} == before[name] | {"as_graded": ""}
 
 
+def test_a_lost_store_changes_no_mark_in_silence(graded, capsys):
+    rule = ["--due", "2026-03-01", "--late-penalty"]
+    comment = queue_of(graded.table).save_reusable("01.7", "", "2", "Well argued.")
+    mark(graded.table, "50101", mark="", reused=[comment])
+    edit(graded.table, "50102", {"late": "2"})
+    assert main(["finish", "grades.csv", *rule, "10"]) == 0
+    table, finals = graded.table.read_bytes(), finals_in(graded.table)
+    assert rows_by_student(graded.table)["50102"]["penalty"]
+
+    def restored(*options):
+        graded.beside("store.sqlite").unlink()
+        graded.table.write_bytes(table)
+        return main([*GRADE, *options]), "".join(capsys.readouterr())
+
+    status, said = restored()
+    assert (status, graded.table.read_bytes(), "--late-penalty again" in said) == (1, table, True)
+    assert "Not as in the table" not in restored(*rule, "10")[1]
+    assert finals_in(graded.table) == finals
+    assert any("Well argued." in path.read_text("utf-8") for path in Path().glob("*-backup-*"))
+    assert f"Not as in the table: 50102 ({finals['50102']} to " in restored(*rule, "0")[1]
+
+
+def test_an_unmarked_answer_stays_out_of_the_lms_when_a_lost_store_takes_its_text(graded, capsys):
+    mark(graded.table, "50101", mark="")
+    assert main(["finish", "grades.csv"]) == 0
+    graded.beside("store.sqlite").unlink()
+    Path("50104.ipynb").write_text(worked(WEEK, "50104"))
+    assert main(["grade", "50104.ipynb", *GRADE[2:]]) == 0
+    assert "50101 (7 to none)" in capsys.readouterr().out
+    assert "50101" not in Path("grades-canvas.csv").read_text("utf-8")
+    assert main(GRADE) == 0
+    assert rows_by_student(graded.table)["50101"]["notes"].count("inal") == 1
+    assert finals_in(graded.table)["50101"] == "7"
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="POSIX permissions")
 def test_keys_and_marks_are_private_and_never_reach_a_learner(graded, capsys):
     main(["exam", str(HOMEWORK), "-o", "exam"])
@@ -268,6 +314,27 @@ def test_keys_and_marks_are_private_and_never_reach_a_learner(graded, capsys):
     given = [p.relative_to("../mine").as_posix() for p in Path("../mine").rglob("[!.]*.*")]
     assert sorted(given) == public
     assert "private file(s)" in capsys.readouterr().out
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It runs bash")
+def test_gradescopes_scripts_run_from_any_folder(graded, tmp_path):
+    root, tools, elsewhere = (tmp_path / name for name in ("auto grader", "tools", "elsewhere"))
+    assert main(["gradescope", "week/key.json"]) == 0
+    shutil.unpack_archive("autograder.zip", root / "source")
+    shutil.copy(root / "source" / "run_autograder", root)
+    for folder in (tools, elsewhere, root / "submission"):
+        folder.mkdir()
+    (root / "submission" / "homework.ipynb").write_text(worked(WEEK, "50101"))
+    (root / "submission_metadata.json").write_text('{"users": [{"sid": "U1001"}]}')
+    (tools / "uv").write_text(UV_THAT_INSTALLS_NOTHING)
+    (tools / "uv").chmod(0o755)
+    variables = {"AUTOGRADER_ROOT": str(root), "PATH": f"{tools}{os.pathsep}{os.environ['PATH']}"}
+    for script in ("source/setup.sh", "run_autograder"):
+        command = ["bash", os.path.relpath(root / script, elsewhere)]
+        subprocess.run(command, cwd=elsewhere, env=os.environ | variables, check=True)
+    tests = json.loads((root / "results" / "results.json").read_bytes())["tests"]
+    assert tests and all(each["score"] == each["max_score"] for each in tests)
+    assert not list(elsewhere.iterdir())
 
 
 def test_a_canvas_roster_with_names_apart_goes_back_the_same_way(tmp_path, monkeypatch):

@@ -34,6 +34,7 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
 
 def apply_rules(arguments: argparse.Namespace, store: Store) -> None:
     from mlevalkit_teach.gradebook.lateness import deadline, read_time
+    from mlevalkit_teach.gradebook.migration import was_penalised
     from mlevalkit_teach.gradebook.outputs import user_name
     from mlevalkit_teach.gradebook.uploads import take_worksheet
 
@@ -46,6 +47,11 @@ def apply_rules(arguments: argparse.Namespace, store: Store) -> None:
         if not 0 <= arguments.late_penalty <= 100:
             raise ValueError("--late-penalty is a percentage, from 0 to 100.")
         book.late_penalty = arguments.late_penalty
+    elif was_penalised(store):
+        raise ValueError(
+            "The store was lost, and with it the rule behind the table's late penalties. Give "
+            "--due and --late-penalty again, or --late-penalty 0 to drop them. Nothing was changed."
+        )
     if book.late_penalty and not book.due:
         raise ValueError("--late-penalty needs a due date. Add --due.")
     entries = [(student, "excused", "yes") for student in arguments.excuse or ()]

@@ -39,9 +39,11 @@ _AS_GRADED = re.compile(r"#(?P<row>\w+) right=(?P<right>\S*) total=(?P<total>\S*
 _OUR_NOTE = re.compile(
     r"You set \S+ by hand\.|No final mark: .*? from 0 (?:up|to [\d.]*\d)\.|Nothing was handed in\."
     r"|No submission matches this row now\. It is kept for what you entered\."
-    r"|Not final until you mark \S+ reason\."
+    r"|Not final until you mark \S+ reason\.|No final mark until this work is graded again\."
     r"|Not graded yet: grading was stopped\. Run it again\."
 )
+_UNSETTLED = re.compile(r"No final mark|Not final until|Not graded yet")
+GRADE_AGAIN = "No final mark until this work is graded again."
 _NUMBER_OR_DATE = re.compile(r"\d+[-./, ]+\w+\.?([-./ ]\d+)?|[^\W\d]{3}[-. ]+\d+")
 
 
@@ -76,6 +78,11 @@ def upgraded(
             table, book.questions or questions, [] if book.questions else exercise_ids()
         )
     rows = [{headings[name]: cell for name, cell in row.items()} for row in table.rows]
+    if is_orphan:  # the grader finds again which answers it cannot read
+        rows = [
+            {c: v.rstrip("?") if c.endswith(" score") else v for c, v in r.items()} for r in rows
+        ]
+    restored: dict[str, tuple[str, str]] = {}
     graded = [row for row in rows if row["format_version"].strip() == str(table.version)]
     owners = _owners([*book.works.values()] or results, graded)
     for at, row in enumerate(graded):
@@ -90,6 +97,9 @@ def upgraded(
         work, row[STAMP] = book.works[key], row[STAMP].strip() if is_orphan else f"#old{key}"
         if is_orphan:
             was |= {column: row.get(column, "") for column in ("final", "roster_id", "email")}
+            restored[key] = as_cell(as_number(was["final"])), row.get("penalty", "").strip()
+            if work.file and _UNSETTLED.search(row["notes"]):  # what it waited for is gone
+                work = book.works[key] = replace(work, failed=True, notes=[GRADE_AGAIN])
         if (final := as_number(was.get("final", ""))) is not None:
             book.exported[work.student] = sorted({final, *book.exported.get(work.student, [])})
         problems = [problem.splitlines()[0].rstrip(".") + "." for problem in work.problems]
@@ -100,7 +110,14 @@ def upgraded(
         answers = {column: answer for column, answer in answers.items() if column in row}
         written = store.get("row", row[STAMP]) or vars(WrittenRow(key, {}, answers, notes=notes))
         store.put("row", row[STAMP], written | {"cells": was})
+    store.put("book", "restored", restored)
     return GradeTable(list(dict.fromkeys([*headings.values(), STAMP])), rows)
+
+
+def was_penalised(store: Store) -> bool:
+    """Whether the store has just come back from a table with a late penalty, and lacks the rule."""
+    penalties = (penalty for _, penalty in (store.get("book", "restored") or {}).values())
+    return any(penalties) and not store.book.late_penalty
 
 
 def _headings(

@@ -39,8 +39,8 @@ ENDINGS = (
     *("feedback", "feedback.zip", "canvas.csv", "moodle.csv"),
 )
 RESTORED = (
-    "The store was missing, so your marks and comments were taken back from the table. "
-    "Reusable comments, --due and --late-penalty are not in it: give those again."
+    "The store was missing, so your marks and comments were taken back from the table. It lacks "
+    "the words of reusable comments, and any --due, --late-penalty, --no-scale or --worksheet."
 )
 WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 
@@ -125,8 +125,6 @@ class Outputs:
             table = read_table(self.table)
             try:
                 is_orphan = not store.book.works and any(row.get(STAMP) for row in table.rows)
-                if is_orphan and table.version >= FIRST_WITH_STORE:
-                    self._heard[RESTORED] = None
                 if is_orphan or table.version < FIRST_WITH_STORE:
                     table = upgraded(store, table, list(results), questions or {})
                 if not store.get("book", "finals"):
@@ -148,15 +146,34 @@ class Outputs:
         said = [
             f"Marks for {sum(not each.work.pending for each in marks)} student(s): {self.table}"
         ]
-        if self.table.exists() and (earlier := self.table.read_bytes()) != content:
-            backup = next(p for n in count(1) if not (p := self.beside(f"backup-{n}.csv")).exists())
-            write_whole(backup, earlier)
-            shutil.copymode(self.table, backup)
+        if self.table.exists() and self.table.read_bytes() != content:
+            backup = self._backed_up(self.table)
             said.append(f"What you entered carried over, and the earlier table is kept as {backup}")
         write_whole(self.table, content)
         for path in filter(Path.exists, map(self.table.with_suffix, WORKBOOKS)):
             said.append(f"Edits in {path} are not read. Save it as {self.table.name} for that.")
         return [*said, *self._heard]
+
+    def _backed_up(self, path: Path) -> Path:
+        backup = next(p for n in count(1) if not (p := self.beside(f"backup-{n}.csv")).exists())
+        write_whole(backup, path.read_bytes())
+        shutil.copymode(path, backup)
+        return backup
+
+    def _on_restoring(self, store: Store, marks: list[StudentMarks]) -> list[str]:
+        """After a lost store: what is gone, and everyone whose mark is not as the table had it."""
+        if not (restored := store.get("book", "restored")):
+            return []
+        store.put("book", "restored", {})
+        said = [RESTORED]
+        if (history := self.beside("history.csv")).exists():
+            said.append(f"The old history, with those words, is kept as {self._backed_up(history)}")
+        changed = [
+            f"{each.work.student} ({was or 'none'} to {as_cell(each.final) or 'none'})"
+            for each in marks
+            if each.key in restored and (was := restored[each.key][0]) != as_cell(each.final)
+        ]
+        return said + [f"Not as in the table: {', '.join(changed)}"] * bool(changed)
 
     def write_all(self, store: Store) -> list[str]:
         """Commit the store, and bring every file up to date with it. Says what it did."""
@@ -166,7 +183,7 @@ class Outputs:
         upload = book.export and lms_upload(book, book.export, marks)
         if upload:
             remember_upload(book, upload)
-        said = self.write_table(store, marks)
+        said = self.write_table(store, marks) + self._on_restoring(store, marks)
         folder, archive, summary = map(self.beside, ("feedback", "feedback.zip", "summary.html"))
         if upload:
             write_whole(path := self.beside(f"{upload.system}.csv"), upload.content)

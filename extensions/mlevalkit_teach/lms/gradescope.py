@@ -28,7 +28,7 @@ SETUP = f"""\
 #!/usr/bin/env bash
 set -euo pipefail
 cd "${{AUTOGRADER_ROOT:-/autograder}}"
-command -v uv || python3 -m pip install uv
+command -v uv || PIP_BREAK_SYSTEM_PACKAGES=1 python3 -m pip install uv
 uv venv --python {sys.version_info.major}.{sys.version_info.minor} venv
 uv pip install --python venv/bin/python -r source/requirements.txt
 """
