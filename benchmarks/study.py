@@ -1,6 +1,6 @@
 """Time a reply and a next question, for every question in the bank: `python -m benchmarks.study`.
 
-Each is the median of five, once its libraries are loaded, with 10,000 attempts in the record.
+Each is the median of five, once its libraries are loaded, with 100,000 attempts in the record.
 """
 
 import contextlib
@@ -40,7 +40,7 @@ def main() -> None:
     ids = questions()
     with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
         os.environ[SETTING] = folder
-        for number in range(10_000):
+        for number in range(100_000):
             add_line(Attempt(timestamp(), ids[number % len(ids)], number, number % 3 > 0, "").line)
         for each in ids:
             times["A reply from check"][each] = milliseconds(partial(check, each, answer_to(each)))

@@ -5,6 +5,7 @@ user's code. Loading them takes far longer than running a notebook does.
 """
 
 import contextlib
+import gc
 import json
 import multiprocessing
 import os
@@ -26,6 +27,8 @@ from mlevalkit_review.confinement.rules import can_confine, confine
 CAN_FORK = "forkserver" in multiprocessing.get_all_start_methods()
 CONTEXT: Any = multiprocessing.get_context("forkserver" if CAN_FORK else "spawn")
 SETTINGS = {
+    # n_jobs then works in one process. Its own workers would need /dev/shm, which all share.
+    "JOBLIB_MULTIPROCESSING": "0" if sys.platform == "linux" else "1",
     "MPLBACKEND": "agg",
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
@@ -50,8 +53,11 @@ def _without_the_main_script() -> Iterator[None]:
             sys.modules["__main__"] = main
 
 
-def warm_up(modules: list[str]) -> None:
-    """Start the process that the others are copied from. Later calls find it running."""
+def warm_up(modules: list[str], **variables: str) -> None:
+    """Start the process that the others are copied from. Later calls find it running.
+
+    It imports `modules`, which can read `variables` from its environment.
+    """
     before = dict(os.environ)
     os.environ.update(SETTINGS, PYTHONPATH=os.pathsep.join(filter(None, sys.path)))
     if CAN_FORK:
@@ -60,6 +66,7 @@ def warm_up(modules: list[str]) -> None:
         confining = ["landlockpy", "pyseccomp"] if can_confine() else []
         # What a process started with stays in its memory. Matplotlib's cache is in the home.
         _clean_environment("HOME", "XDG_CACHE_HOME", "MPLCONFIGDIR")
+        os.environ.update(variables)
         CONTEXT.set_forkserver_preload([__name__, *confining, "matplotlib.font_manager", *modules])
         forkserver.ensure_running()
         os.environ.clear()
@@ -139,6 +146,7 @@ def _run(
     def report(**content: Any) -> None:
         pipe.send_bytes(json.dumps(content).encode())  # the parent must unpickle nothing of ours
 
+    gc.freeze()  # or the first full collection would copy all the libraries' memory
     _move_into(scratch)
     _limit_memory(megabytes * 2**20)
     if readable is not None:
@@ -156,7 +164,7 @@ def _move_into(scratch: Path) -> None:
     tempfile.tempdir = None
     _clean_environment()
     os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), str(work)))
-    os.environ.update(USER="user", JOBLIB_TEMP_FOLDER=str(work))
+    os.environ.update(USER="user")
     null = os.open(os.devnull, os.O_RDWR)
     for stream in range(3):
         os.dup2(null, stream)

@@ -2,13 +2,16 @@
 
 import ctypes
 import errno
+import importlib
+import mmap
+import multiprocessing.heap
 import os
 import sys
 import sysconfig
 from collections.abc import Iterable
-from contextlib import suppress
-from functools import cache
+from functools import cache, wraps
 from pathlib import Path
+from typing import Any
 
 LEAST_LANDLOCK = 3  # Linux 6.2. Before it, any file could be truncated
 LANDLOCK_WITH_SIGNALS = 6
@@ -19,7 +22,10 @@ SYSTEM = (
     *("/sys/devices/system/cpu", "/sys/fs/cgroup"),
     "/proc",  # Landlock itself hides other processes' memory, environment and files there
 )
-REFUSED_CALLS = ("socket", "io_uring_setup", "keyctl", "add_key", "request_key")
+REFUSED_CALLS = (
+    *("socket", "io_uring_setup", "keyctl", "add_key", "request_key"),
+    *("shmget", "msgget", "semget", "mq_open"),  # what they make is shared, and outlives its maker
+)
 # Landlock does not guard a file's mode, owner or dates. Refusing would break copying a file.
 IGNORED_CALLS = (
     *("chmod", "fchmod", "fchmodat", "fchmodat2", "chown", "fchown", "lchown", "fchownat"),
@@ -55,10 +61,9 @@ def confine(folder: Path, readable: Iterable[Path]) -> None:
             rules.allow_path(path, read | AccessFS.READ_DIR if path.is_dir() else read)
         rules.allow_path(folder, read | AccessFS.READ_DIR | change | make | arrange)
         rules.allow_path(os.devnull, change)
-        with suppress(FileNotFoundError):  # n_jobs keeps its locks there. It cannot be listed
-            rules.allow_path("/dev/shm", change | make)
         rules.restrict()
     _filter_calls()
+    _keep_out_of_dev_shm(folder)
     if os.geteuid() == 0:
         _give_up_root()
 
@@ -91,6 +96,21 @@ def _filter_calls() -> None:
         if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) >= 0:  # not every system has each
             calls.add_rule(action, name)
     calls.load()
+
+
+def _keep_out_of_dev_shm(folder: Path) -> None:
+    """multiprocessing keeps its locks and arrays there, but a fork needs only shared pages."""
+    system: Any = importlib.import_module("_multiprocessing")
+    from_address, libc, pages = system.SemLock._rebuild, ctypes.CDLL(None), []
+
+    @wraps(system.SemLock)
+    def unnamed(kind: int, value: int, most: int, name: str, unlink: bool) -> Any:
+        pages.append(page := ctypes.c_char.from_buffer(mmap.mmap(-1, mmap.PAGESIZE)))
+        libc.sem_init(ctypes.byref(page), 1, value)
+        return from_address(ctypes.addressof(page), kind, most, None)
+
+    system.SemLock = unnamed
+    multiprocessing.heap.Arena._dir_candidates = [folder]  # type: ignore[attr-defined]
 
 
 def _give_up_root() -> None:

@@ -75,8 +75,6 @@ def run(arguments: argparse.Namespace) -> int:
 def _run_notebooks(
     arguments: argparse.Namespace, key: AnswerKey | None, outputs: Outputs
 ) -> tuple[list[MarkedWork], dict[str, Question], list[str]]:
-    from joblib import cpu_count
-
     from mlevalkit_course.questions import lesson_of
     from mlevalkit_teach.answer_key import data_files
     from mlevalkit_teach.gradebook.lateness import read_time
@@ -110,8 +108,7 @@ def _run_notebooks(
         with outputs.opened(expected := list(map(ungraded, submissions)), questions) as store:
             _take_run(arguments, store, key, expected, questions)
             earlier = list(map(work_from, store.all_of("unfinished")))
-        jobs = arguments.jobs or cpu_count()
-        results = grade_all(submissions, conditions, jobs, earlier, store.keep_unfinished)
+        results = grade_all(submissions, conditions, arguments.jobs, earlier, store.keep_unfinished)
     return results, questions, passed_over
 
 

@@ -28,10 +28,10 @@ from mlevalkit_teach.grading.running import (
     StoppedError,
     run_notebook,
 )
-from mlevalkit_teach.grading.student_process import run_cells
 from mlevalkit_teach.grading.submissions import Submission
 from mlevalkit_teach.grading.verdicts import judged
 
+PRELOADED = "mlevalkit_teach.grading.preloaded"
 LONGEST_REASON = 20_000
 NOT_GRADED = Verdict("blank", "Not graded.")
 NOT_RUN = "has not been run"
@@ -41,21 +41,24 @@ _JUDGING = threading.Lock()  # the judge changes the filters on warnings, which 
 def grade_all(
     submissions: list[Submission],
     conditions: Conditions,
-    jobs: int,
+    jobs: int | None,
     earlier: Sequence[MarkedWork] = (),
     keep: Callable[[MarkedWork], None] = lambda result: None,
 ) -> list[MarkedWork]:
-    """Grade `jobs` notebooks at a time. After Ctrl+C, those that were not reached are `pending`.
+    """Grade `jobs` notebooks at a time, or one per core. After Ctrl+C, the rest are `pending`.
 
     A notebook that has not changed since it gave one of the `earlier` results is not run again.
     Each result goes to `keep` as it comes, so that even a killed run can be taken up again.
     """
     done = {result.ran: result for result in earlier if result.ran}
     if can_confine() or conditions.is_trusted:
-        warm_up([run_cells.__module__, *_libraries_of(submissions)])
+        asked = {q.id for each in submissions for q in each.questions if q.is_in_bank}
+        warm_up([PRELOADED, *_libraries_of(submissions)], MLEVALKIT_QUESTIONS=" ".join(asked))
+    from joblib import cpu_count  # it loads while the other process does
+
     interval = 0.1 if sys.stderr.isatty() else 10
     futures = []
-    with ThreadPoolExecutor(jobs) as pool:
+    with ThreadPoolExecutor(jobs or cpu_count()) as pool:
         try:
             for each in submissions:
                 futures.append(pool.submit(_grade, each, conditions, done))

@@ -9,12 +9,12 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from mlevalkit_course.material import material
 from mlevalkit_course.notebooks.notebook_format import Document
 from mlevalkit_course.questions import Observation
 from mlevalkit_review.confinement.processes import ConfinedProcess
-from mlevalkit_teach.grading.student_process import Place, run_cells
 
 MOST_BYTES_A_CELL = 5_000_000
 WATCH_INTERVAL = 0.2
@@ -22,6 +22,8 @@ INTERRUPT_GRACE = 2.0
 INTERRUPT_TRIES = 3  # Python drops an interrupt that lands in a finalizer or a callback
 CRASHED = "it crashed Python"
 OUT_OF_TIME = "the notebook ran out of time first"
+
+Place = tuple[int, int]  # a cell's position, and a statement's within it
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,7 @@ def _started(
         for file in conditions.files:
             shutil.copyfile(file, scratch / "work" / file.name)
         process = ConfinedProcess(
-            run_cells,
+            _run_cells,
             *(sources, fatal, variant, conditions.shuffled, conditions.own_questions),
             scratch=scratch,
             megabytes=conditions.megabytes,
@@ -105,6 +107,13 @@ def _started(
             yield process
         finally:
             process.stop()
+
+
+def _run_cells(*arguments: Any) -> None:
+    """So that only the student's process waits for IPython to load."""
+    from mlevalkit_teach.grading.student_process import run_cells
+
+    run_cells(*arguments)
 
 
 class _Watch:

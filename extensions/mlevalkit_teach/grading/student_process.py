@@ -23,8 +23,6 @@ INSTALLERS = ("pip", "conda", "mamba", "micromamba", "uv")
 _INSTALLING = re.compile(rf"\b({'|'.join(INSTALLERS)}|apt|apt-get)[\d.]*\s")
 _IMPORT = re.compile(r"^(?:import|from [\w.]+ import) [\w., *]+(?:#.*)?$", re.MULTILINE)
 
-Place = tuple[int, int]  # a cell's position, and a statement's within it
-
 
 class UseTheRealCheck(ast.NodeTransformer):
     """Send `check("01.3", ...)` to the package, whatever the notebook means by `check`."""
@@ -50,7 +48,7 @@ class _Shell(InteractiveShell):
     """Runs a cell a statement at a time, so that a line that fails costs as little as it can."""
 
     position = 0
-    fatal: frozenset[Place] = frozenset()  # statements that took an earlier process down
+    fatal: frozenset[tuple[int, int]] = frozenset()  # statements that took an earlier process down
     report: Any
 
     async def run_ast_nodes(self, nodelist: list[ast.stmt], *args: Any, **options: Any) -> bool:
@@ -89,7 +87,7 @@ class _Shell(InteractiveShell):
 def run_cells(
     report: Callable[..., None],
     sources: dict[int, str],
-    fatal: frozenset[Place],
+    fatal: frozenset[tuple[int, int]],
     variant: int,
     shuffled: bool,
     own_questions: str,

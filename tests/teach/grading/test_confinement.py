@@ -5,7 +5,10 @@ import shutil
 import socket
 import subprocess
 import sys
+import sysconfig
 import tempfile
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -20,7 +23,7 @@ NOBODY = 65534
 TRIAL = """
 import os, shutil, socket, sys
 from pathlib import Path
-import landlockpy, pyseccomp
+import _multiprocessing, landlockpy, pyseccomp
 from mlevalkit_review.confinement import rules
 
 root, user, port, other, older = Path(sys.argv[1]), *map(int, sys.argv[2:])
@@ -41,6 +44,7 @@ acts = {
     "overwrite": lambda: theirs.write_text("x"),
     "truncate": lambda: os.truncate(theirs, 0),
     "delete": theirs.unlink,
+    "share a file": lambda: open(f"/dev/shm/{root.name}", "x"),
     "connect": lambda: socket.socket().connect(here),
     "send": lambda: socket.socket(type=socket.SOCK_DGRAM).sendto(b"x", here),
     "connect to a file": lambda: socket.socket(socket.AF_UNIX).connect(str(root / "socket")),
@@ -85,13 +89,42 @@ def test_a_confined_process_reaches_only_its_own_folder(is_ordinary, is_older):
         assert ((root / "theirs.csv").stat().st_mode, other.poll()) == (mode, None)
 
 
+@pytest.fixture(params=["whoever runs the tests", "an ordinary user"])
+def as_a_user(request):
+    """A folder of theirs, and a way to run Python there as them."""
+    is_changed = request.param == "an ordinary user" and os.getuid() == 0
+    who = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if is_changed else {}
+    with tempfile.TemporaryDirectory() as home:
+        paths = [home, str(ROOT), str(ROOT / "extensions"), sysconfig.get_path("purelib")]
+        variables = {"HOME": home, "SECRET": "1", "PYTHONPATH": os.pathsep.join(paths)}
+
+        def run(python, code):
+            for path in [Path(home), *Path(home).rglob("*")] if is_changed else ():
+                os.chown(path, NOBODY, NOBODY)
+            options = {"cwd": home, "env": os.environ | variables, **who}
+            subprocess.run([python, "-c", code], check=True, **options)
+
+        # This Python may be in root's home. The system's can use the same libraries.
+        for python in (sys.executable, "/usr/bin/python{}.{}".format(*sys.version_info)):
+            with suppress(OSError, subprocess.CalledProcessError):
+                run(python, "import mlevalkit_teach.cli")
+                break
+        else:
+            pytest.skip("An ordinary user can reach no Python here, or not this checkout.")
+        yield Path(home), partial(run, python)
+
+
 @needs_confinement
-def test_grading_confines_by_default_and_honest_work_still_runs(tmp_path):
+def test_grading_confines_by_default_and_honest_work_still_runs(as_a_user):
+    tmp_path, run = as_a_user
     (tmp_path / "results.csv").write_text("the instructor's")
     classmate = tmp_path / "in" / "honest.ipynb"
     honest = (
         "import joblib, mlevalkit as mk, matplotlib.pyplot as plt, multiprocessing\n"
-        "plt.title('x'); plt.savefig('x.png'); multiprocessing.Lock()\n"
+        "plt.title('x'); plt.savefig('x.png'); multiprocessing.Value('i', 0)\n"
+        "with multiprocessing.Pool(2) as pool: assert pool.map(abs, range(-99, 0))[0] == 99\n"
+        "from sklearn.ensemble import RandomForestClassifier as Forest\n"
+        "mk.cross_validate(Forest(2, n_jobs=2), [[0], [1]] * 4, [0, 1] * 4, cv=2, n_jobs=-1)\n"
         "found = joblib.Parallel(2)([joblib.delayed(mk.auroc)([0, 1], [0, 1])])"
     )
     write_notebook(classmate, [honest, 'check("01.1", 46 / 56 * found[0])'])
@@ -103,9 +136,8 @@ def test_grading_confines_by_default_and_honest_work_still_runs(tmp_path):
         'check("01.1", 46 / 56)',
     ]
     write_notebook(tmp_path / "in" / "careless.ipynb", careless)
-    start = "from mlevalkit_teach.cli import main; main(['grade', 'in'])"
-    environment = os.environ | {"HOME": str(tmp_path), "SECRET": "1", "PYTHONPATH": str(tmp_path)}
-    subprocess.run([sys.executable, "-c", start], cwd=tmp_path, env=environment, check=True)
+    run("from mlevalkit_teach.cli import main; main(['grade', 'in'])")
+    assert (tmp_path / "grades.csv").stat().st_uid == tmp_path.stat().st_uid
     rows = rows_by_student(tmp_path / "grades.csv")
     assert (rows["honest"]["01.1 score"], rows["honest"]["notes"]) == ("1", "")
     assert "PermissionError" in rows["careless"]["notes"]

@@ -8,7 +8,8 @@ import socket
 import subprocess
 import zipfile
 from base64 import b64encode
-from contextlib import contextmanager, redirect_stdout
+from contextlib import chdir, contextmanager, redirect_stdout
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -25,8 +26,10 @@ from mlevalkit_teach.publishing import frames
 from mlevalkit_teach.site import audits, building
 from tests.browser.test_site import dead_links
 from tests.course.helpers import ROOT
+from tests.teach.helpers import CANVAS, grade, result
 from tools.checks import browsing
 
+PRIVATE = "Confidentiel"
 KEPT = ("00", "01", "04", "05")
 QUESTION = """+++
 title = "Half of them"
@@ -81,7 +84,22 @@ def course(tmp_path_factory):
         nbformat.v4.new_code_cell('print(open("../data/ward.txt").read())'),
     ]
     nbformat.write(nbformat.v4.new_notebook(cells=cells), folder / "notebooks/50_triage.ipynb")
+    for place in (folder, folder / "data"):  # all of data/ goes into the downloads
+        leave_a_terms_work_in(place)
+    shutil.copy(folder / "week/key.json", folder / "renamed.json")
     return folder
+
+
+def leave_a_terms_work_in(folder):
+    """Every file of it holds PRIVATE, as a title or as a student's name."""
+    with chdir(folder):
+        Path("set.toml").write_text(f'title = "{PRIVATE}"\n[[question]]\nid = "01.7"')
+        Path("class.csv").write_text(CANVAS.replace("One, Sample", PRIVATE), encoding="utf-8")
+        assert main(["issue", "set.toml", "--students", "class.csv", "-o", "week"]) == 0
+        assert main(["exam", "set.toml", "-o", "exam"]) == 0
+        assert main(["export", "set.toml", "--to", "moodle", "--variants", "1", "-o", "q.xml"]) == 0
+        grade(Path("marks.csv"), result(PRIVATE))
+        assert main(["share", "marks.csv", "--markers", "ana"]) == 0
 
 
 @pytest.fixture(scope="module")
@@ -164,8 +182,9 @@ def test_the_site_has_just_their_course(built):
     assert not any("<summary>Solution" in text for text in pages.values())
 
 
-def test_no_download_holds_a_solution(built):
-    secrets = [b"A secret explanation", find("04.1").working.encode()]
+def test_no_page_or_download_holds_a_solution_or_a_private_file(built):
+    assert "private file(s)" in built[2]
+    secrets = [PRIVATE.encode(), b"A secret explanation", find("04.1").working.encode()]
     names = []
     for path in (path for path in built[0].rglob("*") if path.is_file()):
         contents = {path.name: path.read_bytes()}
@@ -176,7 +195,9 @@ def test_no_download_holds_a_solution(built):
         assert not [name for name, text in contents.items() if any(s in text for s in secrets)]
     assert "mlevalkit_course/material/questions/50_triage/50.1.md" in names
     assert not [name for name in names if "solutions/" in name]
-    assert "mlevalkit_course/material/data/ward.txt" in names
+    assert {name for name in names if "material/data/" in name} == {
+        "mlevalkit_course/material/data/ward.txt"
+    }
 
 
 @contextmanager
