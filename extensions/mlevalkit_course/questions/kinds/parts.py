@@ -134,7 +134,7 @@ class InParts(Checked):
 
     @property
     def part_labels(self) -> list[str]:
-        return [f"({box.key})" for box in self.boxes]
+        return [] if self.starter else [f"({box.key})" for box in self.boxes]
 
     @property
     def advice_for_blanks(self) -> str:
