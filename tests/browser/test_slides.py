@@ -155,7 +155,18 @@ def test_a_widget_moves_beside_its_question_and_space_still_turns(folder, show):
     expect(slide.locator(".mk-readout")).to_have_text(readout)
     assert slide.locator(".mk-layer").inner_html() != before
     page.keyboard.press("Space")
-    expect(page.locator("section.present.answer .mk-readout")).to_have_text(readout)
+    expect(page.locator("section.present.answer .mk-readout")).to_contain_text("TPR 5/5")
+
+
+def test_the_rooms_guess_stays_beside_the_answer(folder, show):
+    page = show(folder / "lecture_1.html")
+    turn_to(page, ".question:has(.board)").locator("svg").focus()
+    for key in ["ArrowRight", "ArrowRight", "Space"]:
+        page.keyboard.press(key)
+    answer = page.locator("section.present.answer")
+    expect(answer.locator("input")).to_have_value("52")
+    expect(answer.locator("[data-handle]")).to_be_visible()
+    expect(answer.locator("svg")).to_contain_text("the answer, dashed")
 
 
 def test_a_widget_opens_where_its_question_starts(folder, show):

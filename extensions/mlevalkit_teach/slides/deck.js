@@ -116,10 +116,11 @@ function connectWidgets() {
   }
   Reveal.on("slidechanged", ({ previousSlide, currentSlide }) => {
     document.activeElement.blur();
-    if (!currentSlide.matches(".answer") || !previousSlide) return;
+    if (!currentSlide.matches(".answer") || previousSlide !== currentSlide.previousElementSibling) return;
+    if (opensAt(currentSlide) !== opensAt(previousSlide)) return;
     const before = previousSlide.querySelectorAll("input"); // the room's guess stays beside the truth
     currentSlide.querySelectorAll("input").forEach((input, place) => {
-      if (opensAt(currentSlide) === opensAt(previousSlide)) setInput(input, before[place]?.value ?? input.value);
+      setInput(input, before[place]?.value ?? input.value);
     });
   });
 }
