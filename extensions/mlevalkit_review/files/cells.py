@@ -8,10 +8,9 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Self
 
-MOST_ROWS = 10_000_000
-MOST_COLUMNS = 50_000
-MOST_BYTES = 1_000_000_000
-LONGEST_HEADER = 2_000_000  # characters
+from mlevalkit.support.inputs import Array
+
+LIMITS = {"bytes": 10**9, "rows": 10**7, "columns": 50_000, "characters in line 1": 2_000_000}
 INVISIBLE = dict.fromkeys([0xFEFF, 0x200B, 0x200E, 0x200F, 0x2060, 0x1A])
 
 Row = tuple[int, list[str]]  # the line on which it starts, and its cells
@@ -58,6 +57,13 @@ class Column:
         place = f"line {self.lines[row]}, column {quoted(self.name)}"
         return FileFault(f"{self.file}: {place}: {problem}")
 
+    def cell_error(self, row: int, problem: str) -> ValueError:
+        return self.error(row, f"{quoted(self.cells[row])} {problem}")
+
+    def refuse(self, is_bad: Array, problem: str) -> None:
+        if is_bad.any():
+            raise self.cell_error(int(is_bad.argmax()), problem)
+
     def empty_error(self) -> ValueError:
         rows = [row for row, cell in enumerate(self.cells) if not tidy(cell)]
         others = f", like {len(rows) - 1:,} more" if len(rows) > 1 else ""
@@ -101,25 +107,9 @@ def counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
-def refuse_too_many_bytes(size: int) -> None:
-    if size > MOST_BYTES:
+def refuse_too_many(what: str, count: int) -> None:
+    if count > LIMITS[what]:
         raise ValueError(
-            f"it holds {size / 1e6:,.0f} MB, and the limit is {MOST_BYTES / 1e6:,.0f} MB. "
-            "Leave out the columns that are not needed, or take a random sample of the rows."
-        )
-
-
-def refuse_too_many_rows(count: int) -> None:
-    if count > MOST_ROWS:
-        raise ValueError(
-            f"there are more than {MOST_ROWS:,} rows, the limit. "
-            "Evaluate a random sample of the rows."
-        )
-
-
-def refuse_too_many_columns(count: int) -> None:
-    if count > MOST_COLUMNS:
-        raise ValueError(
-            f"there are {count:,} columns, and the limit is {MOST_COLUMNS:,}. "
-            "Give each case a row, and leave out the columns that are not needed."
+            f"there are more than {LIMITS[what]:,} {what}, the limit. Give each case a row, with "
+            "only the columns that are needed, or take a random sample of the rows."
         )

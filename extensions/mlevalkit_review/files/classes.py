@@ -63,11 +63,10 @@ class Labels:
         if keep_case:
             self.keys |= {cell: tidy(cell) for cell, key in self.keys.items() if key in mixed}
         elif mixed:
-            merged = [" = ".join(map(quoted, each[:4])) for each in mixed.values()]
-            more = f", and {len(merged) - 6:,} more" if len(merged) > 6 else ""
+            merged = listed(" = ".join(each) for each in mixed.values())
             self.notes.append(
-                f"Spellings that differ only in letter case were merged: {', '.join(merged[:6])}"
-                f"{more}. To keep them apart, give {flag('keep_case')}."
+                f"Spellings that differ only in letter case were merged: {merged}. "
+                f"To keep them apart, give {flag('keep_case')}."
             )
 
     def error(self, keys: set[str], problem: str) -> ValueError:
@@ -77,7 +76,7 @@ class Labels:
                 if self.keys[cell] in keys:
                     if not self.keys[cell]:
                         return column.empty_error()
-                    return column.error(row, f"{quoted(cell)} {problem}")
+                    return column.cell_error(row, problem)
         raise AssertionError(keys)
 
     def translated(self, meaning: Mapping[str, Any], dtype: Any) -> list[Array]:
@@ -169,11 +168,6 @@ def read_many_classes(labels: Labels) -> list[Array]:
     if all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", key) for key in labels.counts):
         return labels.translated({key: int(key) for key in labels.counts}, np.int64)
     return labels.translated(labels.names, object)
-
-
-def read_groups(labels: Labels) -> Array:
-    """Each row's subgroup in one spelling, or None where the cell is empty."""
-    return labels.translated({**labels.names, "": None}, object)[0]
 
 
 def read_ids(column: Column) -> list[str]:

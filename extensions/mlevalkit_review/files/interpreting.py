@@ -12,23 +12,12 @@ from mlevalkit.measures.labels import distinct
 from mlevalkit.support.inputs import Array
 from mlevalkit_review.files import shapes
 from mlevalkit_review.files.cells import Column, flag, listed, quoted, tidy
-from mlevalkit_review.files.classes import (
-    Labels,
-    read_groups,
-    read_ids,
-    read_many_classes,
-    read_two_classes,
-)
+from mlevalkit_review.files.classes import Labels, read_ids, read_many_classes, read_two_classes
 from mlevalkit_review.files.column_roles import Chosen, Place
 from mlevalkit_review.files.header import Wanted
-from mlevalkit_review.files.numerals import read_numerals
+from mlevalkit_review.files.numerals import finite, read_numerals
 from mlevalkit_review.files.predictions import Predictions
-from mlevalkit_review.files.probabilities import (
-    add_up_rows,
-    classes_of_columns,
-    of_the_positive_class,
-    refuse_outside_0_to_1,
-)
+from mlevalkit_review.files.probabilities import add_up_rows, classes_of_columns
 from mlevalkit_review.files.stray_rows import refuse_row_of_totals
 from mlevalkit_review.files.table import Table
 from mlevalkit_review.files.times import read_times
@@ -63,7 +52,9 @@ class Interpreter:
         self._note_unread_scores()
         more: dict[str, Any] = {}
         if by := others.get("by"):
-            more |= {"groups": read_groups(self._labels([self._text(by)])), "group_name": by.name}
+            labels = self._labels([self._text(by)])
+            (groups,) = labels.translated({**labels.names, "": None}, object)
+            more |= {"groups": groups, "group_name": by.name}
         if time := others.get("time"):
             more["times"] = read_times(self._text(time), lambda _: self._numbers(time))
         if subject := others.get("subject"):
@@ -115,7 +106,10 @@ class Interpreter:
                 "not 0.5. To get the confusion matrix of its labels, give its threshold with "
                 f"{flag('threshold')}."
             )
-        return replace(found, scores={score.name: of_the_positive_class(confidence, found.y_score)})
+        of_negatives = (1 - confidence).round(15)  # or 1 − 0.7 would not tie with 0.3
+        of_negatives[of_negatives == 0.5] = np.nextafter(0.5, 0)  # to stay under a threshold of 0.5
+        scores = np.where(found.y_score, confidence, of_negatives)
+        return replace(found, scores={score.name: scores})
 
     def _from_probabilities(self, given: Sequence[str]) -> Predictions:
         places, notes = self.chosen.scores, self.table.notes
@@ -131,11 +125,7 @@ class Interpreter:
         add_up_rows(table, self.table.lines, notes)
         labels = sorted(found.classes) if found.classes else list(map(str, distinct(found.y_true)))
         classes = classes_of_columns(names, labels, given)
-        pairs = [
-            f"{quoted(n)} for {quoted(label)}" for n, label in zip(names, classes, strict=True)
-        ]
-        more = ", …" if len(pairs) > 12 else ""
-        notes.append(f"The probabilities are {', '.join(pairs[:12])}{more}.")
+        notes.append(f"The probabilities {listed(names)} are for {listed(classes)}, in that order.")
         if found.classes:
             at = classes.index(found.classes[0])
             return replace(found, scores={names[at]: table[:, at]})
@@ -167,7 +157,7 @@ class Interpreter:
                 raise columns[-1].empty_error()
             columns[-1] = columns[-1].take(rows)
         if task == "regression":
-            arrays = [self._amounts(c, p) for c, p in zip(columns, places, strict=True)]
+            arrays = [finite(c, self._numbers(p, c)) for c, p in zip(columns, places, strict=True)]
         elif task == "multiclass":
             arrays = read_many_classes(Labels(columns, self.keep_case, self.table.notes))
         else:
@@ -194,15 +184,10 @@ class Interpreter:
         column = column or self._text(place)
         return read_numerals(column, place.table.is_european, self.decimal, NO_NUMBERS)
 
-    def _amounts(self, column: Column, place: Place) -> Array:
-        values = self._numbers(place, column)
-        if np.isinf(values).any():
-            raise column.error(int(np.isinf(values).argmax()), "it is infinite. Correct it.")
-        return values
-
     def _shares(self, place: Place) -> Array:
         values = self._numbers(place, column := self._text(place))
-        refuse_outside_0_to_1(column, values)
+        fix = "Write it from 0 to 1, or with a % sign."
+        column.refuse((values < 0) | (values > 1), f"is not a probability. {fix}")
         return values
 
     @cached_property

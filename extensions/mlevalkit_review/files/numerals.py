@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from mlevalkit.support.inputs import Array
-from mlevalkit_review.files.cells import Column, flag, quoted, tidy
+from mlevalkit_review.files.cells import Column, flag, tidy
 
 OTHER_MARK = {".": ",", ",": "."}
 # The typeset minus, and the wide digits and signs of East Asian keyboards.
@@ -56,11 +56,16 @@ def read_numerals(column: Column, european: bool, decimal: str | None, hint: str
         )
         row = _misfit(usual, text) or 0
         problem = f"{odd} a percentage, unlike other cells. Write them all in the same way."
-        raise column.error(row, f"{quoted(column.cells[row])} {problem}")
+        raise column.cell_error(row, problem)
     plain = re.sub(f"[{OTHER_MARK[marks[0]]} '’]", "", text).replace(",", ".")
     # Moving the point in the text gives exactly the float that 0.123 would. Dividing may not.
     plain = re.sub(r"e([-+]?\d+)%", lambda power: f"e{int(power[1]) - 2}", plain)
     return np.array(plain.replace("%", "e-2").split("\n"), dtype=np.float64)
+
+
+def finite(column: Column, values: Array) -> Array:
+    column.refuse(np.isinf(values), "is infinite. Correct it.")
+    return values
 
 
 def _misfit(pattern: str, text: str) -> int | None:
@@ -73,12 +78,9 @@ def _refuse_doubt(column: Column, text: str, mark: str) -> None:
     """`mark` could group thousands here. A cell such as 1,234.5 or 1,234,567 shows that it does."""
     found = mark in text and re.search(COULD_BE_THOUSANDS.replace("MARK", mark), text)
     if found and not re.search(rf"[{mark}]\d{{3}}[.,]", text):
+        fix = f"Give the decimal mark, '.' or ',', with {flag('decimal')}."
         row = text.count("\n", 0, found.start())
-        raise column.error(
-            row,
-            f"{quoted(column.cells[row])} could be a decimal or a number of thousands.\n"
-            f"Give the decimal mark, '.' or ',', with {flag('decimal')}.",
-        )
+        raise column.cell_error(row, f"could be a decimal or a number of thousands.\n{fix}")
 
 
 def _not_numbers(column: Column, text: str, marks: str, hint: str) -> ValueError:
@@ -86,9 +88,8 @@ def _not_numbers(column: Column, text: str, marks: str, hint: str) -> ValueError
     if row is None:
         row = max(_misfit(NUMBER[mark], text) or 0 for mark in marks)
         problem = "does not have the column's decimal mark. Use either points or commas throughout."
-        return column.error(row, f"{quoted(column.cells[row])} {problem}")
-    cell = column.cells[row]
-    if not tidy(cell):
+        return column.cell_error(row, problem)
+    if not tidy(column.cells[row]):
         return column.empty_error()
     fix = "Correct it, or delete its row." if re.search(r"\d", text) else hint
-    return column.error(row, f"{quoted(cell)} is not a number. {fix}")
+    return column.cell_error(row, f"is not a number. {fix}")

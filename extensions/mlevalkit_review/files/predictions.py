@@ -11,7 +11,6 @@ from mlevalkit.support.inputs import Array
 from mlevalkit_review.files.cells import flag, listed
 
 ByModel = dict[str, Array]
-
 TASKS = ("binary", "labels", "multiclass", "regression")
 
 

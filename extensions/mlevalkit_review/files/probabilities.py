@@ -3,11 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from mlevalkit.measures.probabilities import WHY_NOT_ONE, rows_not_adding_up
 from mlevalkit.support.inputs import Array
-from mlevalkit_review.files.cells import Column, flag, listed, quoted, shared_start, tidy
+from mlevalkit_review.files.cells import flag, listed, shared_start, tidy
 from mlevalkit_review.files.classes import key_of, merge_yes_and_no
 
 ROW_SUM_SLACK = 0.0005  # for each column: what rounding to three decimals can lose
@@ -28,12 +26,6 @@ def classes_of_columns(names: list[str], labels: list[str], given: Sequence[str]
             lacking = min(lacking, set(labels) - set(classes), key=len)
             if set(labels) <= set(classes) and len(set(classes)) == len(classes):
                 return classes
-    if 0 < len(lacking) < len(labels):
-        raise ValueError(
-            f"the truth holds {listed(sorted(lacking))}, but none of {listed(given or names)} is "
-            "for that class.\nIf the model never predicts it, add a column of zeros. If one of "
-            f"these columns is for it, name each column's class with {flag('classes')}."
-        )
     if not given and lacking == set(labels) and len(names) == len(labels):
         # One side holds only codes, so there is only scikit-learn's order to go by.
         if all(re.fullmatch(r"-?\d+", label) for label in labels):
@@ -42,9 +34,9 @@ def classes_of_columns(names: list[str], labels: list[str], given: Sequence[str]
             if sorted(parts) == sorted(map(str, range(len(labels)))):
                 return [labels[int(part)] for part in parts]
     raise ValueError(
-        f"the truth holds {listed(labels)}, and it is not clear which of {listed(given or names)} "
-        "is for which class.\nGive a column for each class, and name their classes in the same "
-        f"order with {flag('classes')}."
+        f"the truth holds {listed(sorted(lacking) or labels)}, and it is not clear which of "
+        f"{listed(given or names)} is for which class.\nGive a column for each class, of zeros if "
+        f"it is never predicted, and name their classes in that order with {flag('classes')}."
     )
 
 
@@ -65,13 +57,6 @@ def _as_yes_or_no(label: str) -> str:
     return merge_yes_and_no({key_of(label)})[key_of(label)]
 
 
-def refuse_outside_0_to_1(column: Column, values: Array) -> None:
-    if (outside := (values < 0) | (values > 1)).any():
-        row = int(outside.argmax())
-        fix = "Write it from 0 to 1, or with a % sign."
-        raise column.error(row, f"{quoted(column.cells[row])} is not a probability. {fix}")
-
-
 def add_up_rows(table: Array, lines: Sequence[int], notes: list[str]) -> None:
     """Refuse a row that is further from 1 than rounding explains, and scale those that it does."""
     sums, width = table.sum(axis=1), table.shape[1]
@@ -85,9 +70,3 @@ def add_up_rows(table: Array, lines: Sequence[int], notes: list[str]) -> None:
         notes.append(
             f"In {rounded.sum():,} rows, rounded probabilities were scaled to add up to 1."
         )
-
-
-def of_the_positive_class(confidence: Array, predicted_positive: Array) -> Array:
-    of_negatives = (1 - confidence).round(15)  # or 1 − 0.7 would not tie with 0.3
-    of_negatives[of_negatives == 0.5] = np.nextafter(0.5, 0)  # it stays under a threshold of 0.5
-    return np.where(predicted_positive, confidence, of_negatives)

@@ -1,7 +1,5 @@
 """`read_predictions`: from one file, or two, to checked arrays."""
 
-from __future__ import annotations
-
 import io
 import os
 from collections.abc import Mapping, Sequence
@@ -18,10 +16,14 @@ from mlevalkit_review.files.column_roles import Chosen, choose_columns, only_col
 from mlevalkit_review.files.header import Wanted
 from mlevalkit_review.files.interpreting import Interpreter
 from mlevalkit_review.files.joining import check_line_by_line, joined_rows, shared_ids
-from mlevalkit_review.files.parts import part_columns, refuse_pooling
 from mlevalkit_review.files.predictions import Predictions, check_task
 from mlevalkit_review.files.records import STARTS_AS_JSON, json_sheet
-from mlevalkit_review.files.repeats import id_columns, with_repeats_as_subjects
+from mlevalkit_review.files.repeats import (
+    id_columns,
+    part_columns,
+    refuse_pooling,
+    with_repeats_as_subjects,
+)
 from mlevalkit_review.files.stray_rows import refuse_stray_rows
 from mlevalkit_review.files.table import Table
 from mlevalkit_review.files.text import read_text, text_sheet
@@ -171,13 +173,11 @@ def _table(source: Any, wanted: Wanted, sheet: str | None, unnamed: str) -> Tabl
 def _content(source: Any) -> bytes:
     if _path(source):
         with Path(source).expanduser().open("rb") as file:
-            cells.refuse_too_many_bytes(os.fstat(file.fileno()).st_size)
+            cells.refuse_too_many("bytes", os.fstat(file.fileno()).st_size)
             return _content(file)
-    copy = io.BytesIO()
-    while chunk := source.read(2**20):  # a pipe has no size to ask for
-        copy.write(chunk)
-        cells.refuse_too_many_bytes(copy.tell())
-    return copy.getvalue()
+    content: bytes = source.read(cells.LIMITS["bytes"] + 1)  # a pipe has no size to ask for
+    cells.refuse_too_many("bytes", len(content))
+    return content
 
 
 def _read_rows(

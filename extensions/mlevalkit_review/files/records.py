@@ -16,8 +16,6 @@ ONE_FOR_EACH = (
 )
 DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
 
-Record = tuple[int, dict[str, str]]
-
 
 def json_sheet(text: str, notes: list[str]) -> Sheet:
     """The keys of the first objects are the header. In a list, an object's number is its line."""
@@ -38,11 +36,9 @@ def _only_object(text: str) -> Any:
     except (json.JSONDecodeError, RecursionError):
         # An object that starts with a line of its own was not meant to fit on that line.
         return _decoded(text, 1) if re.match(r"\s*\{ *[\r\n]", text) else None
-    if not text[end:].strip():
-        return first
-    if "\n" in text[:end].strip():
+    if (follows := text[end:].strip()) and "\n" in text[:end].strip():
         raise ValueError(f"it holds several JSON objects, each on several lines. {ONE_FOR_EACH}")
-    return None
+    return None if follows else first
 
 
 def _nested_cases(whole: dict[str, Any], notes: list[str]) -> list[Any]:
@@ -77,7 +73,7 @@ def _decoded(text: str, line: int) -> Any:
     raise ValueError(f"line {line} is not valid JSON ({why}).\n{ONE_FOR_EACH}")
 
 
-def _rows(records: Iterator[Record]) -> Iterator[Row]:
+def _rows(records: Iterator[tuple[int, dict[str, str]]]) -> Iterator[Row]:
     head = list(islice(records, HEAD_ROWS))
     if len(head) == 1:
         raise ValueError(f"it holds only one JSON object. {ONE_FOR_EACH}")

@@ -1,4 +1,4 @@
-"""An id that repeats shows that the rows are not separate cases."""
+"""Rows that are not separate cases of one test: one subject's, or of several parts or models."""
 
 import re
 from collections import Counter
@@ -6,13 +6,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlevalkit_review.files.cells import flag, quoted
+from mlevalkit_review.files.cells import flag, listed, quoted, tidy
 from mlevalkit_review.files.predictions import Predictions
 from mlevalkit_review.files.table import Table
 
 ID_NAME = re.compile(r"(?i:(^|[\W_])(uu)?(id|idx|index)|^\W?row(index)?)$|[a-z](Id|ID)$")
 NOT_OF_A_CASE = re.compile(r"(?i)fold|model|run|class|label|split|config|prompt|pred")
 MOST_CATEGORIES = 10  # with so few values, each used often, an id is that of a site or a batch
+PART = re.compile(r"(?i)(train|test|val|valid|validation|dev|eval|hold.?out)(ing)?(.?(set|data))?")
+OF_A_PART = re.compile(r"split|part|partition|(sub|data)?set|datatype|(is)?(train|test)")
+OF_A_MODEL = re.compile(r"(model|classifier|algorithm|learner|estimator|checkpoint)(name|id)?")
+# These name a model only where the same cases appear under each of their values.
+OF_A_TRY = re.compile(r"(method|config|prompt|run|system|setting|variant|epoch|seed)(name|id)?")
+OF_A_ROW = re.compile(r"row(id)?|(row)?(idx|index)|(case|doc|example|item|question|sample)id")
 
 
 def names_a_case(name: str) -> bool:
@@ -40,3 +46,44 @@ def with_repeats_as_subjects(data: Predictions, ids: dict[str, list[str]]) -> Pr
     )
     columns = data.columns | {"subject": name}
     return replace(data, subjects=subjects, columns=columns, notes=(*data.notes, note))
+
+
+def part_columns(table: Table) -> list[int]:
+    """The columns that may say which part or model a row belongs to."""
+    return [
+        at
+        for at, name in enumerate(table.names.plain[:1000])
+        if any(kind.fullmatch(name) for kind in (OF_A_PART, OF_A_MODEL, OF_A_TRY))
+        or all(map(PART.fullmatch, table.sampled(at)))
+        or _tells_copies_apart(table, at)
+    ]
+
+
+def _tells_copies_apart(table: Table, place: int) -> bool:
+    """A tuning grid has each case once for each value of a setting. A patient's visits are not."""
+    values = table.sampled(place, len(table.head))
+    for at in id_columns(table):
+        ids = table.sampled(at, len(values))
+        is_grid = 1 < len(set(values)) == max(Counter(ids).values(), default=0)
+        if is_grid and len(set(zip(ids, values, strict=True))) == len(ids):
+            return bool(OF_A_ROW.fullmatch(table.names.plain[at]))
+    return False
+
+
+def refuse_pooling(table: Table, places: list[int]) -> None:
+    for at in places:
+        column, name = table.column(at), table.names.plain[at]
+        values = sorted({tidy(cell) for cell in set(column.cells)} - {""})
+        if not 1 < len(values) <= len(column.cells) / 2:
+            continue
+        are_parts = any(map(PART.fullmatch, values)) or name.endswith(("train", "test"))
+        are_tries = (OF_A_TRY.fullmatch(name) or _tells_copies_apart(table, at)) and any(
+            repeat(table.column(each).cells) for each in id_columns(table)
+        )
+        if are_parts or are_tries or OF_A_MODEL.fullmatch(name):
+            example = next((each for each in values if "test" in each.casefold()), values[-1])
+            raise ValueError(
+                f"{quoted(column.name)} holds {listed(values, most=6)}, so the rows are of several "
+                f"{'parts' if are_parts else 'models'}.\nChoose one, as in "
+                f"{flag('where', f'{column.name}={example}')}. The value * keeps them all."
+            )

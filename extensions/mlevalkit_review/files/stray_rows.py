@@ -10,6 +10,7 @@ from mlevalkit_review.files.header import NUMERIC
 from mlevalkit_review.files.table import Table
 
 SUMMARY_WORD = re.compile(r"(grand |sub)?(totals?|sum|mean|average|avg|median|count|overall):?")
+PROSE = ("text", "word", "review", "sentence", "comment")  # there, "Average" is a review
 
 
 def refuse_stray_rows(table: Table, places: list[int]) -> None:
@@ -35,7 +36,7 @@ def refuse_stray_rows(table: Table, places: list[int]) -> None:
         if SUMMARY_WORD.fullmatch(tidy(word).casefold()):
             elsewhere = any(word in other for at, other in table.head + table.tail if at != line)
             uses = sum(table.column(place).cells.count(word) for place in places)
-            if not elsewhere and uses < 2 and not _holds_prose(table, cells, word):
+            if not elsewhere and uses < 2 and table.names.plain[cells.index(word)] not in PROSE:
                 raise ValueError(
                     f"line {line} starts with {quoted(word)}, so it looks like a summary and "
                     "not a case. Delete that row, or rename it if it is a case."
@@ -55,11 +56,6 @@ def _is_more_header(table: Table, cells: list[str]) -> bool:
     return bool(is_word) and all(is_word) and not any(cell in rest for cell, rest in below if cell)
 
 
-def _holds_prose(table: Table, cells: list[str], word: str) -> bool:
-    """In a column of reviews, "Average" is a review."""
-    return table.names.plain[cells.index(word)] in ("text", "word", "review", "sentence", "comment")
-
-
 def refuse_row_of_totals(column: Column, truth: Array, predicted: Array, means: bool) -> None:
     """Arithmetic shows a row of sums or means in any language, and with no label at all."""
     both, count = np.column_stack([truth, predicted]).astype(np.float64), len(truth)
@@ -75,9 +71,6 @@ def refuse_row_of_totals(column: Column, truth: Array, predicted: Array, means: 
             is_sum = adds_up and abs(here[0]) > abs(others[:, 0]).max()
             is_mean = (abs(here - total / len(others)) < spread / 500).all()
         if is_sum or (means and is_mean and len(others) >= 10 and here[0] not in others[:, 0]):
-            raise column.error(
-                row,
-                f"{quoted(column.cells[row])} is the {'sum' if is_sum else 'mean'} of the rows "
-                f"{'above' if row else 'below'}, and so is the prediction. A summary is not a "
-                "case, so delete that row.",
-            )
+            what = f"{'sum' if is_sum else 'mean'} of the rows {'above' if row else 'below'}"
+            fix = "A summary is not a case, so delete that row."
+            raise column.cell_error(row, f"is the {what}, and so is the prediction. {fix}")

@@ -16,8 +16,7 @@ from mlevalkit_review.files.cells import (
     counted,
     listed,
     quoted,
-    refuse_too_many_columns,
-    refuse_too_many_rows,
+    refuse_too_many,
     tidy,
 )
 from mlevalkit_review.files.classes import key_of
@@ -47,11 +46,11 @@ class Table:
         self._rest = self._filled(sheet.rows)
         if not (head := list(islice(self._rest, 1))):
             raise ValueError("the file is empty. It needs a header, then one row for each case.")
-        refuse_too_many_columns(len(head[0][1]))
+        refuse_too_many("columns", len(head[0][1]))
         head += islice(self._rest, HEAD_ROWS - 1)
         at = header_position(head, wanted)
         self.titles, (_, header), self.head = head[:at], head[at], head[at + 1 :]
-        refuse_too_many_columns(len(header))
+        refuse_too_many("columns", len(header))
         names = [tidy(name) for name in header]
         if self.head[1:] and ORANGE_ROLES.fullmatch(" ".join(self.head[1][1])):
             notes.append("Skipped Orange's two further header rows, of types and of roles.")
@@ -109,7 +108,7 @@ class Table:
                 spread.append(cells[-1])
                 if len(spread) > SAMPLE_ROWS:
                     spread, step = spread[::2], 2 * step
-            refuse_too_many_rows(len(self.lines))
+            refuse_too_many("rows", len(self.lines))
             if len(self.lines) % ROWS_PER_UPDATE == 0:
                 progress(f"Reading: {len(self.lines):,} rows")
         self.sample += spread

@@ -9,13 +9,7 @@ from statistics import median_high
 
 from bs4 import UnicodeDammit
 
-from mlevalkit_review.files.cells import (
-    LONGEST_HEADER,
-    MOST_BYTES,
-    Row,
-    Sheet,
-    refuse_too_many_rows,
-)
+from mlevalkit_review.files.cells import LIMITS, Row, Sheet, refuse_too_many
 from mlevalkit_review.files.header import HEAD_ROWS, Wanted, fit_of
 
 SEPARATORS = "\t;,| "  # in order of preference, where two fit equally well
@@ -38,7 +32,7 @@ def read_text(content: bytes) -> str:
 
 
 def lines_of(text: str, newline: str | None = None) -> Iterator[str]:
-    refuse_too_many_rows((text.count("\n") or text.count("\r")) - HEAD_ROWS)
+    refuse_too_many("rows", (text.count("\n") or text.count("\r")) - HEAD_ROWS)
     return io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline=newline)  # StringIO is 4×
 
 
@@ -82,16 +76,12 @@ def _separated(
     lines: Iterator[str], choose: Callable[[dict[str, list[Row]]], str]
 ) -> tuple[Iterator[str], str, int]:
     """The table's lines, its separator, and the number of its first line."""
-    csv.field_size_limit(MOST_BYTES)
+    csv.field_size_limit(LIMITS["bytes"])
     top = list(islice(lines, HEAD_ROWS))
-    if top and len(top[0]) > LONGEST_HEADER:
-        raise ValueError(
-            f"line 1 has {len(top[0]):,} characters, and the limit for a header is "
-            f"{LONGEST_HEADER:,}. Give the header and each case a line of its own."
-        )
+    refuse_too_many("characters in line 1", len("".join(top[:1])))
     if top and (declared := re.fullmatch(r'"?sep=(.)"?[\s;,]*', top[0], re.IGNORECASE)):
         return chain(top[1:], lines), declared[1], 2  # a hint for Excel, and no part of the table
-    trial = list(io.StringIO("".join(top)[:LONGEST_HEADER], newline=""))  # to bound the time
+    trial = list(io.StringIO("".join(top)[: LIMITS["characters in line 1"]], newline=""))
     tried = {separator: list(_rows(trial, separator, 1, [])) for separator in SEPARATORS}
     return chain(top, lines), choose(tried), 1
 

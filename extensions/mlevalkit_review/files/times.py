@@ -6,8 +6,9 @@ from collections.abc import Callable
 import numpy as np
 
 from mlevalkit.support.inputs import Array
-from mlevalkit_review.files.cells import Column, quoted
+from mlevalkit_review.files.cells import Column
 from mlevalkit_review.files.header import NUMERIC
+from mlevalkit_review.files.numerals import finite
 
 AS_ISO = "Write dates as 2024-01-31."
 
@@ -22,10 +23,7 @@ def read_times(column: Column, as_numbers: Callable[[Column], Array]) -> Array:
         raise column.empty_error()
     first = cells.iloc[0]
     if NUMERIC.fullmatch(first) and "-" not in first[1:] and first.count(".") < 2:
-        numbers = as_numbers(column)
-        if np.isinf(numbers).any():
-            raise column.error(int(np.isinf(numbers).argmax()), "it is infinite. Correct it.")
-        return numbers
+        return finite(column, as_numbers(column))
     formats = ["ISO8601"]
     if not first[:4].isdigit():
         with warnings.catch_warnings():
@@ -37,9 +35,6 @@ def read_times(column: Column, as_numbers: Callable[[Column], Array]) -> Array:
     if not whole:
         row = max(int(each.isna().to_numpy().argmax()) for each in readings)
         problem = "is not a date like those above" if row else "is not a date or a number"
-        raise column.error(row, f"{quoted(column.cells[row])} {problem}. {AS_ISO}")
-    if (differ := whole[0] != whole[-1]).any():
-        row = int(differ.argmax())
-        problem = "could have the day or the month first"
-        raise column.error(row, f"{quoted(column.cells[row])} {problem}. {AS_ISO}")
+        raise column.cell_error(row, f"{problem}. {AS_ISO}")
+    column.refuse(whole[0] != whole[-1], f"could have the day or the month first. {AS_ISO}")
     return np.asarray(whole[0])

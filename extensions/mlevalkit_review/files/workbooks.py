@@ -6,15 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from mlevalkit_review.files.cells import (
-    Row,
-    Sheet,
-    flag,
-    listed,
-    quoted,
-    refuse_too_many_bytes,
-    tidy,
-)
+from mlevalkit_review.files.cells import Row, Sheet, flag, listed, quoted, refuse_too_many, tidy
 from mlevalkit_review.files.header import HEAD_ROWS, Wanted, fit_of
 
 ZIP_START, OLD_EXCEL_START = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -28,7 +20,7 @@ def workbook_sheet(content: bytes, wanted: Wanted, name: str | None, notes: list
     try:
         if content.startswith(ZIP_START):
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
-                refuse_too_many_bytes(sum(part.file_size for part in archive.infolist()))
+                refuse_too_many("bytes", sum(part.file_size for part in archive.infolist()))
         book = load_workbook(io.BytesIO(content))
         titles = [s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         named = [t for t in titles if name is None or tidy(t).casefold() == tidy(name).casefold()]

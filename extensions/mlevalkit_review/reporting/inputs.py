@@ -18,7 +18,7 @@ from mlevalkit.support.inputs import (
     numeric,
     refuse,
 )
-from mlevalkit_review.files.cells import Column, flag, refuse_too_many_rows
+from mlevalkit_review.files.cells import Column, flag, refuse_too_many
 from mlevalkit_review.files.classes import key_of, merge_yes_and_no
 from mlevalkit_review.files.numerals import read_numerals
 from mlevalkit_review.files.predictions import Predictions, check_task
@@ -96,7 +96,7 @@ def _from_columns(y_true: Any, y_score: Any, positive: Any, task: str) -> Predic
         names = [str(name or ("score" if task == "binary" else "prediction"))]
         given = {"y_score": y_score}
     truth, *arrays = columns(y_true=y_true, **given)
-    refuse_too_many_rows(len(truth))
+    refuse_too_many("rows", len(truth))
     named, classes = dict(zip(given, arrays, strict=True)), None
     if task == "regression":
         truth, arrays = finite(truth, "y_true"), [finite(a, name) for name, a in named.items()]

@@ -72,7 +72,7 @@ def test_other_json_gets_its_true_cause(content, message):
 @pytest.mark.parametrize("classes", [None, ["ant", "bee", "dog"]])
 def test_a_class_without_a_column_is_named(classes):
     file = io.BytesIO(b"label,p_ant,p_bee,p_dog\nbee,1,0,0\ndog,0,1,0\neel,0,0,1")
-    with pytest.raises(ValueError, match=r"(?s)holds 'eel', but none.*column of zeros"):
+    with pytest.raises(ValueError, match=r"(?s)holds 'eel', and.*of zeros"):
         mk.read_predictions(file, task="multiclass", probability="p_*", classes=classes)
 
 

@@ -186,9 +186,9 @@ def test_many_classes_and_subgroups_get_one_spelling():
     assert found.groups.tolist() == ["a", "a", None]
 
 
-@pytest.mark.parametrize(("limit", "value"), [("MOST_BYTES", 100), ("MOST_ROWS", 10)])
+@pytest.mark.parametrize(("limit", "value"), [("bytes", 100), ("rows", 10)])
 def test_too_much_is_refused_before_any_cell_is_read(limit, value, tmp_path, monkeypatch):
-    monkeypatch.setattr(cells, limit, value)
+    monkeypatch.setitem(cells.LIMITS, limit, value)
     (file := tmp_path / "big.csv").write_text("label,score\n" + "bad\n" * 999, encoding="utf-8")
     with pytest.raises(ValueError, match=r"big\.csv: .*the limit"):
         mk.read_predictions(file)
@@ -225,9 +225,9 @@ def test_a_wide_file_is_read_and_one_past_a_limit_is_refused():
         return "".join(f"{row},{'x,' * columns}\n" for row in CLEAN.split())
 
     assert read(wide(20_000)).y_score.tolist() == SCORES
-    with pytest.raises(ValueError, match="the limit is 50,000"):
+    with pytest.raises(ValueError, match="50,000 columns, the limit"):
         read(wide(50_000))
-    with pytest.raises(ValueError, match="limit for a header"):
+    with pytest.raises(ValueError, match="characters in line 1, the limit"):
         read("0.25," * 500_000)
 
 
@@ -284,7 +284,7 @@ def test_a_point_is_in_doubt_beside_a_decimal_comma():
 
 def test_merged_spellings_are_named_and_can_be_kept_apart():
     text = "label,pred\nA,a\na,A\nB,b\nb,B\n"
-    assert "'A' = 'a', 'B' = 'b'" in read(text, task="multiclass", keep_case=False).notes[0]
+    assert "'A = a', 'B = b'" in read(text, task="multiclass", keep_case=False).notes[0]
     for unclear in (text, "label,pred\nPolish,polish\npolish,Polish\n"):
         with pytest.raises(ValueError, match=r"(?s)one class or several.*--keep-case"):
             read(unclear, task="multiclass")
