@@ -74,21 +74,21 @@ def bootstrap_interval(
         values = _values(function, data, drawn, resamples)
         return Interval(estimate, *middle(values, tail(level)), level, "bootstrap")
     try:
+        if not math.isfinite(estimate):
+            raise TooFewError("The measure has no finite value")
         with quietly():
             are_labels = len(data) <= 3 and all(len(distinct(column)) <= 2 for column in data)
-            reach = by_formula(function, data, units, level) if subjects or not are_labels else None
-            if are_labels and not reach:
-                # The added rows pull towards the middle, so only every second resample uses them.
-                data, codes = _with_each_kind(data, units)
-                drawn = chain.from_iterable(zip(drawn, draws(data[0], codes), strict=True))
-            elif not reach:
-                reach = by_jackknife(function, data, units, level)
+            known = by_formula(function, data, units, level) if subjects or not are_labels else None
+            reach = known or (() if are_labels else by_jackknife(function, data, units, level))
+        if not reach:
+            # The added rows pull towards the middle, so only every second resample uses them.
+            data, codes = _with_each_kind(data, units)
+            drawn = chain.from_iterable(zip(drawn, draws(data[0], codes), strict=True))
         values = _values(function, data, drawn, resamples)
-        lost = ~np.isfinite(values)
-        if lost.mean() > tail(level) and (not reach or lost.all()):
+        if (lost := ~np.isfinite(values)).mean() > tail(level) and (not known or lost.all()):
             raise TooFewError(f"The measure has no finite value in {lost.sum()} of the resamples")
         values, left_out = values[~lost], _expanded_tail(level, units.count)
-        limits = [*np.quantile(values, [left_out, 1 - left_out]), estimate, *(reach or ())]
+        limits = [*np.quantile(values, [left_out, 1 - left_out]), estimate, *reach]
         low, high = float(np.nanmin(limits)), float(np.nanmax(limits))
         if high - low <= 1e-12 * abs(estimate):
             raise TooFewError("Nearly all resamples give the same value, as when no error is seen")

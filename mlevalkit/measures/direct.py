@@ -8,6 +8,7 @@ import math
 import warnings
 from collections.abc import Callable
 from itertools import chain
+from operator import eq, ne
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from mlevalkit.support.inputs import Array
 Function = Callable[..., float]
 Limits = tuple[float, float]
 JACKKNIFE_PARTS, JACKKNIFE_FACTOR = 200, 6
+MOST_CODES = 20  # a column with more whole numbers than this holds amounts
 FEWEST_OF_A_CLASS, FEWEST_TO_COMPARE, FEWEST_AMOUNTS = 20, 50, 100  # found by simulation
 
 
@@ -39,17 +41,18 @@ def by_formula(
         return found.low, found.high
     usual: list[tuple[Callable[..., Array], float]] = []  # each row's term, and the mean's power
     if len(data) == 2:
-        usual += [(lambda a, b: (a == b) * 1.0, 1), (lambda a, b: (a != b) * 1.0, 1)]
+        usual += [(eq, 1), (ne, 1)]
     if len(data) <= 2 and all(column.dtype.kind in "biuf" for column in data):
         usual += [(_residual, 1), (lambda *c: abs(_residual(*c)), 1), (_square, 1), (_square, 0.5)]
     for term, power in usual:
         if _is_mean_of(term, power, function, data):
-            if np.isin(terms := term(*data), [0, 1]).all() and subjects.count > 1:
-                found = subjects.share(terms, level)
+            terms = term(*data)
+            is_share = terms.dtype == bool or all(((c >= 0) & (c <= 1)).all() for c in data)
+            if is_share and np.isin(terms, [0, 1]).all() and subjects.count > 1:
+                found = subjects.share(terms * 1.0, level)
             else:
                 _require(subjects, FEWEST_FOR_A_MEAN)
-                found = subjects.mean(terms, level, are_squares=term is _square)
-            is_share = terms.min() >= 0 and terms.max() <= 1 and np.isin(data[0], [0, 1]).all()
+                found = subjects.mean(terms * 1.0, level, are_squares=term is _square)
             low = max(found.low, 0) if terms.min() >= 0 else found.low
             return low**power, (min(found.high, 1) if is_share else found.high) ** power
     return None
@@ -58,7 +61,8 @@ def by_formula(
 def by_jackknife(function: Function, data: list[Array], subjects: Subjects, level: float) -> Limits:
     """For any measure. Leaving out each case or group in turn shows which side has a long tail."""
     _require(subjects, FEWEST_FOR_A_MEAN)
-    classes, are_labels = distinct(data[0]), len(data) > 1 and data[-1].dtype.kind != "f"
+    classes, kind = distinct(data[0]), data[-1].dtype.kind
+    are_labels = len(data) > 1 and kind != "f" and (kind not in "iu" or len(classes) <= MOST_CODES)
     is_ranking = len(classes) == 2 and len(data) > 1
     for label in classes if is_ranking else ():
         fewest = FEWEST_OF_A_CLASS if len(data) == 2 else FEWEST_TO_COMPARE

@@ -234,3 +234,10 @@ def test_judged_cases_in_groups_count_for_less():
     groups = mk.corrected_prevalence_interval([25, 0] * 20, [25] * 40, audit)
     assert groups.estimate == rows.estimate
     assert (groups.high - groups.low) / (rows.high - rows.low) == pytest.approx(5, rel=0.1)
+
+
+def test_amounts_are_not_taken_for_classes_or_shares():
+    counts = np.random.default_rng(0).poisson(30, size=(2, 100))
+    assert mk.bootstrap_interval(*counts, measure="r2", resamples=20).low < 0
+    with pytest.warns(mk.UndefinedMeasureWarning, match="same value"):
+        mk.bootstrap_interval(counts[0], counts[0], measure="rmse", resamples=20)
