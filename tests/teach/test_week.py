@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -270,7 +271,7 @@ def test_a_lost_store_changes_no_mark_in_silence(graded, capsys):
 
     status, said = restored()
     assert (status, graded.table.read_bytes(), "--late-penalty again" in said) == (1, table, True)
-    assert "Not as in the table" not in restored(*rule, "10")[1]
+    assert not re.search("Not as in the table|Lower than", restored(*rule, "10")[1])
     assert finals_in(graded.table) == finals
     assert any("Well argued." in path.read_text("utf-8") for path in Path().glob("*-backup-*"))
     assert f"Not as in the table: 50102 ({finals['50102']} to " in restored(*rule, "0")[1]

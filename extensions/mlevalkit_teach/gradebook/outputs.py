@@ -127,7 +127,7 @@ class Outputs:
                 is_orphan = not store.book.works and any(row.get(STAMP) for row in table.rows)
                 if is_orphan or table.version < FIRST_WITH_STORE:
                     table = upgraded(store, table, list(results), questions or {})
-                if not store.get("book", "finals"):
+                if not (store.get("book", "finals") or store.get("book", "restored")):
                     _lowered(store, class_marks(store))
                 is_as_written = table.rows and store.get("table", _digest(self.table.read_bytes()))
                 author = f"{self.author or user_name()} (table)"
