@@ -1,7 +1,5 @@
 """Wilson's interval, carried through a formula: for F1, and for precision at a new prevalence."""
 
-from __future__ import annotations
-
 import math
 
 from mlevalkit.measures.base_rates import precision_at

@@ -17,28 +17,10 @@ from typing import NoReturn
 
 from mlevalkit import __version__
 
-COMMANDS = [
-    "init",
-    "lab",
-    "projector",
-    "report",
-    "review",
-    "check-questions",
-    "preview",
-    "issue",
-    "grade",
-    "mark",
-    "share",
-    "merge",
-    "finish",
-    "gradescope",
-    "exam",
-    "export",
-    "audit",
-    "slides",
-    "site",
-]
-MANUAL_PAGES = {
+COMMANDS = {  # each with its pages in the manual
+    "init": [],
+    "lab": [],
+    "projector": [],
     "report": ["report"],
     "review": ["review", "checklist"],
     "check-questions": ["writing-exercises"],
@@ -50,9 +32,9 @@ MANUAL_PAGES = {
     "merge": ["grading"],
     "finish": ["grading"],
     "gradescope": ["grading-systems"],
-    "audit": ["audits"],
     "exam": ["assignments"],
     "export": ["exporting"],
+    "audit": ["audits"],
     "slides": ["teaching"],
     "site": ["teaching"],
 }
@@ -63,7 +45,7 @@ class _Parser(argparse.ArgumentParser):
         """Ends with where the command's pages are, which depends on how it was installed."""
         from mlevalkit_course.material import material
 
-        pages = MANUAL_PAGES.get(self.prog.split()[-1], [])
+        pages = COMMANDS.get(self.prog.split()[-1], [])
         paths = "".join(f"  {material() / 'docs' / page}.md\n" for page in pages)
         return super().format_help() + (paths and f"\nmanual:\n{paths}")
 
@@ -87,13 +69,9 @@ def _parser() -> argparse.ArgumentParser:
 @contextmanager
 def _stopping_as_on_ctrl_c() -> Iterator[None]:
     """`kill` and a closed terminal get the same tidy ending, unless `nohup` said to ignore them."""
-    names = (
-        ("SIGINT", "SIGTERM", "SIGHUP")
-        if threading.current_thread() is threading.main_thread()
-        else ()
-    )
-    known = [getattr(signal, name) for name in names if hasattr(signal, name)]
-    taken = [number for number in known if signal.getsignal(number) == signal.SIG_DFL]
+    known = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+    is_main = threading.current_thread() is threading.main_thread()
+    taken = [number for number in known if is_main and signal.getsignal(number) == signal.SIG_DFL]
     for number in taken:
         signal.signal(number, signal.default_int_handler)
     try:

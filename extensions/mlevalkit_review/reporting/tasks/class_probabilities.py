@@ -43,12 +43,27 @@ MEAN_GAP = Measure(
 
 
 @dataclass(frozen=True)
-class AgainstTheRest:
-    """One class's probability, as a score for that class. `curve` is None if it never occurs."""
+class OneClass:
+    """A class against the rest."""
 
     label: object
     n: int
     measures: Estimates = field(metadata=INLINE)
+
+
+def class_table(classes: Sequence[OneClass], caption: str) -> Table:
+    header = ["Class", *(each.measure.name for each in classes[0].measures.values())]
+    rows = [
+        [Entry(short(each.label), f"n = {each.n:,}"), *map(Entry.of, each.measures.values())]
+        for each in classes
+    ]
+    return Table(header, rows, caption)
+
+
+@dataclass(frozen=True)
+class AgainstTheRest(OneClass):
+    """One class's probability, as a score for that class. `curve` is None if it never occurs."""
+
     curve: RocCurve | None = field(metadata=UNSTORED)
 
     @classmethod
@@ -108,12 +123,7 @@ class ClassProbabilities:
         if len(classes) > MOST_LISTED:
             caption += f"; the {MOST_LISTED} weakest of {len(classes):,}, with all in the JSON"
             classes = self._weakest_first()[:MOST_LISTED]
-        header = ["Class", *(each.measure.name for each in self.classes[0].measures.values())]
-        rows = [
-            [Entry(short(each.label), f"n = {each.n:,}"), *map(Entry.of, each.measures.values())]
-            for each in classes
-        ]
-        return Table(header, rows, caption)
+        return class_table(classes, caption)
 
 
 def probabilities_section(models: Mapping[str, ClassProbabilities], shares: Array) -> Section:

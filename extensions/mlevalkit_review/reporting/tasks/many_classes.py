@@ -31,12 +31,15 @@ from mlevalkit_review.reporting.findings import (
     too_few,
     too_perfect,
 )
-from mlevalkit_review.reporting.layout import Entry, Section, Table, measures_table
+from mlevalkit_review.reporting.layout import Section, Table, measures_table
 from mlevalkit_review.reporting.settings import Settings
 from mlevalkit_review.reporting.storing import INLINE, UNSTORED
 from mlevalkit_review.reporting.tasks.base import MeasuredModel, SliceResult, Task, rule_by_rule
 from mlevalkit_review.reporting.tasks.class_probabilities import (
+    MOST_LISTED,
     ClassProbabilities,
+    OneClass,
+    class_table,
     probabilities_section,
 )
 from mlevalkit_review.reporting.tasks.two_classes.probabilities import (
@@ -45,7 +48,6 @@ from mlevalkit_review.reporting.tasks.two_classes.probabilities import (
 )
 from mlevalkit_review.reporting.wording import majority_sentence, short, short_names
 
-MOST_CLASSES_LISTED = 50
 MOST_CLASSES_DRAWN = 20
 
 
@@ -57,15 +59,6 @@ class AlwaysTheCommonest:
     def section(self, data: Predictions) -> Section:
         text = majority_sentence(self.majority, self.accuracy)
         return Section("baseline", "The baseline", "01", text)
-
-
-@dataclass(frozen=True)
-class OneClass:
-    """A class against the rest."""
-
-    label: object
-    n: int
-    measures: Estimates = field(metadata=INLINE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -214,15 +207,10 @@ class ManyClassesTask(Task[ManyClassesModel]):
 
 def _class_table(model: ManyClassesModel) -> Table:
     classes, caption = list(model.classes), short(model.name)
-    if len(classes) > MOST_CLASSES_LISTED:
-        caption += f": the {MOST_CLASSES_LISTED} largest of {len(classes):,}; all are in the JSON"
-        classes = sorted(classes, key=lambda each: -each.n)[:MOST_CLASSES_LISTED]
-    header = ["Class", *(each.measure.name for each in classes[0].measures.values())]
-    rows = [
-        [Entry(short(each.label), f"n = {each.n:,}"), *map(Entry.of, each.measures.values())]
-        for each in classes
-    ]
-    return Table(header, rows, caption)
+    if len(classes) > MOST_LISTED:
+        caption += f": the {MOST_LISTED} largest of {len(classes):,}; all are in the JSON"
+        classes = sorted(classes, key=lambda each: -each.n)[:MOST_LISTED]
+    return class_table(classes, caption)
 
 
 def _draw(cm: MulticlassConfusion, ax: Axes) -> None:
