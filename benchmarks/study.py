@@ -1,8 +1,10 @@
 """Time a reply and a next question, for every question in the bank: `python -m benchmarks.study`.
 
-Each is the median of five, once its libraries are loaded, with 100,000 attempts in the record.
+Each is the median of five, once its libraries are loaded, with 10,000 attempts in the record.
+`--attempts 100000 --lesson 01` tries a longer record on fewer questions.
 """
 
+import argparse
 import contextlib
 import io
 import os
@@ -37,12 +39,15 @@ def answer_to(question_id: str) -> Any:
 
 def main() -> None:
     times: dict[str, dict[str, float]] = {"A reply from check": {}, "The next question": {}}
-    ids = questions()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--attempts", type=int, default=10_000)
+    parser.add_argument("--lesson")
+    arguments, ids = parser.parse_args(), questions()
     with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
         os.environ[SETTING] = folder
-        for number in range(100_000):
+        for number in range(arguments.attempts):
             add_line(Attempt(timestamp(), ids[number % len(ids)], number, number % 3 > 0, "").line)
-        for each in ids:
+        for each in questions(arguments.lesson):
             times["A reply from check"][each] = milliseconds(partial(check, each, answer_to(each)))
             times["The next question"][each] = milliseconds(practise(each).another)
         choosing = practise()
