@@ -34,7 +34,8 @@ def answer_to(question_id: str) -> Any:
     question = find(question_id)
     if question.outline:
         return question.run_working()[question.function_name]
-    return question.answer if question.options else np.multiply(question.answer, 0.87654)
+    is_numeric = not question.options and np.asarray(question.answer).dtype.kind in "iuf"
+    return np.multiply(question.answer, 0.87654) if is_numeric else question.answer
 
 
 def main() -> None:
