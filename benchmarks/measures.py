@@ -182,6 +182,7 @@ def many_classes() -> Iterator[Line]:
         "Macro F1, 2,000 classes, 100,000 rows",
         lambda: mk.multiclass_confusion(truth, guess).macro("f1"),
         lambda: metrics.f1_score(truth, guess, average="macro"),
+        faster=2,
         rounds=3,
     )
 
