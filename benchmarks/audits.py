@@ -1,26 +1,25 @@
-"""Is an audit a fair game? `python -m benchmarks.audits [SEEDS]` plays it in several ways."""
+"""Is an audit a fair game? `python -m benchmarks.audits [FIRST_SEED] [COUNT]` plays it."""
 
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import cross_val_predict
+from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from tqdm import tqdm
 
-from benchmarks.reference_auditor import Auditor
+from benchmarks.reference_auditor import flaws_in
 from mlevalkit.course import audit, flaws
 from mlevalkit_course.audits.answers import AuditResult
+from mlevalkit_course.audits.making import MadeCase
 from mlevalkit_course.audits.marking import AuditKey, Review
-from mlevalkit_course.audits.measuring import run_script
 
+AUDITED = 120  # of the cases. The shortcuts need them all: with so few, an AUROC varies by 0.1
 LAZY_PLAYS: dict[str, Callable[[AuditKey], Review]] = {
     "Tick nothing, trust the memo": lambda key: Review(
         (), (key.claimed - 0.05, key.claimed + 0.05), "yes" if key.claimed >= key.bar else "no"
@@ -30,80 +29,44 @@ LAZY_PLAYS: dict[str, Callable[[AuditKey], Review]] = {
 }
 
 
-@dataclass(frozen=True)
-class Played:
-    memo: str
-    script: str
-    key: AuditKey
-    reproduced: float
-    repaired: float
-    found: list[str]
-    opening_seconds: float
-    running_seconds: float
-
-
-def play(seed: int) -> Played:
-    start = time.process_time()
-    case = audit(seed)
-    opened = time.process_time()
-    auditor = Auditor(case.memo, case.script, case.data)
-    ran = time.process_time()
-    key = case._made.key
-    repaired = run_script(key.repaired, case.data)["claimed"]
-    seconds = opened - start, ran - opened
-    return Played(case.memo, case.script, key, auditor.claimed, repaired, auditor.flaws(), *seconds)
-
-
-def shortcuts(cases: list[Played]) -> Iterable[tuple[str, float, float]]:
-    """For each, its cross-validated accuracy and AUROC at telling flawed from sound."""
+def shortcuts(cases: list[MadeCase]) -> None:
     flawed = [bool(case.key.planted) for case in cases]
     words = make_pipeline(TfidfVectorizer(ngram_range=(1, 2)), LogisticRegression())
     numbers = make_pipeline(StandardScaler(), LogisticRegression())
     sizes = [[len(case.script), case.script.count("\n"), case.script.count("#")] for case in cases]
+    folds = RepeatedStratifiedKFold(n_repeats=4, random_state=0)
     for name, model, inputs in [
         ("The memo's wording", words, [case.memo for case in cases]),
         ("The script's length and comments", numbers, sizes),
         ("The size of the claim", numbers, [[case.key.claimed] for case in cases]),
     ]:
-        chance = cross_val_predict(model, inputs, flawed, cv=5, method="predict_proba")[:, 1]
-        yield name, float(np.mean((chance > 0.5) == flawed)), roc_auc_score(flawed, chance)
-
-
-def main(seeds: int) -> None:
-    audit(seeds)  # so that no case pays for the imports
-    cases = [play(seed) for seed in tqdm(range(seeds), disable=None)]
-    sound = [case for case in cases if not case.key.planted]
-    planted = [(name, case) for case in cases for name in case.key.planted]
-    missed = Counter(name for name, case in planted if name not in case.found)
-    accused = Counter(name for case in sound for name in case.found)
-    print(f"{len(sound)} of {seeds} cases are sound. Flaws: {Counter(n for n, _ in planted)}")
-    print("Decisions:", Counter(case.key.decision for case in cases))
-    same = sum(f"**{case.reproduced:.3f}**".replace("-", "−") in case.memo for case in cases)
-    close = sum(abs(case.repaired - case.key.truth) <= case.key.error for case in cases)
-    matter = [
-        case.repaired + case.key.planted[n].added - case.key.truth > case.key.error
-        for n, case in planted
-    ]
-    print(f"The script gives the memo's figure in {same}; the repair is near the truth in {close}.")
-    print(
-        f"{sum(matter)} of {len(planted)} flaws alone overstate the truth by more than the error."
-    )
-    print(f"The auditor finds {len(planted) - missed.total()} of them. Missed: {dict(missed)}")
-    print(f"It accuses {sum(bool(case.found) for case in sound)} sound cases: {dict(accused)}")
-    print(f"Always saying flawed is right in {1 - len(sound) / seeds:.2f} of cases.")
-    for name, accuracy, area in shortcuts(cases):
-        print(f"{name}: accuracy {accuracy:.2f}, AUROC {area:.2f}")
+        area = cross_val_score(model, inputs, flawed, cv=folds, scoring="roc_auc").mean()
+        print(f"{name} tells flawed from sound with an AUROC of {area:.2f}")
     for name, lazy in LAZY_PLAYS.items():
         print(f"{name}: {np.mean([AuditResult(c.key, lazy(c.key)).score for c in cases]):.2f}")
-    hard = [audit(seed, hard=True)._made for seed in tqdm(range(seeds), disable=None)]
-    lines = [len(each.script.splitlines()) for each in hard]
-    slight = sum(bool(each.plan.slight) for each in hard)
-    print(f"Of {len(hard)} hard cases, of {min(lines)} to {max(lines)} lines, {slight} have flawed")
-    print("code that does not count, which no reading of the script can tell.")
-    for what in ("opening_seconds", "running_seconds"):
-        middle, most = np.percentile([getattr(case, what) for case in cases], [50, 100])
-        print(f"{what}: median {middle:.2f}, slowest {most:.2f}")
+
+
+def audited(cases: list[MadeCase]) -> None:
+    results = [({*c.key.planted}, flaws_in(c.memo, c.script, c.data)) for c in cases]
+    missed = Counter(name for has, found in results for name in has - found)
+    sound = [found for has, found in results if not has]
+    print(f"Of {sum(len(has) for has, _ in results)} flaws, the auditor misses {dict(missed)}.")
+    print(f"In {len(sound)} sound cases, it accuses {[found for found in sound if found]}.")
+
+
+def main(first: int = 0, count: int = 400) -> None:
+    seeds, cases, times = range(first, first + count), [], [time.process_time()]
+    for seed in tqdm(seeds, disable=None):
+        cases.append(audit(seed)._made)
+        times.append(time.process_time())
+    seconds = np.diff(times)[1:]  # the first pays for the imports
+    print(f"Opening a case: median {np.median(seconds):.2f} s, slowest {seconds.max():.2f} s")
+    print("Decisions:", Counter(case.key.decision for case in cases))
+    shortcuts(cases)
+    audited(cases[:AUDITED])
+    slight = [bool(audit(seed, hard=True)._made.plan.slight) for seed in seeds[:AUDITED]]
+    print(f"Of {len(slight)} hard cases, {sum(slight)} have flawed code that does not count.")
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 400)
+    main(*map(int, sys.argv[1:]))

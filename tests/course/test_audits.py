@@ -12,7 +12,7 @@ from scipy import stats
 from sklearn import metrics
 
 from benchmarks.audits import LAZY_PLAYS
-from benchmarks.reference_auditor import Auditor
+from benchmarks.reference_auditor import flaws_in
 from mlevalkit.course import audit, flaws, record
 from mlevalkit_course.audits import cases, form, library, making, plans
 from mlevalkit_course.audits.answers import AuditResult
@@ -61,7 +61,7 @@ def test_the_script_gives_the_claim_and_the_repair_gives_the_truth(seed, lesson)
 
 def test_an_auditor_with_only_the_case_finds_the_flaws_and_lazy_play_fails():
     played = [(case_of(seed), answer_to(case_of(seed))) for seed in SEEDS]
-    agreeing = [{*Auditor(c.memo, c.script, c.data).flaws()} == {*r.flaws} for c, r in played[:8]]
+    agreeing = [flaws_in(c.memo, c.script, c.data) == {*r.flaws} for c, r in played[:8]]
     assert sum(agreeing) >= 7
     for lazy in LAZY_PLAYS.values():
         assert np.mean([AuditResult(r.key, lazy(r.key)).score for _, r in played]) < 0.35

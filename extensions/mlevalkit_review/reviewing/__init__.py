@@ -64,7 +64,7 @@ def review(
         bar.update(0)
 
     try:
-        warm_up([INSIDE, "sklearn.linear_model"])
+        warm_up(["sklearn.linear_model", INSIDE])
         return run_review(job, show)
     finally:
         bar.close()

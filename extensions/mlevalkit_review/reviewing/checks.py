@@ -1,6 +1,6 @@
 """The checks, on the trail of a run. Each finds a fault, and names an experiment that sizes it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -11,8 +11,10 @@ import pandas as pd
 from sklearn.base import is_regressor
 
 from mlevalkit.support.inputs import Array
-from mlevalkit_review.reviewing import experiments
-from mlevalkit_review.reviewing.experiments import Figures, mean_of
+from mlevalkit_review.reviewing import columns, experiments
+from mlevalkit_review.reviewing.experiments import Figures
+from mlevalkit_review.reviewing.instrumenting import Instrumenter
+from mlevalkit_review.reviewing.job import Job
 from mlevalkit_review.reviewing.tables import (
     NEARLY_ALL,
     class_sizes,
@@ -23,10 +25,9 @@ from mlevalkit_review.reviewing.tables import (
 )
 from mlevalkit_review.reviewing.trail import Hop, Part, Place, Trail, Trial
 
-MANY_CANDIDATES = 6
+MANY_CANDIDATES, MANY_SETTINGS = 6, 4  # of any kinds, and of one kind of model
 NOTICEABLE = 0.05  # as a share of the scored rows
 NEAR_BASELINE = 0.02
-GIVEAWAY, AHEAD_OF_THE_REST = 0.9, 0.2  # in the share of chance errors that a column removes
 MOST_TRIALS = 300
 
 
@@ -41,11 +42,8 @@ class Fault:
 
 
 class Checks:
-    def __init__(
-        self, trail: Trail, subject: str | None, time: str | None, reads_best_score: bool
-    ) -> None:
-        self.trail, self.subject, self.time = trail, subject, time
-        self.reads_best_score = reads_best_score
+    def __init__(self, trail: Trail, code: Instrumenter, job: Job) -> None:
+        self.trail, self.code, self.subject, self.time = trail, code, job.subject, job.time
         self._seen: dict[tuple[Any, ...], Array] = {}
         self._inner: dict[str, bool] = {}
 
@@ -132,7 +130,11 @@ class Checks:
                 folds.setdefault(each.test.name, each)
         return list(folds.values())[:10]
 
+    def _on_folds(self, trial: Trial, experiment: Any, *terms: Any) -> Callable[[], Figures]:
+        return lambda: tuple(np.mean([experiment(*terms, t) for t in self.folds_of(trial)], axis=0))
+
     def fitted_on_test(self) -> Iterator[Fault]:
+        yield from self._filled_by_label()
         for trial in self.held_out:
             probes = _probes(trial.test)
             for path in self.trail.paths(probes.table, probes.rows):
@@ -141,13 +143,29 @@ class Checks:
                     continue
                 if self.is_for_tuning(trial) and (trial.winner is not None or not fit.uses_labels):
                     continue
-                redo = partial(experiments.step_refitted, self.trail, fit.name, fit.place)
-                experiment = fit.unfitted is not None and partial(
-                    mean_of, redo, self.folds_of(trial)
-                )
+                experiment = self._on_folds(trial, experiments.step_refitted, self.trail, fit)
                 facts = {"step": fit.name, "rows": len(fit.part.rows)}
                 wording = "alone" if len(fit.part.rows) == len(trial.test.rows) else "evidence"
-                yield Fault("fitted-on-test", fit.place, trial, facts, experiment or None, wording)
+                yield Fault("fitted-on-test", fit.place, trial, facts, experiment, wording)
+
+    def _filled_by_label(self) -> Iterator[Fault]:
+        """However that was done, it leaves a value that is common in one class only."""
+        fills = self.code.fills
+        for trial in {each.fit.place: each for each in self.held_out if fills}.values():
+            by_line: dict[Place, dict[int, Any]] = defaultdict(dict)
+            for column, refill in columns.filled_by_label(trial.train, trial.test):
+                name = self._name_of(column, trial.train)
+                named = [at for at in fills if name in fills[at].replace('"', "'")]
+                by_line[max(named or fills, key=lambda at: "groupby" in fills[at])][column] = refill
+            for place, refills in by_line.items():
+                facts = {"column": ", ".join(self._name_of(each, trial.train) for each in refills)}
+                experiment = self._on_folds(trial, experiments.columns_changed, refills)
+                yield Fault("fitted-on-test", place, trial, facts, experiment, "filled")
+
+    def _name_of(self, column: int, part: Part) -> str:
+        origin = self.trail.origin(_probes(part)).table
+        names = part.table.names or (origin.width == part.table.width and origin.names)
+        return repr(names[column]) if names else f"number {column} (from 0)"
 
     def _new(self, trial: Trial, path: tuple[Hop, ...]) -> Array:
         """Which scored rows equal no training row, in the columns that the last step saw."""
@@ -172,14 +190,14 @@ class Checks:
                 continue
             if trial.winner is not None and self.is_for_tuning(trial):
                 continue
-            experiment = partial(mean_of, experiments.copies_kept_apart, self.folds_of(trial))
+            experiment = self._on_folds(trial, experiments.copies_kept_apart)
             yield Fault("same-rows", trial.place, trial, {"share": share}, experiment)
 
     def _share_copied(self, trial: Trial) -> float:
         """Of the scored rows, or 0 if equal values explain it. True copies have the same label."""
         twins, probes = self._trained_on(trial), _probes(trial.test)
         is_twin = twins >= 0
-        if is_twin.sum() < 5 or is_twin.mean() < NOTICEABLE:
+        if is_twin.sum() < np.clip(len(is_twin), 3, 5) or is_twin.mean() < NOTICEABLE:
             return 0
         if probes.truth is not None and trial.train.truth is not None:
             agreement = np.mean(trial.train.truth[twins[is_twin]] == probes.truth[is_twin])
@@ -249,12 +267,18 @@ class Checks:
             for search in searches:
                 count = len(np.asarray(search.fold_scores))
                 reuse = next((t for t in self.held_out if self._reuses(t, search)), None)
-                is_quoted = reuse or self.reads_best_score
+                is_quoted = reuse or self.code.reads_best_score
                 if count > 1 and is_quoted and not self.is_for_tuning(search):
                     experiment = partial(experiments.winner_retested, [search])
                     trial, facts = reuse or search, {"count": count}
                     yield Fault("chosen-on-test", search.place, trial, facts, experiment, "search")
-            if len(by_hand) >= MANY_CANDIDATES and not self.is_for_tuning(by_hand[0]):
+            settings = Counter(
+                name for name, _ in {(t.fit.name, _settings(t.fit.unfitted)) for t in by_hand}
+            )
+            is_many = (
+                len(by_hand) >= MANY_CANDIDATES or max([0, *settings.values()]) >= MANY_SETTINGS
+            )
+            if is_many and not self.is_for_tuning(by_hand[0]):
                 places = [each.place for each in by_hand]
                 trial = max(by_hand, key=lambda each: places.count(each.place))
                 alike = [each for each in by_hand if each.measure.name == trial.measure.name]
@@ -271,21 +295,10 @@ class Checks:
 
     def label_in_features(self) -> Iterator[Fault]:
         for trial in {each.train.table: each for each in self.splits[::-1]}.values():
-            train = trial.train
-            if train.table.is_sparse or len(train.rows) < 40 or train.table.width < 2:
-                continue
-            if train.truth is None or train.truth.ndim > 1:
-                continue
-            is_amount = train.truth.dtype.kind == "f" and len(pd.unique(train.truth[:500])) > 20
-            skill = _skill_of_each_column(train, is_amount)
-            second, best = np.argsort(skill)[-2:]
-            needed = 0.99 if is_amount else GIVEAWAY
-            if skill[best] >= needed and skill[best] - skill[second] >= AHEAD_OF_THE_REST:
-                origin = self.trail.origin(_probes(train)).table
-                names = train.table.names or (origin.width == len(skill) and origin.names)
-                facts = {"column": repr(names[best]) if names else f"number {best} (from 0)"}
-                redo = partial(experiments.column_shuffled, int(best))
-                experiment = partial(mean_of, redo, self.folds_of(trial))
+            if (column := columns.giveaway(trial.train)) is not None:
+                facts = {"column": self._name_of(column, trial.train)}
+                shuffled = {column: np.random.default_rng(0).permutation}
+                experiment = self._on_folds(trial, experiments.columns_changed, shuffled)
                 yield Fault("label-in-features", trial.fit.place, trial, facts, experiment)
 
     def labels_as_scores(self) -> Iterator[Fault]:
@@ -358,16 +371,3 @@ def _was_fitted_on(hop: Hop, is_new: Array, trial: Trial) -> bool:
         return bool(was_seen[telling].mean() >= NEARLY_ALL)
     sizes = len(trial.test.rows), len(trial.test.rows) + len(trial.train.rows)
     return bool(was_seen.all()) and len(fitted.rows) in sizes
-
-
-def _skill_of_each_column(part: Part, is_amount: bool) -> Array:
-    """Sort the rows by a column, and see how often neighbours differ in their label."""
-    rng = np.random.default_rng(0)
-    sample = part.only(rng.choice(len(part.rows), min(len(part.rows), 2000), replace=False))
-    truth = np.asarray(sample.truth) if is_amount else pd.factorize(np.asarray(sample.truth))[0]
-    values = part.table.codes(sample.rows).view(np.float32)
-    steps = np.diff(truth[np.argsort(values, axis=0, kind="stable")], axis=0)
-    if is_amount:
-        return np.asarray(1 - (steps**2).mean(axis=0) / (2 * truth.var()))
-    by_chance = 1 - np.sum((np.bincount(truth) / len(truth)) ** 2)
-    return np.asarray(1 - (steps != 0).mean(axis=0) / by_chance)

@@ -7,12 +7,14 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.base import clone
+from sklearn.impute import SimpleImputer
 from sklearn.model_selection import GroupKFold, KFold, StratifiedKFold
+from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler, RobustScaler, StandardScaler
 
 from mlevalkit.support.inputs import Array
 from mlevalkit_review.reviewing.estimators import AUROC, scores_of
 from mlevalkit_review.reviewing.tables import find
-from mlevalkit_review.reviewing.trail import Hop, Part, Trail, Trial
+from mlevalkit_review.reviewing.trail import Fit, Hop, Part, Step, Trail, Trial
 
 Figures = tuple[float, float]
 Path = tuple[Hop, ...]
@@ -37,18 +39,13 @@ def _on_parts(trial: Trial, train: Part, test: Part) -> float:
     return _figure(trial, train.data, train.truth, test.data, test.truth)
 
 
-def mean_of(experiment: Callable[[Trial], Figures], trials: Iterable[Trial]) -> Figures:
-    with_it, without = np.mean([experiment(each) for each in trials], axis=0)
-    return with_it, without
-
-
-def step_refitted(trail: Trail, kind: str, line: Any, trial: Trial) -> Figures:
+def step_refitted(trail: Trail, fit: Fit, trial: Trial) -> Figures:
     """Later steps are refitted in both arms, so that each step answers only for itself."""
     tests = list(trail.paths(trial.test.table, trial.test.rows))
     trains = list(trail.paths(trial.train.table, trial.train.rows))
-    test = next(path for path in tests if path[-1].step.fit.place == line)
-    alike = [path for path in trains if path[-1].step.fit.name == kind]
-    train = next((path for path in alike if path[-1].step.fit.place == line), alike[0])
+    test = next(path for path in tests if path[-1].step.fit.place == fit.place)
+    alike = [path for path in trains if path[-1].step.fit.name == fit.name]
+    train = next((path for path in alike if path[-1].step.fit.place == fit.place), alike[0])
     with_it = _replayed(trial, train[:-1], test[:-1])
     step = test[-1].step
     if step.new_truth is None:
@@ -77,7 +74,8 @@ def _through(trial: Trial, train_path: Path, test_path: Path, train: Part, test:
     features, truth, unseen = train.data, train.truth, test.data
     test_hops = [hop for hop in test_path if hop.step.new_truth is None]
     for hop in train_path[::-1]:
-        step = _seeded(hop.step.fit.unfitted)
+        step = hop.step.fit.unfitted
+        step = _seeded(_in_the_library(hop.step) if step is None else step)
         if hop.step.new_truth is None:
             labels = [truth] if hop.step.fit.part.truth is not None else []
             features = _put_back(hop, step.fit_transform(features, *labels))
@@ -85,6 +83,18 @@ def _through(trial: Trial, train_path: Path, test_path: Path, train: Part, test:
         else:
             features, truth = step.fit_resample(features, truth)
     return _figure(trial, features, truth, unseen, test.truth)
+
+
+def _in_the_library(step: Step) -> Any:
+    """The transformer that did the same, within the 2% by which standard deviations differ."""
+    before, after = (np.asarray(each.data, dtype=float) for each in (step.before, step.after))
+    scalers = StandardScaler(), MinMaxScaler(), MaxAbsScaler(), RobustScaler()
+    imputers = (SimpleImputer(strategy=each) for each in ("mean", "median", "most_frequent"))
+    return next(
+        each
+        for each in (*imputers, *scalers, StandardScaler(with_std=False))
+        if np.allclose(each.fit_transform(before), after, 0.02, 1e-6, equal_nan=True)
+    )
 
 
 def _put_back(hop: Hop, made: Any) -> Any:
@@ -100,14 +110,14 @@ def _put_back(hop: Hop, made: Any) -> Any:
     return whole if link.table.names else whole.to_numpy()
 
 
-def _pooled(trial: Trial, folds: Iterable[tuple[Array, Array]]) -> float:
+def pooled(trial: Trial, folds: Iterable[tuple[Array, Array]], truth: Any = None) -> float:
     """The mean figure on other splits of the training and the test rows together."""
     parts = trial.train.data, trial.test.data
     if isinstance(parts[0], pd.DataFrame | pd.Series):
         rows = pd.concat(parts).iloc
     else:
         rows = sparse.vstack(parts).tocsr() if sparse.issparse(parts[0]) else np.concatenate(parts)
-    truth = np.concatenate([np.asarray(trial.train.truth), np.asarray(trial.test.truth)])
+    truth = trial.truth if truth is None else truth
     return float(np.mean([_figure(trial, rows[a], truth[a], rows[b], truth[b]) for a, b in folds]))
 
 
@@ -115,12 +125,12 @@ def groups_kept_whole(trial: Trial, groups: Array) -> Figures:
     folds = min(5, len(pd.unique(groups)))
     mixed = KFold(folds, shuffle=True, random_state=0).split(groups)
     whole = GroupKFold(folds, shuffle=True, random_state=0).split(groups, groups=groups)
-    return _pooled(trial, mixed), _pooled(trial, whole)
+    return pooled(trial, mixed), pooled(trial, whole)
 
 
 def split_by_time(trial: Trial, times: Array) -> Figures:
     order, cut = np.argsort(times, kind="stable"), len(trial.train.rows)
-    return _on_parts(trial, trial.train, trial.test), _pooled(trial, [(order[:cut], order[cut:])])
+    return _on_parts(trial, trial.train, trial.test), pooled(trial, [(order[:cut], order[cut:])])
 
 
 def copies_kept_apart(trial: Trial) -> Figures:
@@ -132,14 +142,15 @@ def copies_kept_apart(trial: Trial) -> Figures:
     return as_it_was, groups_kept_whole(trial, hashes)[1]
 
 
-def column_shuffled(column: int, trial: Trial) -> Figures:
-    def spoilt(part: Part) -> Any:
+def columns_changed(changes: dict[int, Callable[[Any], Any]], trial: Trial) -> Figures:
+    def changed(part: Part) -> Any:
         table = pd.DataFrame(part.data).copy()
-        table.isetitem(column, table.iloc[:, column].sample(frac=1, random_state=0).to_numpy())
+        for column, change in changes.items():
+            table.isetitem(column, change(table.iloc[:, column].to_numpy()))
         return table if part.table.names else table.to_numpy()
 
     train, test = trial.train, trial.test
-    without = _figure(trial, spoilt(train), train.truth, spoilt(test), test.truth)
+    without = _figure(trial, changed(train), train.truth, changed(test), test.truth)
     return _on_parts(trial, train, test), without
 
 

@@ -3,6 +3,7 @@
 import __future__
 
 import ast
+import gc
 import os
 import re
 import sys
@@ -28,6 +29,7 @@ LEAST_SCORED = 20  # rows, for an experiment to mean anything
 _TIMED = re.compile(r"(?m)^([ \t]*)%time[ \t]+")
 _MAGIC = re.compile(r"(?m)^([ \t]*)(?:[%!?].*|[\w.]+\?\??|\w+ *= *[!%].*|pip install .*)$")
 _OTHER_LANGUAGE = re.compile(r"\s*%%(?!time\b|capture\b)")
+gc.freeze()  # the libraries stay loaded, so no run or exit need search them for garbage
 
 
 def watch(report: Report, job: Job) -> None:
@@ -42,16 +44,11 @@ def watch(report: Report, job: Job) -> None:
             report(checked=name)
         except Exception:
             report(unchecked="check-failed", detail=name)
-    scored = {(each.fit, each.test.table) for each in checks.trials}
-    followed = {
-        each.place
-        for each in watcher.predictions
-        if any((fit, test.table) in scored for fit, test in each.folds)
-    }
-    lost = {
+    followed = {each.place for each in watcher.predictions if each.was_scored}
+    lost = [
         (each.place, "not-scored") for each in watcher.predictions if each.place not in followed
-    }
-    for place, why in dict.fromkeys([*watcher.trail.unchecked, *sorted(lost, key=str)]):
+    ]
+    for place, why in dict.fromkeys([*watcher.trail.unchecked, *lost]):
         report(unchecked=why, place=place)
     for number, fault in enumerate(faults.values()):
         where = {"place": fault.place, "scored": fault.trial.place}
@@ -59,15 +56,12 @@ def watch(report: Report, job: Job) -> None:
     last = _last_test(checks)
     report(figures=len(checks.trials), plan=last and shuffling.plan_for(watcher, last))
     for number, fault in enumerate(faults.values() if job.experiment_seconds else ()):
-        trial = fault.trial
-        if (
-            fault.experiment
-            and sum(len(t.test.rows) for t in checks.folds_of(trial)) >= LEAST_SCORED
-        ):
+        scored = sum(len(each.test.rows) for each in checks.folds_of(fault.trial))
+        if fault.experiment and scored >= LEAST_SCORED:
             report(step=f"Measuring {fault.id}")
             with suppress(Exception):  # the finding stands, without a size
                 figures = [float(each) for each in fault.experiment()]
-                measure = trial.measure
+                measure = fault.trial.measure
                 report(measured=number, figures=figures, name=measure.name, sign=measure.sign)
 
 
@@ -75,9 +69,13 @@ def watch_shuffled(report: Report, job: Job, plan: dict[str, Any]) -> None:
     shuffler = shuffling.Shuffler(watching.watcher, plan, job.subject)
     watching.watcher.on_assignment = shuffler
     checks = _run(lambda **content: None, job)
-    last = _last_test(checks)
-    if shuffler.is_done and last and shuffling.fingerprint(last) != plan["unshuffled"]:
-        with suppress(Exception):
+    if not (last := _last_test(checks)) or shuffler.rows is None:
+        return
+    with suppress(Exception):
+        if "fold" in plan:
+            figures = shuffling.fold_figures(checks.trail, last, shuffler.rows)
+            report(by_fold=figures, name=last.measure.name, sign=last.measure.sign)
+        elif shuffling.fingerprint(last) != plan["unshuffled"]:
             area = shuffling.auroc_above_chance(checks.folds_of(last), shuffler.rows_a_subject)
             if area:
                 where = {"place": last.place, "scored": last.place, "facts": {"value": area}}
@@ -113,7 +111,7 @@ def _run(report: Report, job: Job) -> Checks:
         report(unchecked="out-of-time", place=(cell, 1))
     watcher.is_busy = True
     warnings.simplefilter("ignore")
-    return Checks(watcher.trail, job.subject, job.time, instrumenter.reads_best_score)
+    return Checks(watcher.trail, instrumenter, job)
 
 
 def _run_cell(

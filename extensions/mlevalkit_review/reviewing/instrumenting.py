@@ -9,22 +9,31 @@ import math
 import re
 from typing import Any
 
+from mlevalkit_review.reviewing.trail import Place
+
 _PLAIN_METHODS = {*dir(list), *dir(dict), *dir(str), *dir(math)}
 _BRINGS_DATA = re.compile(
     r"(read|load|fetch|make(?!_(pipeline|column|scorer|union)))_\w+|load|loadtxt|genfromtxt|\w*normal"
     r"|randn?|randint|random|uniform|integers|binomial|poisson|exponential|choice"
 )
 _STATISTICS = ("mean", "median", "std", "min", "max", "mode")
+_SCALING = ("scale", "minmax_scale", "maxabs_scale", "robust_scale", "zscore")
+_BY_ROW = re.compile(r"\((axis=)?(-?1|'columns')|, axis=-?1")
+_FILLS = re.compile(
+    r"[^#]*(fillna|Imputer\(|groupby\(.*\.(transform|apply)\(|is(na|null|nan)\(.*\] *=[^=])"
+)
 
 
 class Instrumenter(ast.NodeTransformer):
     def __init__(self) -> None:
         self.cell: int | str = 0
         self.reads_best_score = False
+        self.fills: dict[Place, str] = {}  # the lines that may fill blanks
         self._summaries: dict[str, set[str]] = {}  # by variable, the tables that it summarises
 
     def rewrite(self, source: str, cell: int | str) -> ast.Module:
-        self.cell = cell
+        self.cell, lines = cell, enumerate(source.splitlines(), start=1)
+        self.fills |= {Place(cell, at): line for at, line in lines if _FILLS.match(line)}
         tree: ast.Module = self.visit(ast.parse(source))
         return ast.fix_missing_locations(tree)
 
@@ -34,13 +43,12 @@ class Instrumenter(ast.NodeTransformer):
         return ast.copy_location(call, at)
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
-        self.reads_best_score |= node.attr == "best_score_"
+        self.reads_best_score |= node.attr in ("best_score_", "cv_results_")
         return self.generic_visit(node)
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
-        name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
-        if _BRINGS_DATA.fullmatch(name):
+        if _BRINGS_DATA.fullmatch(name := _name_of(node)):
             return self._hook("data", node, node)
         if name in ("mean", "sum"):  # an accuracy by hand: (predicted == truth).mean()
             for each in (getattr(node.func, "value", None), *node.args[:1]):
@@ -68,11 +76,18 @@ class Instrumenter(ast.NodeTransformer):
             match node:
                 case ast.Name(id=name):
                     found |= self._summaries.get(name, set())
+                case ast.Call() if _BY_ROW.search(ast.unparse(node)):
+                    continue
+                case ast.Call(args=[table, *_]) if _name_of(node) in _SCALING:
+                    found.add(ast.unparse(table))
                 case ast.Call(func=ast.Attribute(value=table, attr=name)) if name in _STATISTICS:
-                    if not re.search(r"\((axis=)?(-?1|'columns')|, axis=-?1", ast.unparse(node)):
-                        is_numpy = ast.unparse(table) == "np" and node.args
-                        found.add(ast.unparse(node.args[0] if is_numpy else table))
+                    is_numpy = ast.unparse(table) == "np" and node.args
+                    found.add(ast.unparse(node.args[0] if is_numpy else table))
         return found
+
+
+def _name_of(call: ast.Call) -> str:
+    return str(getattr(call.func, "attr", None) or getattr(call.func, "id", ""))
 
 
 def _adjusted_in(value: ast.expr) -> str | None:
@@ -80,9 +95,12 @@ def _adjusted_in(value: ast.expr) -> str | None:
     match value:
         case ast.BinOp(left=ast.BinOp() as inner, op=ast.Div()):
             return _adjusted_in(inner)
-        case (
-            ast.BinOp(left=table, op=ast.Sub() | ast.Div())
-            | ast.Call(func=ast.Attribute(value=table, attr="fillna"))
-        ) if not any(isinstance(each, ast.Call) for each in ast.walk(table)):
-            return ast.unparse(table)
-    return None
+        case ast.Call(args=[table, *_]) if _name_of(value) in _SCALING:
+            pass
+        case ast.BinOp(left=table, op=ast.Sub() | ast.Div()):
+            pass
+        case ast.Call(func=ast.Attribute(value=table, attr="fillna")):
+            pass
+        case _:
+            return None
+    return None if "(" in ast.unparse(table) else ast.unparse(table)

@@ -9,16 +9,18 @@ from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
+from statistics import mean
 from typing import Any
 
 from mlevalkit.support.progress_bar import OnStep
 from mlevalkit_review.confinement.processes import ConfinedProcess
 from mlevalkit_review.confinement.rules import can_confine
-from mlevalkit_review.reviewing.job import Job
+from mlevalkit_review.reviewing.job import FOLDS, Job
 from mlevalkit_review.reviewing.results import WORDS, Finding, Review, Unchecked, where
 
 INSIDE = "mlevalkit_review.reviewing.inside"
 TICK, GRACE, CHECKING_SECONDS = 0.2, 5, 120
+SHUFFLED, EXPLAINS = -1, 0.02  # the shuffle's finding, and an inflation that accounts for it
 MOST_BYTES, MOST_MESSAGES = 100_000, 10_000
 
 
@@ -27,10 +29,10 @@ def run_review(job: Job, progress: OnStep = lambda step: None) -> Review:
     notes = _Notes(job, progress)
     notes.follow("watch", job.seconds)
     if notes.figures and job.experiment_seconds:
-        seconds = notes.deadline - time.monotonic()
-        if notes.plan and seconds > 0:
-            notes.step = "Running again, with the labels shuffled"
-            notes.follow("watch_shuffled", seconds, notes.plan)
+        notes.run_shuffled()
+        sizes = [abs(each.inflation or 0) for each in notes.findings.values()]
+        if SHUFFLED in notes.findings and max(sizes) < EXPLAINS:
+            notes.size_by_shuffling()
         if "survives-shuffle" not in notes.checked:
             notes.add("no-shuffle")
     if not notes.figures:
@@ -55,6 +57,7 @@ class _Notes:
         self.unchecked: list[Unchecked] = []
         self.checked: list[str] = []
         self.incomplete: set[str] = set()
+        self._runs: list[dict[str, Any]] = []
         self.step, self.cell, self.deadline = "Starting", 0, 0.0
         self.figures, self.plan, self._is_running = 0, None, True
 
@@ -65,6 +68,22 @@ class _Notes:
             Unchecked(WORDS["unchecked"][why].format(**names), where(cell, line) if place else "")
         )
         self.incomplete |= {name for name, words in WORDS.items() if words.get("needs") == why}
+
+    def run_shuffled(self, **terms: int) -> None:
+        if self.plan and (seconds := self.deadline - time.monotonic()) > 0:
+            self.step = "Running again, with labels shuffled"
+            self.follow("watch_shuffled", seconds, self.plan | terms)
+
+    def size_by_shuffling(self) -> None:
+        """The first run shuffles nothing. The folds that there is time for give the size."""
+        for fold in range(-1, FOLDS):
+            self.run_shuffled(fold=fold)
+            if len(self._runs) < fold + 2:
+                return
+            if fold >= 0:
+                plain, *hidden = (run["by_fold"] for run in self._runs)
+                figures = mean(plain[: fold + 1]), mean(run[at] for at, run in enumerate(hidden))
+                self._take({**self._runs[0], "measured": SHUFFLED, "figures": figures})
 
     def follow(self, name: str, seconds: float, *arguments: Any) -> None:
         job, self.deadline = self._job, time.monotonic() + seconds
@@ -123,6 +142,8 @@ class _Notes:
                 if math.isfinite(a - b):
                     sized = {"inflation": int(message["sign"]) * (a - b), "figures": (a, b)}
                     self.findings[number] = replace(self.findings[number], measure=name, **sized)  # type: ignore[arg-type]
+            case {"by_fold": [*figures], "sign": int()} if [*map(type, figures)] == [float] * FOLDS:
+                self._runs.append(message)
             case {"figures": int(count), "plan": plan} if not self.figures:
                 self.figures, self.plan = count, plan
                 self.deadline = time.monotonic() + (self._job.experiment_seconds or GRACE)

@@ -1,6 +1,7 @@
 """A second run, with the labels shuffled once the data have arrived. It should score as chance.
 
 It finds leaks that left no trail, such as columns that were chosen or encoded with pandas.
+Further runs size such a leak: each shuffles one fold's labels, and scores it by the true ones.
 """
 
 from collections.abc import Iterator
@@ -11,14 +12,15 @@ import pandas as pd
 
 from mlevalkit.measures.areas import auroc
 from mlevalkit.support.inputs import Array
+from mlevalkit_review.reviewing.columns import MOST_CLASSES
 from mlevalkit_review.reviewing.estimators import scores_of
-from mlevalkit_review.reviewing.experiments import fitted
+from mlevalkit_review.reviewing.experiments import fitted, pooled
+from mlevalkit_review.reviewing.job import FOLDS
 from mlevalkit_review.reviewing.tables import class_sizes
-from mlevalkit_review.reviewing.trail import Trial
+from mlevalkit_review.reviewing.trail import Part, Trail, Trial
 from mlevalkit_review.reviewing.watching import Watcher
 
 STANDARD_ERRORS, LEAST_AUROC = 3.1, 0.55  # a sound run passes the first once in a thousand
-MOST_CLASSES = 20
 
 
 def fingerprint(trial: Trial) -> Any:
@@ -28,10 +30,9 @@ def fingerprint(trial: Trial) -> Any:
 
 def plan_for(watcher: Watcher, trial: Trial) -> dict[str, Any] | None:
     """How the second run will know the labels: by their name, or by the sizes of their classes."""
-    parts = [trial.folded] if trial.folded else [trial.train, trial.test]
-    if any(part.truth is None or part.truth.ndim > 1 for part in parts):
+    if any(part.truth is None or part.truth.ndim > 1 for part in (trial.train, trial.test)):
         return None
-    sizes = [class_sizes(np.concatenate([np.asarray(part.truth) for part in parts]))]
+    sizes = [class_sizes(trial.folded.truth if trial.folded else trial.truth)]
     names = [name for name in watcher.label_names if isinstance(name, str)]
     plan = {"arrivals": watcher.arrivals, "names": names, "sizes": sizes + watcher.split_sizes}
     plan["unshuffled"] = fingerprint(trial)
@@ -41,7 +42,8 @@ def plan_for(watcher: Watcher, trial: Trial) -> dict[str, Any] | None:
 class Shuffler:
     def __init__(self, watcher: Watcher, plan: dict[str, Any], subject: str | None) -> None:
         self._watcher, self._plan, self._subject = watcher, plan, subject
-        self.is_done, self.rows_a_subject = False, 1.0
+        self.rows: pd.DataFrame | None = None  # each one's fold, and its label before and after
+        self.rows_a_subject = 1.0
 
     def __call__(self, variables: dict[str, Any]) -> None:
         if self._watcher.arrivals < self._plan["arrivals"]:
@@ -52,9 +54,13 @@ class Shuffler:
         if labels and not self._watcher.has_begun:
             old = [np.array(one if name is None else one[name]) for one, name in labels]
             for (holder, name), before in zip(labels, old, strict=True):
-                order = self._order(len(before), values)
+                order, folds = self._order(len(before), values)
                 holder[slice(None) if name is None else name] = before[order]
-            self.is_done = True
+                if self.rows is None or hasattr(holder, "iloc"):
+                    columns = {"fold": folds, "before": before, "after": before[order]}
+                    self.rows = pd.DataFrame(
+                        columns, holder.index if hasattr(holder, "iloc") else None
+                    )
         if labels or self._watcher.has_begun:
             self._watcher.on_assignment = None
 
@@ -75,18 +81,42 @@ class Shuffler:
             ):
                 yield from [(each, None)] * is_label(each)
 
-    def _order(self, length: int, values: list[Any]) -> Array:
-        """With a subject, each one takes the labels of another, so that they stay alike."""
-        rng = np.random.default_rng(1)
+    def _order(self, length: int, values: list[Any]) -> tuple[Array, Array]:
+        """Whose label each row takes, and its fold. A subject takes another's, to stay alike."""
+        subjects, rng = np.arange(length), np.random.default_rng(1)
         for each in values:
             if isinstance(each, pd.DataFrame) and self._subject in each and len(each) == length:
                 subjects = pd.factorize(each[self._subject], use_na_sentinel=False)[0]
-                sizes, rows = np.bincount(subjects), np.argsort(subjects, kind="stable")
-                donors = rng.permutation(len(sizes))[subjects]
-                visit = pd.Series(subjects).groupby(subjects).cumcount().to_numpy()
-                self.rows_a_subject = float(sizes @ sizes / length)
-                return np.asarray(rows[(sizes.cumsum() - sizes)[donors] + visit % sizes[donors]])
-        return rng.permutation(length)
+        sizes, rows = np.bincount(subjects), np.argsort(subjects, kind="stable")
+        donors = rng.permutation(len(sizes))
+        folds = donors % FOLDS
+        if "fold" in self._plan:
+            donors, is_hidden = np.arange(len(sizes)), folds == self._plan["fold"]
+            donors[is_hidden] = rng.permutation(donors[is_hidden])
+        donors, visit = (
+            donors[subjects],
+            pd.Series(subjects).groupby(subjects).cumcount().to_numpy(),
+        )
+        self.rows_a_subject = float(sizes @ sizes / length)
+        return rows[(sizes.cumsum() - sizes)[donors] + visit % sizes[donors]], folds[subjects]
+
+
+def fold_figures(trail: Trail, trial: Trial, rows: pd.DataFrame) -> list[float]:
+    """Each fold's, by the true labels. Raises if the rows have lost their first index."""
+
+    def of(part: Part) -> pd.DataFrame:
+        start = trail.origin(part)
+        if start.table.names is None and not trial.folded:
+            raise LookupError("a split of arrays leaves no index")
+        return rows.loc[start.data.index] if start.table.names else rows.iloc[start.rows]
+
+    seen = pd.concat([of(trial.train), of(trial.test)])
+    coding = dict(pairs := {*zip(seen["after"], trial.truth, strict=True)})
+    if len(coding) < len(pairs):
+        raise LookupError("these rows have other labels")
+    truth, folds = seen["before"].map(coding).to_numpy(), seen["fold"].to_numpy()
+    splits = ((np.flatnonzero(folds != n), np.flatnonzero(folds == n)) for n in range(FOLDS))
+    return [pooled(trial, [each], truth) for each in splits]
 
 
 def auroc_above_chance(folds: list[Trial], rows_a_subject: float) -> float | None:

@@ -10,7 +10,8 @@ from scipy import sparse
 
 from mlevalkit.support.inputs import Array
 
-PROBES, NEARLY_ALL, BLOCK = 400, 0.9, 20_000
+PROBES, NEARLY_ALL, BLOCK, LARGE = 400, 0.9, 20_000, 5_000_000
+COPIES_ON_WRITE = not pd.__version__.startswith("2.")
 Columns = list[int] | None  # None is all of them
 
 
@@ -18,7 +19,7 @@ class Table:
     """A copy of an array, a DataFrame, a sparse matrix or a list of texts, as it was then."""
 
     def __init__(self, data: Any, order: int = 0) -> None:
-        self.data: Any = data.tocsr(copy=True) if sparse.issparse(data) else data.copy()
+        self.data: Any = _copied(data)
         self.order, self.is_sparse = order, sparse.issparse(data)
         self.length: int = data.shape[0] if hasattr(data, "shape") else len(data)
         self.names = list(data.columns) if isinstance(data, pd.DataFrame) else None
@@ -29,7 +30,7 @@ class Table:
             return bool(data.equals(self.data))
         if sparse.issparse(data):
             return sparse.issparse(self.data) and np.array_equal(data.tocsr().data, self.data.data)
-        return np.array_equal(data, self.data)
+        return np.array_equal(_copied(data), self.data)
 
     def codes(self, rows: Any = slice(None)) -> Any:
         """32 bits for each value, so that a change of type does not make it another value."""
@@ -63,6 +64,15 @@ class Table:
         if isinstance(self.data, list) and not isinstance(rows, slice):
             return [self.data[row] for row in rows]
         return getattr(self.data, "iloc", self.data)[rows]
+
+
+def _copied(data: Any) -> Any:
+    """Copying is most of what watching costs, so a large array keeps only its codes' precision."""
+    if isinstance(data, pd.DataFrame | pd.Series):
+        return data.copy(deep=not COPIES_ON_WRITE)
+    if isinstance(data, np.ndarray) and data.dtype == float and data.size > LARGE:
+        return data.astype(np.float32)
+    return data.tocsr(copy=True) if sparse.issparse(data) else data.copy()
 
 
 def _coded(values: Any) -> Any:

@@ -57,7 +57,7 @@ class Part:
 class Fit:
     place: Place
     name: str
-    unfitted: Any  # None if it cannot be copied
+    unfitted: Any  # None if it cannot be copied, or was done by hand
     part: Part
     is_harmless: bool = False  # it learns nothing that could flatter a figure
     uses_labels: bool = False
@@ -115,6 +115,11 @@ class Trial:
     def scored(self) -> Part:
         return self.folded or self.test
 
+    @property
+    def truth(self) -> Array:
+        """Of the training rows, and then of the test rows."""
+        return np.concatenate([np.asarray(self.train.truth), np.asarray(self.test.truth)])
+
 
 class Hop(NamedTuple):
     """From some rows of a table, back through the step that made them."""
@@ -145,14 +150,11 @@ class Trail:
 
     def origin(self, part: Part) -> Part:
         """The same rows, before any step."""
-        found = [(each[-1].step.before, each[-1].rows_before) for each in self._first_path(part)]
-        return Part(*found[-1], part.truth) if found else part
-
-    def _first_path(self, part: Part) -> Iterator[tuple[Hop, ...]]:
         for depth, path in enumerate(self.paths(part.table, part.rows), start=1):
-            if len(path) < depth:
-                return
-            yield path
+            if len(path) < depth:  # a second way back begins
+                break
+            part = Part(path[-1].step.before, path[-1].rows_before, part.truth)
+        return part
 
     def _makers_of(self, table: Table) -> Iterator[tuple[Step, Match]]:
         earlier = [s for s in self.steps[::-1] if s.before.order < s.after.order <= table.order]
@@ -182,4 +184,14 @@ def _needs(step: Step, link: Match) -> bool:
         return True  # it has the columns that a selector kept, and none that it dropped
     if plain.columns is not None and {*link.columns} - {*plain.columns}:
         return True
-    return link.share > plain.share
+    return link.share > plain.share or _has_the_fills(step, link)
+
+
+def _has_the_fills(step: Step, link: Match) -> bool:
+    """A median or a mode was among the values before, but it was not as common."""
+    if step.before.width != step.after.width:
+        return False
+    before, after = (each.hashes(link.source_columns) for each in (step.before, step.after))
+    seen, fills = link.table.hashes(link.columns), after[after != before]
+    here, was, became = (np.isin(each, fills).mean() for each in (seen, before, after))
+    return bool(here > (was + became) / 2 > was)

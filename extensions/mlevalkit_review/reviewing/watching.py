@@ -38,6 +38,7 @@ class Prediction:
     place: Place
     folds: list[tuple[Fit, Part]]  # several, from cross_val_predict
     folded: Part | None = None
+    was_scored: bool = False
 
 
 class Watcher:
@@ -119,7 +120,7 @@ class Watcher:
                 self._fitted(owner, place, part)
             if part and splitter:
                 self._searched(owner, place, part, splitter)
-            if part and part.table.length >= LEAST_ROWS:
+            if part and (part.table.length >= LEAST_ROWS or name == "score"):
                 self._used(owner, name, place, part, result)
         return result
 
@@ -234,7 +235,7 @@ class Watcher:
             else:  # a table or a curve: experiments use its best-known summary
                 measure = estimators.AUROC if is_ranking else measure_by(None, "accuracy")
                 measure, value = replace(measure, shows_more=True), None
-            folded = prediction.folded
+            folded, prediction.was_scored = prediction.folded, True
             for fit, test in prediction.folds:
                 test = test if folded else replace(test, truth=truth)
                 trial = Trial(place, fit, test, measure, value, predicted, folded=folded)
@@ -253,6 +254,7 @@ class Watcher:
             totals = np.cumsum([len(each.values) for each in folds]).tolist()
             if length in totals[1:]:
                 for each in folds[: totals.index(length) + 1]:
+                    each.was_scored = True
                     self._add_folds(place, each.folds, measure_by(None, "accuracy"))
                 return True
         return False
@@ -313,14 +315,15 @@ def data(value: Any, cell: int | str, line: int) -> Any:
     return value
 
 
-def by_hand(before: Any, after: Any, cell: int | str, line: int) -> Any:
-    is_table = isinstance(after, pd.DataFrame | pd.Series | np.ndarray) and after.ndim
-    if not watcher.is_busy and is_table and np.shape(before) == after.shape:
+def by_hand(before: Any, result: Any, cell: int | str, line: int) -> Any:
+    is_table = isinstance(result, pd.DataFrame | pd.Series | np.ndarray) and result.ndim
+    if not watcher.is_busy and is_table and np.shape(before) == result.shape:
         with watcher.noting(Place(cell, line)):
+            before, after = (pd.DataFrame(e) if result.ndim == 1 else e for e in (before, result))
             part = watcher.part(before, None)
             fit = Fit(Place(cell, line), "A statistic", None, part)
             watcher.trail.steps.append(Step(fit, part.table, watcher.table(after)))
-    return after
+    return result
 
 
 def left(value: Any, cell: int | str, line: int) -> Any:
