@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -14,7 +14,7 @@ from mlevalkit.support.inputs import Array
 from mlevalkit_review.reviewing import columns, experiments
 from mlevalkit_review.reviewing.experiments import Figures
 from mlevalkit_review.reviewing.instrumenting import Instrumenter
-from mlevalkit_review.reviewing.job import Job
+from mlevalkit_review.reviewing.job import FOLDS, Job
 from mlevalkit_review.reviewing.tables import (
     NEARLY_ALL,
     class_sizes,
@@ -130,9 +130,6 @@ class Checks:
                 folds.setdefault(each.test.name, each)
         return list(folds.values())[:10]
 
-    def _on_folds(self, trial: Trial, experiment: Any, *terms: Any) -> Callable[[], Figures]:
-        return lambda: tuple(np.mean([experiment(*terms, t) for t in self.folds_of(trial)], axis=0))
-
     def fitted_on_test(self) -> Iterator[Fault]:
         yield from self._filled_by_label()
         for trial in self.held_out:
@@ -143,10 +140,29 @@ class Checks:
                     continue
                 if self.is_for_tuning(trial) and (trial.winner is not None or not fit.uses_labels):
                     continue
-                experiment = self._on_folds(trial, experiments.step_refitted, self.trail, fit)
+                is_maskable = self.subject and fit.uses_labels and path[-1].step.new_truth is None
+                apart = self._with_subjects_apart(trial) if is_maskable else []
+                folds = apart or self.folds_of(trial)
+                experiment = _mean_of(folds, experiments.step_refitted, self.trail, fit)
                 facts = {"step": fit.name, "rows": len(fit.part.rows)}
                 wording = "alone" if len(fit.part.rows) == len(trial.test.rows) else "evidence"
-                yield Fault("fitted-on-test", fit.place, trial, facts, experiment, wording)
+                yield Fault(
+                    "fitted-on-test",
+                    fit.place,
+                    trial,
+                    facts,
+                    experiment,
+                    "apart" if apart else wording,
+                )
+
+    def _with_subjects_apart(self, trial: Trial) -> list[Trial]:
+        """None unless it mixes subjects. Then the training rows give the scored labels away too."""
+        train, test = (self._column(str(self.subject), e) for e in (trial.train, trial.test))
+        if train is None or test is None or test.dropna().isin(train).mean() < NOTICEABLE:
+            return []
+        a, b = np.split(pd.factorize(pd.concat([train, test]))[0] % FOLDS, [len(train)])
+        fits = (replace(trial.fit, part=trial.train.only(a != n)) for n in range(FOLDS))
+        return [replace(trial, fit=fit, test=trial.test.only(b == n)) for n, fit in enumerate(fits)]
 
     def _filled_by_label(self) -> Iterator[Fault]:
         """However that was done, it leaves a value that is common in one class only."""
@@ -159,7 +175,7 @@ class Checks:
                 by_line[max(named or fills, key=lambda at: "groupby" in fills[at])][column] = refill
             for place, refills in by_line.items():
                 facts = {"column": ", ".join(self._name_of(each, trial.train) for each in refills)}
-                experiment = self._on_folds(trial, experiments.columns_changed, refills)
+                experiment = _mean_of(self.folds_of(trial), experiments.columns_changed, refills)
                 yield Fault("fitted-on-test", place, trial, facts, experiment, "filled")
 
     def _name_of(self, column: int, part: Part) -> str:
@@ -190,7 +206,7 @@ class Checks:
                 continue
             if trial.winner is not None and self.is_for_tuning(trial):
                 continue
-            experiment = self._on_folds(trial, experiments.copies_kept_apart)
+            experiment = _mean_of(self.folds_of(trial), experiments.copies_kept_apart)
             yield Fault("same-rows", trial.place, trial, {"share": share}, experiment)
 
     def _share_copied(self, trial: Trial) -> float:
@@ -298,7 +314,7 @@ class Checks:
             if (column := columns.giveaway(trial.train)) is not None:
                 facts = {"column": self._name_of(column, trial.train)}
                 shuffled = {column: np.random.default_rng(0).permutation}
-                experiment = self._on_folds(trial, experiments.columns_changed, shuffled)
+                experiment = _mean_of(self.folds_of(trial), experiments.columns_changed, shuffled)
                 yield Fault("label-in-features", trial.fit.place, trial, facts, experiment)
 
     def labels_as_scores(self) -> Iterator[Fault]:
@@ -326,6 +342,10 @@ class Checks:
             value = np.mean([each.value or 0 for each in folds])
             if share >= 0.6 and value <= share + NEAR_BASELINE and not self.is_for_tuning(best):
                 yield Fault("no-baseline", best.place, best, {"share": share, "value": value})
+
+
+def _mean_of(folds: list[Trial], experiment: Any, *terms: Any) -> Callable[[], Figures]:
+    return lambda: tuple(np.mean([experiment(*terms, each) for each in folds], axis=0))
 
 
 def _split_at(trial: Trial) -> Place:

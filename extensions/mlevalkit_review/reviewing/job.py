@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 UNDER_REVIEW = "MLEVALKIT_UNDER_REVIEW"
-FOLDS = 4  # each takes a run of its own, to size a leak that only shuffling shows
+FOLDS = 4  # of an experiment that makes its own
 MOST_COPIED_BYTES, MOST_COPIED_FILES = 50_000_000, 500
 
 

@@ -51,7 +51,7 @@ class Finding:
         """The experiment's result, in words."""
         words = WORDS[self.id]
         if self.figures is None or self.inflation is None:
-            return "Its size was not measured." if "without" in words else ""
+            return str(words.get("unsized", "Its size was not measured."))
         measure = WORDS["measures"].get(self.measure, self.measure.replace("_", " "))
         with_it, without = (round(each, 3) for each in self.figures)
         seen = f"the {measure} is {with_it:.3f} as it stands, and {without:.3f} {words['without']}"
