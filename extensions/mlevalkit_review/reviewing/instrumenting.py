@@ -43,7 +43,7 @@ class Instrumenter(ast.NodeTransformer):
         return ast.copy_location(call, at)
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
-        self.reads_best_score |= node.attr in ("best_score_", "cv_results_")
+        self.reads_best_score |= node.attr == "best_score_"
         return self.generic_visit(node)
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
