@@ -275,7 +275,11 @@ class Checks:
         by_rows: dict[str, dict[Any, Trial]] = defaultdict(dict)
         for each in self.trials:
             if not self._is_training_score(each):
-                key = _settings(each.fit.unfitted), each.scored.table, each.threshold, each.fit.name
+                # Not by its table, since folds with the same labels would pass for rivals.
+                table = each.test.table
+                steps = [p[-1].step.fit.name for p in self.trail.paths(table, each.test.rows[:1])]
+                inputs = str(steps), str(table.names or table.width)
+                key = _settings(each.fit.unfitted), inputs, each.threshold, each.fit.name
                 by_rows[each.scored.name].setdefault(key, each)
         for candidates in (list(each.values()) for each in by_rows.values()):
             searches = [each for each in candidates if each.winner is not None]

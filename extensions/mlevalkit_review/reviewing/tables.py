@@ -175,12 +175,12 @@ def columns_in_common(table: Table, source: Table) -> dict[int, int]:
 
 
 def equal_by_chance(table: Table) -> float:
-    """How likely a new row is to equal one of these, if the columns were unrelated."""
+    """How likely a new row is to equal one of these."""
     sample = table.codes(spaced(table.length, 2000))
     if sparse.issparse(sample):
         return float(np.mean(np.diff(sample.indptr) < 4))
     counts = [np.unique(column, return_counts=True)[1] for column in sample.T[:200]]
     if max(map(len, counts)) < min(20, len(sample) / 4):  # such columns are seldom unrelated
-        return 1.0
+        return float(pd.Series(table.hashes()).duplicated(keep=False).mean())
     pairs = len(sample) * (len(sample) - 1) or 1
     return min(table.length * float(np.prod([each @ (each - 1) / pairs for each in counts])), 1)
