@@ -79,8 +79,7 @@ def reliability(
     bin_of = edges.searchsorted(probability)
     totals = [np.bincount(bin_of, weights) for weights in (None, is_positive, probability)]
     counts, positives, promised = (each[totals[0] > 0] for each in totals)
-    pairs = zip(positives.tolist(), counts.tolist(), strict=True)
-    intervals = [wilson_interval(k, n, level) for k, n in pairs]
+    intervals = [wilson_interval(k, n, level) for k, n in zip(positives, counts, strict=True)]
     low, high = np.array([(interval.low, interval.high) for interval in intervals]).T
     return Reliability(counts, promised / counts, positives / counts, low, high, level)
 

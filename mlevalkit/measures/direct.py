@@ -46,13 +46,13 @@ def by_formula(
         usual += [(_residual, 1), (lambda *c: abs(_residual(*c)), 1), (_square, 1), (_square, 0.5)]
     for term, power in usual:
         if _is_mean_of(term, power, function, data):
-            terms = term(*data)
-            is_share = terms.dtype == bool or all(((c >= 0) & (c <= 1)).all() for c in data)
+            terms = term(*data) * 1.0
+            is_share = term in (eq, ne) or all(((c >= 0) & (c <= 1)).all() for c in data)
             if is_share and np.isin(terms, [0, 1]).all() and subjects.count > 1:
-                found = subjects.share(terms * 1.0, level)
+                found = subjects.share(terms, level)
             else:
                 _require(subjects, FEWEST_FOR_A_MEAN)
-                found = subjects.mean(terms * 1.0, level, are_squares=term is _square)
+                found = subjects.mean(terms, level, are_squares=term is _square)
             low = max(found.low, 0) if terms.min() >= 0 else found.low
             return low**power, (min(found.high, 1) if is_share else found.high) ** power
     return None

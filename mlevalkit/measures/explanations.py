@@ -1,7 +1,5 @@
 """The working behind each measure of a confusion matrix, as `explain()` shows it."""
 
-from __future__ import annotations
-
 import math
 import re
 from dataclasses import dataclass

@@ -90,8 +90,11 @@ class Subjects:
     def effective_counts(self, hits: Array, level: float) -> tuple[float, float]:
         """The numbers of independent hits and misses that would be as informative as these."""
         share, influence = linear_mean(hits)
-        few_subjects = (t_value(level, self.count) / z_value(level)) ** 2
-        cases = len(hits) / self.design_effect(influence) / few_subjects
+        # With few misses, or hits, the sample may lack a subject who has many: lean to the worst.
+        seen = min(self[hits < 1].count, self[hits > 0].count)
+        effect, worst = self.design_effect(influence), self.design_effect(0 * influence)
+        effect += max(0, worst - effect) / (1 + seen) ** 2
+        cases = len(hits) / effect * (z_value(level) / t_value(level, self.count)) ** 2
         return cases * share, cases * (1 - share)
 
     def share(self, hits: Array, level: float = 0.95) -> Interval:

@@ -42,6 +42,7 @@ def test_a_heavy_tailed_mean_error_is_covered():
 @pytest.mark.parametrize(
     ("name", "n"),
     [
+        ("Report: a share, by subject", 100),
         ("Report: RMSE", 10),
         ("Report: RMSE", 100),
         ("Report: a difference in MAE", 20),
