@@ -67,8 +67,14 @@ def margin(value: float, tolerance: float | None) -> float:
 
 def within(answer: Array, target: Array, tolerance: float | None, slack: float = 1) -> Array:
     """For each number of two equally shaped arrays, whether it is within `slack` margins."""
-    margins = np.reshape([margin(value, tolerance) for value in target.flat], target.shape)
-    return np.asarray(np.isclose(answer, target, rtol=0, atol=slack * margins, equal_nan=True))
+    pairs = zip(answer.ravel().tolist(), target.ravel().tolist(), strict=True)
+    close = [  # for so few numbers, np.isclose takes eight times as long
+        abs(given - right) <= slack * margin(right, tolerance)
+        or given == right
+        or (math.isnan(given) and math.isnan(right))
+        for given, right in pairs
+    ]
+    return np.array(close, dtype=bool).reshape(target.shape)
 
 
 def matches(answer: Array, target: Array, tolerance: float | None, slack: float = 1) -> bool:
