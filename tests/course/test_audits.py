@@ -166,9 +166,8 @@ def test_a_memo_calls_its_figure_what_the_script_works_out(edition):
 def test_a_case_is_refused_if_a_second_repair_disagrees():
     """The first edition's repair of this one copies rows before it encodes them, and so leaks."""
     made, dice = audit(81002, edition=1)._made, Dice("audit/20/worlds", 81002)
-    seeds = [dice.integer(0, 2**31) for _ in range(made.worlds_drawn)]
-    world, key = make_world(made.plan, seeds[-1]), made.key
-    assert world.data.equals(made.data)
+    worlds = (make_world(made.plan, dice.integer(0, 2**31)) for _ in range(20))
+    world, key = next(each for each in worlds if each.data.equals(made.data)), made.key
     truth = Measured(key.truth, key.error)
     with pytest.raises(UnusableDrawError):
         making._require_a_second_repair(made.plan, world, truth, key.decision, key.bar)

@@ -77,7 +77,7 @@ class AuditCase:
 
     @property
     def title(self) -> str:
-        return self._made.title
+        return self._made.plan.setting.title
 
     @property
     def memo(self) -> str:

@@ -5,7 +5,6 @@ import math
 from collections.abc import Collection, Mapping
 from dataclasses import astuple, dataclass, replace
 from functools import lru_cache
-from itertools import count
 
 import pandas as pd
 
@@ -34,24 +33,22 @@ PARTLY_REAL = "The story, the costs and any copied or blanked rows are simulated
 
 @dataclass(frozen=True)
 class MadeCase:
-    title: str
     memo: str
     script: str
     data: pd.DataFrame
     facts: str
     key: AuditKey
     plan: Plan
-    worlds_drawn: int
 
 
 @lru_cache(maxsize=16)
 def make_case(seed: int, terms: Terms) -> MadeCase:
-    dice, drawn = Dice(f"{terms.name}/worlds", seed), count(1)
+    dice = Dice(f"{terms.name}/worlds", seed)
     for plan in plans_for(seed, terms):
         for _ in range(WORLDS_A_PLAN):
             try:
                 world = make_world(plan, dice.integer(0, 2**31))
-                return _case(plan, world, dice, next(drawn), terms.edition)
+                return _case(plan, world, dice, terms.edition)
             except UnusableDrawError:
                 continue
             except QuestionError as error:
@@ -60,7 +57,7 @@ def make_case(seed: int, terms: Terms) -> MadeCase:
     raise CourseError("No fair case came of this setting. Give it more rows, or stronger columns.")
 
 
-def _case(plan: Plan, world: World, dice: Dice, drawn: int, edition: int) -> MadeCase:
+def _case(plan: Plan, world: World, dice: Dice, edition: int) -> MadeCase:
     def stages(mended: Collection[str]) -> dict[str, str]:
         return _filled(plan.stages(mended), world)
 
@@ -126,7 +123,7 @@ def _case(plan: Plan, world: World, dice: Dice, drawn: int, edition: int) -> Mad
     )
     memo = _memo(plan, world, vars(key) | {"baseline": baseline})
     script = as_script(stages(()) | asides)
-    return MadeCase(setting.title, memo, script, world.data, facts, key, plan, drawn)
+    return MadeCase(memo, script, world.data, facts, key, plan)
 
 
 def _filled(stages: Mapping[str, str], world: World) -> dict[str, str]:

@@ -146,14 +146,8 @@ class Checks:
                 experiment = _mean_of(folds, experiments.step_refitted, self.trail, fit)
                 facts = {"step": fit.name, "rows": len(fit.part.rows)}
                 wording = "alone" if len(fit.part.rows) == len(trial.test.rows) else "evidence"
-                yield Fault(
-                    "fitted-on-test",
-                    fit.place,
-                    trial,
-                    facts,
-                    experiment,
-                    "apart" if apart else wording,
-                )
+                wording = "apart" if apart else wording
+                yield Fault("fitted-on-test", fit.place, trial, facts, experiment, wording)
 
     def _with_subjects_apart(self, trial: Trial) -> list[Trial]:
         """None unless it mixes subjects. Then the training rows give the scored labels away too."""

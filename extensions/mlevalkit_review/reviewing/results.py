@@ -3,7 +3,6 @@
 import os
 import tomllib
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -26,21 +25,12 @@ class Finding:
     line: int
     code: str
     evidence: str
+    title: str
+    advice: str
+    lesson: str
     inflation: float | None = None  # how much better the figure looks for it, where measured
     measure: str = ""
     figures: tuple[float, float] | None = None  # the experiment's, with the fault and without it
-
-    @property
-    def title(self) -> str:
-        return str(WORDS[self.id]["title"])
-
-    @property
-    def advice(self) -> str:
-        return str(WORDS[self.id]["advice"])
-
-    @property
-    def lesson(self) -> str:
-        return str(WORDS[self.id]["lesson"])
 
     @property
     def place(self) -> str:
@@ -60,22 +50,13 @@ class Finding:
         return f"In an experiment, {seen}. {effect}."
 
 
-@dataclass(frozen=True)
-class Unchecked:
-    why: str
-    place: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.place[:1].upper()}{self.place[1:]}: {self.why}" if self.place else self.why
-
-
 @dataclass(frozen=True, repr=False)
 class Review:
     """No finding does not mean that the work is sound: read `unchecked` too."""
 
     name: str
     findings: tuple[Finding, ...]  # the largest first
-    unchecked: tuple[Unchecked, ...]
+    unchecked: tuple[str, ...]  # what could not be followed, and why
     checked: tuple[str, ...]  # the ids of the checks that were made
 
     @property
@@ -106,7 +87,6 @@ def check_destination(path: Path) -> None:
         raise ValueError(f"{path} is there already, and is not a review. Choose another name.")
 
 
-@cache
 def _template(name: str) -> Any:
     from jinja2 import Environment, FileSystemLoader, select_autoescape
 

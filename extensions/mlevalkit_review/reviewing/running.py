@@ -16,7 +16,7 @@ from mlevalkit.support.progress_bar import OnStep
 from mlevalkit_review.confinement.processes import ConfinedProcess
 from mlevalkit_review.confinement.rules import can_confine
 from mlevalkit_review.reviewing.job import FOLDS, Job
-from mlevalkit_review.reviewing.results import WORDS, Finding, Review, Unchecked, where
+from mlevalkit_review.reviewing.results import WORDS, Finding, Review, where
 
 INSIDE = "mlevalkit_review.reviewing.inside"
 TICK, GRACE, CHECKING_SECONDS = 0.2, 5, 120
@@ -54,7 +54,7 @@ class _Notes:
     def __init__(self, job: Job, progress: OnStep) -> None:
         self._job, self._progress = job, progress
         self.findings: dict[int, Finding] = {}
-        self.unchecked: list[Unchecked] = []
+        self.unchecked: list[str] = []
         self.checked: list[str] = []
         self.incomplete: set[str] = set()
         self._runs: list[dict[str, Any]] = []
@@ -62,11 +62,9 @@ class _Notes:
         self.figures, self.plan, self._is_running = 0, None, True
 
     def add(self, why: str, place: Any = None, detail: str = "") -> None:
-        cell, line = place or (None, None)
-        names = {"detail": detail, **vars(self._job)}
-        self.unchecked.append(
-            Unchecked(WORDS["unchecked"][why].format(**names), where(cell, line) if place else "")
-        )
+        words = WORDS["unchecked"][why].format(detail=detail, **vars(self._job))
+        at = place and where(*place)
+        self.unchecked.append(f"{at[0].upper()}{at[1:]}: {words}" if at else words)
         self.incomplete |= {name for name, words in WORDS.items() if words.get("needs") == why}
 
     def run_shuffled(self, **terms: int) -> None:
@@ -137,7 +135,8 @@ class _Notes:
                 words, scored = WORDS[name], where(*message["scored"])
                 evidence = words[message["wording"]].format(scored=scored, **message["facts"])
                 code = self._job.line_at(cell, line)
-                self.findings[number] = Finding(name, cell or None, line, code, evidence)
+                told = (words[part] for part in ("title", "advice", "lesson"))
+                self.findings[number] = Finding(name, cell or None, line, code, evidence, *told)
             case {"measured": int(number), "figures": [float(a), float(b)], "name": str(name)}:
                 if math.isfinite(a - b):
                     sized = {"inflation": int(message["sign"]) * (a - b), "figures": (a, b)}

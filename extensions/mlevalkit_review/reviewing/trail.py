@@ -29,10 +29,6 @@ class Part:
     rows: Array
     truth: Array | None
 
-    @classmethod
-    def whole(cls, table: Table, truth: Array | None) -> "Part":
-        return cls(table, np.arange(table.length), truth)
-
     def only(self, chosen: Array) -> "Part":
         truth = None if self.truth is None else self.truth[chosen]
         return Part(self.table, self.rows[chosen], truth)

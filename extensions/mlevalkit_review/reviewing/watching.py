@@ -87,7 +87,7 @@ class Watcher:
             self.label_names.add(getattr(truth, "name", None))
             truth = np.array(truth)
             truth = truth.ravel() if truth.shape[1:] == (1,) else truth
-        return Part.whole(self.table(features), truth)
+        return Part(table := self.table(features), np.arange(table.length), truth)
 
     def look_for_frames(self, values: Any) -> None:
         for each in values:

@@ -30,7 +30,7 @@ def reviewed(*cells, **options):
 
 
 def unchecked(review):
-    return " ".join(map(str, review.unchecked))
+    return " ".join(review.unchecked)
 
 
 @pytest.mark.parametrize("case", SCRIPTS.values(), ids=SCRIPTS)
