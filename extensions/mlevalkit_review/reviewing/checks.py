@@ -109,6 +109,7 @@ class Checks:
                 and (order(each) > order(trial) or each.train.name == name)
                 and each.place != trial.place
                 and not each.fit.name.startswith("Dummy")
+                and _may_share_data(each, trial)
             }
             self._inner[name] = any(self._is_apart(each, trial) for each in others.values())
         return self._inner[name]
@@ -194,7 +195,9 @@ class Checks:
         for trial in self.splits:
             share = copied.get(trial, 1.0)
             if trial not in copied:  # a training score, which may stand beside a test's
-                if honest or any(each.train.name == trial.train.name for each in copied):
+                shown = [t for t in copied if t.winner is None or self.code.reads_best_score]
+                tests = (t for t in shown if t in honest or t.train.name == trial.train.name)
+                if any(_may_share_data(each, trial) for each in tests):
                     continue
             elif not share or (trial.train.name in tested and not trial.folded):
                 continue
@@ -286,13 +289,7 @@ class Checks:
                     experiment = partial(experiments.winner_retested, [search])
                     trial, facts = reuse or search, {"count": count}
                     yield Fault("chosen-on-test", search.place, trial, facts, experiment, "search")
-            settings = Counter(
-                name for name, _ in {(t.fit.name, _settings(t.fit.unfitted)) for t in by_hand}
-            )
-            is_many = (
-                len(by_hand) >= MANY_CANDIDATES or max([0, *settings.values()]) >= MANY_SETTINGS
-            )
-            if is_many and not self.is_for_tuning(by_hand[0]):
+            if self._are_many(by_hand) and not self.is_for_tuning(by_hand[0]):
                 places = [each.place for each in by_hand]
                 trial = max(by_hand, key=lambda each: places.count(each.place))
                 alike = [each for each in by_hand if each.measure.name == trial.measure.name]
@@ -300,6 +297,15 @@ class Checks:
                 yield Fault(
                     "chosen-on-test", trial.place, trial, {"count": len(places)}, experiment
                 )
+
+    def _are_many(self, rivals: list[Trial]) -> bool:
+        """A few settings are only a look around, if a search of the training rows chooses."""
+        searched = {each.scored.name for each in self.trials if each.winner is not None}
+        tried = {
+            (t.fit.name, _settings(t.fit.unfitted)) for t in rivals if t.train.name not in searched
+        }
+        of_a_kind = Counter(name for name, _ in tried).values()
+        return len(rivals) >= MANY_CANDIDATES or max(of_a_kind, default=0) >= MANY_SETTINGS
 
     def _reuses(self, trial: Trial, search: Trial) -> bool:
         """Whether it scores the search's winner on rows that the search chose it on."""
@@ -344,6 +350,14 @@ class Checks:
 
 def _mean_of(folds: list[Trial], experiment: Any, *terms: Any) -> Callable[[], Figures]:
     return lambda: tuple(np.mean([experiment(*terms, each) for each in folds], axis=0))
+
+
+def _may_share_data(one: Trial, other: Trial) -> bool:
+    """A notebook may go through several data sets, and a test on one says nothing of another."""
+    if one.train.table.width == other.train.table.width:
+        return True
+    classes = (len(pd.unique(each.truth.ravel())) for each in (one, other))
+    return len({min(count, columns.MOST_CLASSES) for count in classes}) == 1
 
 
 def _split_at(trial: Trial) -> Place:
