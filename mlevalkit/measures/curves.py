@@ -179,7 +179,7 @@ def roc(
     if (ties := np.flatnonzero(scores[:-1] == scores[1:])).size:
         scores, tp, fp = np.delete(scores, ties), np.delete(tp, ties + 1), np.delete(fp, ties + 1)
 
-    thresholds = np.append(np.inf, scores).astype(float, copy=False)
+    thresholds = np.append([np.inf], scores).astype(float, copy=False)
     negatives, positives = fp[-1], tp[-1]
     return RocCurve(scores, tp, fp, thresholds, fpr=fp / negatives, tpr=tp / positives)
 

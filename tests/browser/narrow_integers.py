@@ -46,7 +46,9 @@ REFERENCES = {
     "mk.multiclass_auroc(many, shares)": "area(many, shares, multi_class='ovr')",
     "mk.cohen_kappa(y, a)": "metrics.cohen_kappa_score(y, a)",
     "mk.regression_errors(p, q).r2": "metrics.r2_score(p, q)",
-    "mk.reliability(y, w).observed": "calibration.calibration_curve(y, w, n_bins=10)[0]",
+    "mk.reliability(y, w).observed": (
+        "calibration.calibration_curve(y, w, n_bins=10, strategy='uniform')[0]"
+    ),
     "mk.wilson_interval(y.sum(), n).low": "binomtest(y.sum(), n).proportion_ci(0.95, 'wilson').low",
 }
 NODE = """

@@ -2,6 +2,7 @@
 
 import difflib
 import math
+import warnings
 from collections.abc import Collection, Mapping
 from dataclasses import astuple, dataclass, replace
 from functools import lru_cache
@@ -206,7 +207,8 @@ def _facts(plan: Plan, world: World, ran: Names) -> str:
             names["harmless"] = topic.mode == TWIN
             if section.code:
                 section.code(names)
-            lines += [item.prose.fill(names) for item in section.after_code.items]
+            with warnings.catch_warnings(action="ignore"):  # such as of a count that is 0 or 1
+                lines += [item.prose.fill(names) for item in section.after_code.items]
     return "\n".join(f"- {line}" for line in lines)
 
 

@@ -191,7 +191,10 @@ class Store:
 
     def keep_unfinished(self, work: MarkedWork) -> None:
         """Save one result of a run under way. It touches no mark, so SQLite's own lock will do."""
-        with self._explaining(), closing(sqlite3.connect(self.path, timeout=PATIENCE)) as self._database:
+        with (
+            self._explaining(),
+            closing(sqlite3.connect(self.path, timeout=PATIENCE)) as self._database,
+        ):
             self.put("unfinished", work.ran, work)
             self.commit()
 

@@ -29,8 +29,11 @@ def test_a_pipe_that_breaks_while_it_is_polled_is_a_crash_of_one_cell(submission
             raise BrokenPipeError from None
         return bool(waiting)
 
+    def receive_what_waits(pipe, most):  # from Python 3.14, starting a process reads a pipe too
+        return waiting.pop() if waiting else receive(pipe, most)
+
     monkeypatch.setattr(Connection, "poll", poll_as_on_windows)
-    monkeypatch.setattr(Connection, "recv_bytes", lambda pipe, most: waiting.pop())
+    monkeypatch.setattr(Connection, "recv_bytes", receive_what_waits)
     (result,) = marking.grade_all([submission], Conditions(), jobs=1)
     assert (result.failed, result.verdicts["01.1"].correct) == (False, True)
 
