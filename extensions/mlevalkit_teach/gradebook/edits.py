@@ -1,9 +1,9 @@
 """Reading back what was typed into the table.
 
 The store keeps each row as it was written, under the stamp that the row carries. A cell that
-differs from that is an edit, and is for the answer that the row showed then. So an old copy of the
-table undoes nothing, and no mark moves to another student or answer. Only the copy in which an
-edit was made can take it back.
+differs from that is an edit, and is for the answer that the row showed then. So another person's
+copy undoes nothing, and no mark moves to another student or answer. Only the copy in which an edit
+was made can take it back.
 """
 
 import re
@@ -61,8 +61,8 @@ def stamped_rows(store: Store, marks: list[StudentMarks]) -> list[GradeRow]:
     return rows
 
 
-def read_edits(store: Store, table: GradeTable, author: str, *, is_as_written: bool) -> list[str]:
-    """Enter the table's edits. Says which earlier ones it lacks and does not take back."""
+def read_edits(store: Store, table: GradeTable, author: str) -> list[str]:
+    """Enter the table's edits. Says which earlier ones it lacks, and what became of them."""
     if not table.rows:
         return []
     book, found = store.editing(), []
@@ -100,7 +100,7 @@ def read_edits(store: Store, table: GradeTable, author: str, *, is_as_written: b
     # some, or else differs in one row and in nothing new.
     keeps_some = any(written.read.keys() - {*edits, *back} for _, written, edits, back in found)
     is_one_step = len({w.student for w, _ in undone}) == 1 and not any(e for *_, e, _ in found)
-    is_same_copy = not is_as_written and (keeps_some or is_one_step)
+    is_same_copy = keeps_some or is_one_step
     for stamp, written, edits, back in found:
         if edits := edits | (back if is_same_copy else {}):
             _enter(store, written, edits, author)
@@ -110,7 +110,7 @@ def read_edits(store: Store, table: GradeTable, author: str, *, is_as_written: b
     book.own_columns = added + [c for c in book.own_columns if c in used and c not in added]
     lacked = ", ".join(f"{column} of {written.cells['student']}" for written, column in undone)
     said = f"This copy of the table lacks earlier edits, which stand: {lacked}."
-    return [said] if lacked and not is_same_copy else []
+    return [f"Taken back: {lacked}." if is_same_copy else said] if lacked else []
 
 
 def _changes(book: Gradebook, written: WrittenRow, row: GradeRow) -> tuple[GradeRow, GradeRow]:

@@ -1,7 +1,6 @@
 """The table, and the store and other files that are named after it."""
 
 import getpass
-import hashlib
 import os
 import re
 import shutil
@@ -129,10 +128,8 @@ class Outputs:
                     table = upgraded(store, table, list(results), questions or {})
                 if not (store.get("book", "finals") or store.get("book", "restored")):
                     _lowered(store, class_marks(store))
-                is_as_written = table.rows and store.get("table", _digest(self.table.read_bytes()))
                 author = f"{self.author or user_name()} (table)"
-                said = read_edits(store, table, author, is_as_written=bool(is_as_written))
-                self._heard.update(dict.fromkeys(said))
+                self._heard.update(dict.fromkeys(read_edits(store, table, author)))
             except CourseError as error:
                 raise CourseError(f"{self.table}: {error}. Nothing was changed.") from None
             yield store
@@ -140,7 +137,6 @@ class Outputs:
     def write_table(self, store: Store, marks: list[StudentMarks]) -> list[str]:
         """Commits the store first, so that the table never holds what the store does not."""
         content = table_bytes(store.book, stamped_rows(store, marks))
-        store.put("table", _digest(content), True)
         store.save()
         self._refuse_locked()
         said = [
@@ -218,10 +214,6 @@ class Outputs:
         ]
         conflicts = [f"Conflict for {m.work.student}: {c}" for m in marks for c in m.conflicts]
         return [f"{number} {words}" for number, words in cautions if number] + conflicts
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
 
 
 def _lowered(store: Store, marks: list[StudentMarks]) -> list[str]:

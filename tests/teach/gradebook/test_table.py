@@ -261,7 +261,7 @@ def test_the_same_open_copy_can_take_an_edit_back(column, path):
     grade(path, result("a", correct=False))
     (row,) = rows_by_student(path).values()
     for typed in ({column: "1"}, {}, {column: "1"}, {}):
-        save_rows(path, [row | typed])
+        save_rows(path, [row | typed], encoding="utf-8-sig")  # as Excel does, to the same bytes
         assert main(["finish", str(path)]) == 0
         now = rows_by_student(path)["a"]
         assert (now | {"as_graded": ""} == row | {"as_graded": ""}) == (not typed)
@@ -270,10 +270,10 @@ def test_the_same_open_copy_can_take_an_edit_back(column, path):
 def test_another_copy_takes_nothing_back_and_is_told_so(path):
     grade(path, "a", "b")
     written, (a, b) = path.read_bytes(), rows_by_student(path).values()
-    save_rows(path, [a | {"override": "1"}, b])
+    save_rows(path, [a | {"override": "1"}, b | {"01.7 comment": "Good"}])
     grade(path, "a")
     path.write_bytes(written)
-    assert "which stand: override of a" in grade(path, "a")
+    assert "which stand: override of a, 01.7 comment of b" in grade(path, "a")
     save_rows(path, [a, b | {"override": "2"}])
     path.with_suffix(".xlsx").touch()
     said = grade(path, "a")
