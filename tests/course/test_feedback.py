@@ -37,6 +37,11 @@ def test_an_answer_is_read_as_it_was_meant(question_id, answer):
     assert question(question_id).check(answer).correct
 
 
+@pytest.mark.parametrize("text", ["1.305k", "1.305 thousand models", "1305 hundredths"])
+def test_a_scale_is_not_dropped_like_a_unit(text):
+    assert question("08.2").check(text).status == "unreadable"
+
+
 @pytest.mark.parametrize("text", ["__import__('os')", "9 ** 9 ** 9", "[1] * 9", "x", "1," * 2000])
 def test_only_arithmetic_is_worked_out(text):
     with pytest.raises(ValueError, match=r"not a number|too long"):

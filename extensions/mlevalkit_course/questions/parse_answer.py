@@ -12,7 +12,11 @@ LONGEST = 2000  # characters
 _SIGNS = str.maketrans(
     {"−": "-", "×": "*", "÷": "/", "^": "**", ";": ",", "€": "", "$": "", "£": ""}
 )
-_UNIT = re.compile(r"(?<=[\d%])\s*(?!e[-+]?\d)[a-z][a-z ]*\.?$", re.IGNORECASE)
+# Dropped like a unit, these would leave another number.
+_SCALE = (
+    r"(?:k|m|bn|(?:hundred|thousand|[mb]illion|third|quarter|fifth|tenth)(?:th)?s?|per mille)\b"
+)
+_UNIT = re.compile(rf"(?i)(?<=[\d%])\s*(?!e[-+]?\d|{_SCALE})[a-z][a-z ]*\.?$")
 _LEAD_IN = re.compile(r"(?i)\A(?:(?:it is|it's|about|around|roughly|approx\w*\.?)\s+|[~≈=]\s*)+")
 _POINTS = re.compile(r"(?i)(?<=[\d%])\s*(?:(?:percentage )?points?|per ?cent|pp)\b\.?")
 _THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[, \u00a0\u202f]\d{3})+(?![\d]|,\d)")

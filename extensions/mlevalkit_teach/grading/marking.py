@@ -19,7 +19,7 @@ from mlevalkit_review.confinement.rules import can_confine
 from mlevalkit_review.reviewing.job import Job
 from mlevalkit_review.reviewing.running import run_review
 from mlevalkit_teach.grading.naming import Sender
-from mlevalkit_teach.grading.reading import read_answers
+from mlevalkit_teach.grading.reading import as_written, read_answers
 from mlevalkit_teach.grading.results import MarkedWork, answer_digest, reason_digests
 from mlevalkit_teach.grading.running import (
     CRASHED,
@@ -147,6 +147,9 @@ def _grade(
     # The last answer given counts, so trying every option in turn gains nothing.
     seen = {name: each for run in runs.values() for name, each in run.answers.items() if each}
     with _JUDGING:
+        for each in questions:
+            if each.id not in seen and (text := _not_python(each, document, runs)):
+                seen[each.id] = each.in_variant(variant, conditions.shuffled).observe(text)
         result = judged(result, questions, seen, conditions.shuffled)
     verdicts = {
         name: verdict if name in seen else _why_no_answer(name, document, runs) or verdict
@@ -214,6 +217,18 @@ def _with_reasons(result: MarkedWork, questions: list[Question], document: Docum
     cut = {name: text[:LONGEST_REASON] for name, text in reasons.items()}
     result = replace(result, reasons=cut, notes=[*result.notes, *notes])
     return replace(result, answers=result.answers | reason_digests(cut))
+
+
+def _not_python(question: Question, document: Document, runs: dict[int, CellRun]) -> str:
+    """An answer such as `75%`, or a letter with no quotes, is read as if typed into a box."""
+    problems = [
+        run.problem or ""
+        for position, run in runs.items()
+        if question.id in ids_checked_in(document.cells[position - 1].source)
+    ]
+    is_mistyped = all(re.search("(Syntax|Indentation|Name)Error", each) for each in problems)
+    can_be_typed = question.is_automatic and not question.outline
+    return as_written(document, question.id) if is_mistyped and can_be_typed else ""
 
 
 def _why_no_answer(name: str, document: Document, runs: dict[int, CellRun]) -> Verdict | None:

@@ -1,6 +1,7 @@
 """The answers that a notebook states outright, for where its code may not be run."""
 
 import ast
+import re
 from contextlib import suppress
 from operator import add, mul, sub, truediv
 from typing import Any
@@ -43,6 +44,16 @@ def read_answers(document: Document, questions: list[Question]) -> dict[str, Obs
             for name in ids_checked_in(ast.get_source_segment(cell.source, statement) or ""):
                 seen.pop(name, None)
     return seen
+
+
+def as_written(document: Document, name: str) -> str:
+    """What stands after the answer's `=`, for where Python could not take it, as with `75%`."""
+    checked = re.findall(rf"""check\(\s*["']{re.escape(name)}["'],\s*(\w+)\s*\)""", document.code)
+    variable = checked[-1] if checked else f"answer_{name.replace('.', '_')}"
+    statement = rf"(?m)^{variable} *=(.*(?:\n[ \t)\]}}].*)*)"
+    found = re.findall(statement, document.code)
+    text = " ".join(re.sub("#.*", "", found[-1]).split()) if found else ""
+    return "" if text == "..." else text
 
 
 def _value_of(node: ast.expr, known: dict[str, Any]) -> Any:

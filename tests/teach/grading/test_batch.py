@@ -149,6 +149,25 @@ def test_the_student_and_the_table_are_told_of_what_was_not_read(batch, cause):
     assert "01.1 What is in the spam folder? [0/1] No answer. Cell 2" in batch.feedback["prose"]
 
 
+def test_an_answer_that_is_not_python_is_read_as_typed_or_waits_for_a_person(tmp_path):
+    cells = [
+        'one = 82.1%  # of the folder\ncheck("01.1", one)',
+        'two = [[7 2]\n       [3 2]]\ncheck("01.2", two)',
+        'three = nearly all\ncheck("01.3", three)',
+        "answer_01_5 = 408",
+        'six = c\ncheck("01.6", six)',
+        'seven = 1 / 0\ncheck("01.7", seven)',
+    ]
+    write_notebook(tmp_path / "in" / "ana.ipynb", [IMPORT, *cells])
+    assert main(["grade", str(tmp_path / "in"), "-o", str(tmp_path / "grades.csv")]) == 0
+    row = rows_by_student(tmp_path / "grades.csv")["ana"]
+    assert [row[f"01.{n} score"] for n in range(1, 8)] == ["1", "0", "0?", "0", "1", "1", "0"]
+    assert row["final"] == ""
+    assert (
+        "No answer" not in (tmp_path / "grades-feedback" / "ana.txt").read_text().split("01.4")[0]
+    )
+
+
 def test_exit_does_not_cost_the_next_cell(batch):
     assert "crashed" not in batch.feedback["survivor"]
 
