@@ -140,6 +140,18 @@ def test_a_second_copy_of_the_sheet_adds_to_the_first(sat):
     assert rows_by_student(Path("grades.csv"))["50101"]["final"] == "7.5"
 
 
+def test_a_part_typed_under_another_version_erases_nothing(sat):
+    assert main(GRADE) == 0
+    whole = rows_by_student(sheet := Path("x/answers.csv"))["50101"]
+    other = {"version": "B" if whole["version"] == "A" else "A"}
+    edit(sheet, "50101", other | {"Q1 answer": ""})
+    assert main(GRADE) == 1
+    assert rows_by_student(Path("grades.csv"))["50101"]["final"] == "7.5"
+    edit(sheet, "50101", whole | other)
+    assert main(GRADE) == 0
+    assert rows_by_student(Path("grades.csv"))["50101"]["01.1 score"] == "0"
+
+
 @pytest.mark.parametrize("typed", [{"version": "C"}, {"student": "9"}, {"Q1 points": "3"}])
 def test_a_slip_of_the_typist_is_refused(typed, sat):
     edit(Path("x/answers.csv"), "50101", typed)

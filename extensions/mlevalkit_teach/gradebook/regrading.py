@@ -95,6 +95,11 @@ def take_results(store: Store, results: list[MarkedWork], *, force: bool = False
                 new = replace(new, received=old.received or new.received)
             if new.variants and new.variants == old.variants:
                 new = _with_earlier_cells(old, new)
+            elif old.variants and not force and _typed_in(old) - _typed_in(new):
+                raise CourseError(
+                    f"{new.student}'s answers came from {old.file}. Those in {new.file} would "
+                    "erase some of them. Correct the version, or add --replace."
+                )
             works[key] = _carrying_marks_over(old, new)
             before = old.verdicts if old.ran else {}
             changed += sum(v.score != before.get(n, v).score for n, v in new.verdicts.items())
@@ -130,6 +135,11 @@ def _under_another_name(
             del unplaced[key], store.book.works[key]
             return old
     return None
+
+
+def _typed_in(work: MarkedWork) -> set[str]:
+    answered = {name for name, each in work.verdicts.items() if each.given}
+    return answered | {f"{name} reason" for name in work.paper_marks}
 
 
 def _with_earlier_cells(old: MarkedWork, new: MarkedWork) -> MarkedWork:
