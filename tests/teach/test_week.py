@@ -307,6 +307,12 @@ def test_keys_and_marks_are_private_and_never_reach_a_learner(graded, capsys):
     shutil.copy("week/key.json", "answers.json")
     shutil.copy("grades.csv", "grades.xlsx")
     Path("late.ipynb").write_text(worked(WEEK, "50101"))
+    main(["preview", str(HOMEWORK), "-o", "look.html"])
+    shutil.copy("exam/answers-A.html", "midterm.html")
+    shutil.copytree("grades-feedback", "returned")
+    shutil.copy("grades-reasons.txt", "reasons.txt")
+    Path("class.txt").write_text("Sample One")
+    Path("people.csv").write_text("Name,Student ID,Email\nSample One,1,sone@uni.example")
     public = ["data/cases.csv", "homework.ipynb", "syllabus.md"]
     Path("data").mkdir()
     for name in public:

@@ -14,15 +14,20 @@ MOST_READ = 100_000  # bytes of a file's start
 PRIVATE_NAMES = (
     *("key.json", "key.html", "answers-[A-Z].html", "version-[A-Z].html", "papers.html"),
     *("*.marks", "*-store.sqlite", "roster*", "mlevalkit-record*.jsonl", "mlevalkit-quiz.jsonl"),
-    "mlevalkit-audit.json",
+    *("mlevalkit-audit.json", "class.txt"),
 )
 _KEY = rb'"mlevalkit_version":[^{]*"exercises":'
 _TABLE = rb"\bnotes\W+(as_graded\W+)?format_version\b"
 _CLASS_LIST = rb"(Student|FirstName)\W+ID\W+(SIS|Section)|Maximum [Gg]rade|student\W+name\W+version"
+_ADDRESSES = rb"\A(?i:(?=.*\b(?:student|username)).*\be-?mail)"
 _EXPORT = rb"Written by mlevalkit export"
+FEEDBACK = rb"\A(?s:.){1,500}?:\s(\S+\sout\sof\s[\d.]+|excused|no\sfinal\smark\syet)\r?\n"
+_REASONS = rb"\A==== \w+\.\d+ ===="
+_PREVIEW_OR_EXAM = rb'"is_preview": true|@page A \{ @bottom-center \{ content: "Version A"'
 SIGNS = {
     ".json": _KEY,
-    ".csv": _TABLE + b"|" + _CLASS_LIST,
+    ".csv": b"|".join([_TABLE, _CLASS_LIST, _ADDRESSES]),
+    ".txt": FEEDBACK + b"|" + _REASONS,
     ".toml": rb"(?m)^\s*\[\[\s*question\s*\]\]",
     ".xml": _EXPORT,
 }
@@ -67,6 +72,7 @@ def _is_private(course: Path, name: Path, content: bytes) -> bool:
             return archive.comment == _EXPORT or any(
                 n.endswith((".ipynb", "key.json")) for n in inside
             )
-    if name.name == "answer.html":  # of a printed audit
-        return path.with_name("case.html").exists()
+    if name.suffix == ".html":
+        is_audits = name.name == "answer.html" and path.with_name("case.html").exists()
+        return is_audits or bool(re.search(_PREVIEW_OR_EXAM, path.read_bytes()))
     return name.suffix in SIGNS and bool(re.search(SIGNS[name.suffix], content))

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from mlevalkit.support.writing import write_whole
 from mlevalkit_course.notebooks.coursework import name_key
+from mlevalkit_course.notebooks.private_files import FEEDBACK
 from mlevalkit_course.questions import Question, Verdict
 from mlevalkit_course.showing import wrap
 from mlevalkit_teach.gradebook.marks import StudentMarks
@@ -17,10 +18,6 @@ from mlevalkit_teach.gradebook.table import as_cell
 from mlevalkit_teach.grading.copying import for_the_student
 from mlevalkit_teach.grading.results import MarkedWork
 from mlevalkit_teach.roster import LONGEST_NAME, UNSAFE_CHARACTER
-
-_OUR_OPENING = re.compile(
-    rb"(?s).{1,500}?:\s(\S+\sout\sof\s[\d.]+|excused|no\sfinal\smark\syet)\r?\n"
-)
 
 
 def write_feedback(everyone: list[StudentMarks], folder: Path, archive: Path) -> None:
@@ -39,7 +36,7 @@ def write_feedback(everyone: list[StudentMarks], folder: Path, archive: Path) ->
                 zipped.writestr(result.return_as or path.name, text)
     write_whole(archive, packed.getvalue())
     for path in folder.glob("*.txt"):
-        if name_key(path.name) not in taken and _OUR_OPENING.match(path.read_bytes()):
+        if name_key(path.name) not in taken and re.match(FEEDBACK, path.read_bytes()):
             path.unlink()  # of an earlier run, for a submission that has gone
 
 
