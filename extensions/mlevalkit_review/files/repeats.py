@@ -11,18 +11,23 @@ from mlevalkit_review.files.predictions import Predictions
 from mlevalkit_review.files.table import Table
 
 ID_NAME = re.compile(r"(?i:(^|[\W_])(uu)?(id|idx|index)|^\W?row(index)?)$|[a-z](Id|ID)$")
+# A bare "subject" is as often a topic.
+PERSON = re.compile(r"(?i)(patient|subject(?=.)|participant|user|customer).?(id|n[or]|number)?")
 NOT_OF_A_CASE = re.compile(r"(?i)fold|model|run|class|label|split|config|prompt|pred")
 MOST_CATEGORIES = 10  # with so few values, each used often, an id is that of a site or a batch
-PART = re.compile(r"(?i)(train|test|val|valid|validation|dev|eval|hold.?out)(ing)?(.?(set|data))?")
+UNSEEN = r"test|val|valid|validation|dev|eval|hold.?out|out.?of.?sample"
+PART = re.compile(rf"(?i)(train|in.?sample|{UNSEEN})(ing)?(.?(set|data))?")
 OF_A_PART = re.compile(r"split|part|partition|(sub|data)?set|datatype|(is)?(train|test)")
-OF_A_MODEL = re.compile(r"(model|classifier|algorithm|learner|estimator|checkpoint)(name|id)?")
+OF_A_MODEL = re.compile(
+    r"(model|cl(assifier|f)|algo(rithm)?|learner|estimator|checkpoint)(name|id|type|version)?"
+)
 # These name a model only where the same cases appear under each of their values.
 OF_A_TRY = re.compile(r"(method|config|prompt|run|system|setting|variant|epoch|seed)(name|id)?")
 OF_A_ROW = re.compile(r"row(id)?|(row)?(idx|index)|(case|doc|example|item|question|sample)id")
 
 
 def names_a_case(name: str) -> bool:
-    return bool(ID_NAME.search(name)) and not NOT_OF_A_CASE.search(name)
+    return bool(ID_NAME.search(name) or PERSON.fullmatch(name)) and not NOT_OF_A_CASE.search(name)
 
 
 def id_columns(table: Table) -> list[int]:
@@ -76,12 +81,14 @@ def refuse_pooling(table: Table, places: list[int]) -> None:
         values = sorted({tidy(cell) for cell in set(column.cells)} - {""})
         if not 1 < len(values) <= len(column.cells) / 2:
             continue
-        are_parts = any(map(PART.fullmatch, values)) or name.endswith(("train", "test"))
+        are_parts = any(map(PART.fullmatch, values)) or (
+            len(values) == 2 and OF_A_PART.fullmatch(name)
+        )
         are_tries = (OF_A_TRY.fullmatch(name) or _tells_copies_apart(table, at)) and any(
             repeat(table.column(each).cells) for each in id_columns(table)
         )
         if are_parts or are_tries or OF_A_MODEL.fullmatch(name):
-            example = next((each for each in values if "test" in each.casefold()), values[-1])
+            example = max(values, key=lambda v: ("test" in v.lower(), "train" not in v.lower(), v))
             raise ValueError(
                 f"{quoted(column.name)} holds {listed(values, most=6)}, so the rows are of several "
                 f"{'parts' if are_parts else 'models'}.\nChoose one, as in "

@@ -32,6 +32,10 @@ def test_a_tuning_grid_repeats_its_cases():
         ("id", 20, True),
         ("patientId", 20, True),
         (".row", 20, True),
+        ("patientid", 20, True),
+        ("Participant", 20, True),
+        ("subject_no", 20, True),
+        ("patient_age", 20, False),
         ("id", 40, False),
         ("paid", 20, False),
         ("fold_id", 20, False),
@@ -86,7 +90,16 @@ def in_parts(name, first, second):
 
 @pytest.mark.parametrize(
     ("name", "first", "second"),
-    [("stage", "Training", "Test"), ("is_test", 0, 1), ("Model", "forest", "tree")],
+    [
+        ("stage", "Training", "Test"),
+        ("is_test", 0, 1),
+        ("Model", "forest", "tree"),
+        ("split", 0, 1),
+        ("clf", "forest", "tree"),
+        ("model_type", "forest", "tree"),
+        ("sample", "in-sample", "out-of-sample"),
+        ("stage", "train", "oot"),
+    ],
 )
 def test_parts_and_models_are_never_pooled_unasked(name, first, second):
     text = in_parts(name, first, second)
