@@ -13,6 +13,7 @@ import pytest
 
 from mlevalkit import widgets
 from mlevalkit_course.questions.catalogue import find
+from mlevalkit_course.questions.lessons import lesson_of
 from mlevalkit_teach.publishing import prose
 
 ROOT = Path(__file__).parents[1]
@@ -28,6 +29,12 @@ def source(path, kind):
 @each_lesson
 def test_every_number_in_the_prose_is_vouched_for(path):
     assert prose.unchecked_numbers(prose.read(path)) == []
+
+
+@each_lesson
+def test_a_lesson_has_one_title(path):
+    lesson = lesson_of(path.name[:2])
+    assert source(path, "markdown").startswith(f"# {lesson.number} · {lesson.title}\n")
 
 
 @each_lesson

@@ -15,7 +15,7 @@ NEARLY_PERFECT = 0.999
 
 LESSONS = {
     "01": "The confusion matrix",
-    "02": "ROC by hand",
+    "02": "ROC curves by hand",
     "03": "Thresholds and costs",
     "04": "Base rates",
     "06": "Imbalanced data",
