@@ -83,7 +83,7 @@ def _homework_slide(plan: Plan) -> Slide:
         for number, ids in homework(plan).items()
     )
     blocks = [
-        "<h2>Before the next lecture, try these exercises</h2>",
+        "<h2>At home, try these exercises</h2>",
         f"<table><tr><th>Lesson</th><th>Exercises on what you saw today</th></tr>{rows}</table>",
         "<p>Read the rest of each lesson before you try its other exercises.</p>",
     ]
