@@ -138,7 +138,7 @@ def test_from_a_folder_each_student_has_their_own_numbers_and_work(week, handed_
             expect(field(page, "01.7 reason")).to_have_value(REASON)
             page.get_by_role("button", name="That is not me").tap()
     expect(page.locator("#status")).to_contain_text("not a file that you downloaded")
-    assert page.locator("table.wide").count() == 0
+    expect(page.locator('[data-id="01.7"] table:not(.wide)')).to_be_visible()
     page.set_viewport_size({"width": 360, "height": 700})
     expect(page.locator('[data-id="01.2"] table.wide')).to_be_visible()
     link = page.get_by_role("link", name="Download your").get_attribute("href")
