@@ -100,6 +100,7 @@ def test_each_part_earns_its_share_and_may_follow_from_a_wrong_one(own):
             re.sub("A bar chart.*", "Just {{real / alarms:.5f}} is real.", ONE_PART),
             "states the ans",
         ),
+        (re.sub("A bar chart.*", "Just {{real / alarms:.5f}} is real.", ALARMS), "states the ans"),
         (ONE_PART.replace("[real, alarms - real]", "[1, 2]"), "two draws look the same"),
         (ALARMS.replace("[real, alarms - real]", "[round(real, -1), 2]"), "look the same"),
         (
@@ -113,7 +114,7 @@ def test_each_part_earns_its_share_and_may_follow_from_a_wrong_one(own):
             "is never shown",
         ),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_check_questions_stops_a_question_that_cannot_be_answered(own, source, problem):
     assert problem in " ".join(map(str, faults_in_file(own(source), 3)))

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, product
 from typing import Self
 
 from mlevalkit.support.formats import as_typed
@@ -51,9 +51,9 @@ class Checked(Varied):
             alt = question.figure.alt if question.figure else ""
             found = re.findall(r"\d[\d,]*\.?\d*%?", alt)
             stated = [read_numbers(number.rstrip(",.")) for number in found]
-            right = question.draw.right
-            is_telling = right.size == 1 and len(stated) < NUMBERS_IN_A_LISTING
-            return is_telling and any(matches(each, right, self.tolerance) for each in stated)
+            pairs = product(stated, question.draw.right.ravel())
+            is_telling = len(stated) < NUMBERS_IN_A_LISTING
+            return is_telling and any(matches(*pair, self.tolerance) for pair in pairs)
 
         if all(map(gives_away, posed)):
             place = self.figure_code.last_line if self.figure_code else self.place
