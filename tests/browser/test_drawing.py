@@ -153,6 +153,12 @@ def test_each_board_works_by_touch_on_a_phone_and_survives_a_reload(browser, wee
         page.goto((week / "week/browser/index.html").as_uri())
         page.fill("#student", "ada")
         page.keyboard.press("Enter")
+        page.fill('[name="02.15 answer"]', "U")
+        page.fill('[name="01.11 answer"]', "TP")
+        expect(page.locator('[data-id="02.15"]')).to_contain_text("end in the upper right corner")
+        expect(page.locator("#status")).to_contain_text("Cannot be read: 01.11, 02.15.")
+        for name in ("01.11", "02.15"):
+            page.fill(f'[name="{name} answer"]', "")
         for posed in drawn:
             Finger(page, posed).give(posed.draw.right)
             expect(page.locator(f'[data-id="{posed.id}"] [aria-live].mk-heard')).not_to_be_empty()

@@ -1,5 +1,7 @@
 """Slips that any question can meet, and the evidence that it takes to name one."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -35,6 +37,23 @@ from mlevalkit_course.questions.parse_answer import read_typed
 )
 def test_an_answer_is_read_as_it_was_meant(question_id, answer):
     assert question(question_id).check(answer).correct
+
+
+TYPED = """30/40 = 0.75|0.75.|75 %|5k|0,75|three|0.7 0.8|0.7, 0.8|(0.75|.75|1e-2|0.75 approx|3:4
+about .75|1/2/3|0.75 (30/40)|-|3/|0.7 or 0.8|€1,305.50|1 305 models|sqrt(2)/(1 + (3 - 1))|−0.5|2**-3
+recall = 3/4 = 75%|(0.5, 3/4)|[0.5, 0.75]|[0.5 0.75]|0.5; 75%|16 and 735|16 models, and 735 rows
+[[7 2] [3 2]]|[[7, 2], [3, 2]]|[[7,2],[3,2]|7 2 3 2|7, 2; 3, 2|[7, 2], [3, 2]|((7, 2), (3, 2))
+0..75|TP=7, FN=2, FP=3, TN=2|12.5 percentage points|7."""
+
+
+@pytest.mark.parametrize("name", ["01.1", "02.1", "01.2"])
+def test_the_homework_page_doubts_what_the_grader_cannot_read(name):
+    posed, texts = question(name), [*re.split(r"[|\n]", TYPED), "1," * 60 + "!"]
+    doubted = {text for text in texts if not re.search(posed.boxes[0].pattern, text)}
+    unread = {text for text in texts if posed.check(text).status == "unreadable"}
+    assert doubted <= unread
+    lists_of_another_length = {"7, 2; 3, 2", "((7, 2), (3, 2))", "€1,305.50"}
+    assert unread - doubted == (lists_of_another_length if name == "02.1" else set())
 
 
 @pytest.mark.parametrize("text", ["1.305k", "1.305 thousand models", "1305 hundredths"])

@@ -39,6 +39,7 @@ function sortBoard({ cases, boxes, titles, tray, frames, slots }) {
       inBox = cases.map((_, at) => boxes.findIndex((name) => name.toLowerCase() === typed[at]));
     },
     write: () => (inBox.some((box) => box >= 0) ? inBox.map((box) => boxes[box] ?? "?").join(" ") : ""),
+    lacks: () => inBox.includes(-1) && "Put every case into a box.",
     places: () => resting().map((place, at) => (at === chosen && held?.moved ? held.point : place)),
     chosen: () => chosen,
     press(point) {
@@ -105,6 +106,7 @@ function pathBoard({ steps: [columns, rows], origin, side }) {
         const steps = "U".repeat(y - points[at][1]) + "R".repeat(x - points[at][0]);
         return steps.length > 1 ? `(${steps})` : steps;
       }).join(""),
+    lacks: () => `${points.at(-1)}` !== `${[columns, rows]}` && "The path must end in the upper right corner.",
     places: () => [pixels(points.at(-1))],
     line: () => points.map(pixels),
     press: (point) => goTo(point, Infinity),
@@ -121,7 +123,7 @@ function pathBoard({ steps: [columns, rows], origin, side }) {
 }
 
 function handlesBoard({ handles, axes }) {
-  let values, chosen = 0, isSet;
+  let values, chosen = 0, isSet, count;
   const free = [1, 2].filter((side) => handles[0][side] === null).map((side) => side - 1);
   const isSketch = free[0] === 1;
   const snap = (value, { low, high, step }) => +clamp(low + Math.round((value - low) / step) * step, low, high).toFixed(9);
@@ -143,10 +145,11 @@ function handlesBoard({ handles, axes }) {
   return {
     read(line) {
       const typed = (line.match(/-?\d*\.?\d+/g) ?? []).map(Number);
-      isSet = typed.length > 0;
+      [isSet, count] = [typed.length > 0, typed.length];
       values = handles.map((_, at) => axes.map((axis, k) => clamp(typed[at * axes.length + k] ?? axis.start, axis.low, axis.high)));
     },
     write: () => (isSet ? values.flat().join(", ") : ""),
+    lacks: () => count !== values.flat().length && `It takes ${values.flat().length} number(s).`,
     places,
     line: places,
     chosen: () => (handles.length > 1 && isSet ? chosen : null),
@@ -162,9 +165,18 @@ function handlesBoard({ handles, axes }) {
   };
 }
 
+const BOARDS = { sort: sortBoard, path: pathBoard, handles: handlesBoard };
+
+// What keeps a line from being a whole answer, if anything does.
+export function lackIn(spec, line) {
+  const board = BOARDS[spec.type](spec);
+  board.read(line);
+  return board.lacks() || "";
+}
+
 // Shows a board in `parent`. Returns a function that shows another line in it.
 export function mount(parent, spec, line, onChange) {
-  const board = { sort: sortBoard, path: pathBoard, handles: handlesBoard }[spec.type](spec);
+  const board = BOARDS[spec.type](spec);
   const root = make("div", { className: "mk-drawing", innerHTML: `<style>${STYLE}</style>${spec.svg}` });
   const svg = root.querySelector("svg");
   const heard = make("p", { className: "mk-heard" });

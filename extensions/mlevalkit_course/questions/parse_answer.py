@@ -46,6 +46,23 @@ def read_typed(text: str) -> Any:
     return _work_out(text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text)
 
 
+def screening_pattern(dimensions: int | None) -> str:
+    """Nearly what `read_typed` takes, for a page that has no Python. None allows any shape."""
+    # Each piece takes all that it can, or a long list would be tried in ever more ways.
+    number = r"(?:\d+(?:,\d+| \d{3})*(?!,?\d)(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?(?!\d)"
+    term = rf"(?:[-−+(€$£ ]|sqrt|ln|log2)*{number}[ %)€$£]*(?! )"
+    unit = rf"(?:(?!and |to |{_SCALE})[A-Za-z]+\b\.? ?)*"
+    value = rf"{term}(?:(?:\*\*|[-−+*×/÷^]){term})*{unit}"
+    row = rf"(?=.*(?:[,;]|and|to))\[?{value}(?:(?:[,;]|(?:, )?(?:and|to) ){value})*\]?|\[[\d. -]+\]"
+    shapes = [rf"(?!.*,\d{{1,2}},)\[?{value}\]?", row, r"[\[(].*[\])][,; ]*[\[(].*[\])]"]
+    paired = ""
+    for _ in range(4):
+        paired = rf"(?:[^()[\]]|[(\[]{paired}[)\]])*"
+    steps = r"(?:(?:(?![,;] )[^=≈])*[=≈])* *(?:(?:[Ii]t is|[Aa]bout|around|roughly|approx\S*) |~)*"
+    shape = "|".join(shapes) if dimensions is None else shapes[dimensions]
+    return f"^(?={paired}$){steps}(?:{shape})$"
+
+
 def other_reading(answer: object) -> Any:
     """What else it could mean: "16,735" may be a pair, and the tuple 1,305 one number."""
     if isinstance(answer, str) and re.fullmatch(r"\d{1,9}(,\d{1,9}){1,9}", answer.strip()):

@@ -66,7 +66,7 @@ function showQuestion(section, { words, options, boards, folded, tables }) {
   for (const [name, spec] of Object.entries(boards)) {
     const box = $(`.box[data-name="${name}"]`, section);
     const line = $("input", box);
-    box.prepend(make("div"));
+    Object.assign(box, { board: spec }).prepend(make("div"));
     drawings.set(line, mountDrawing(box.firstChild, spec, "", (value) => {
       Object.assign(line, { value }).dispatchEvent(new Event("input", { bubbles: true }));
     }));
@@ -128,6 +128,7 @@ function codeFor(section) {
 function doubtAbout(box) {
   const { pattern, advice, key } = box.dataset;
   const typed = typedIn(box);
+  if (typed && box.board) return lackInDrawing(box.board, typed);
   if (typed && !new RegExp(pattern).test(typed)) return advice;
   const share = (each) => parseFloat(typedIn(each).replace(",", ".").replace("−", "-")) / (typedIn(each).endsWith("%") ? 100 : 1);
   const before = box.previousElementSibling;

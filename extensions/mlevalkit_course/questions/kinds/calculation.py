@@ -19,6 +19,7 @@ from mlevalkit_course.questions.computed import (
 from mlevalkit_course.questions.dice import Dice
 from mlevalkit_course.questions.forms import Blank, Box, Reply, WrongAnswer
 from mlevalkit_course.questions.observing import Observation
+from mlevalkit_course.questions.parse_answer import screening_pattern
 from mlevalkit_course.questions.question import Question
 from mlevalkit_course.questions.question_file import Slip
 from mlevalkit_course.questions.values import (
@@ -32,9 +33,11 @@ from mlevalkit_course.questions.verdict import Verdict, unreadable
 from mlevalkit_course.questions.wrong_numbers import as_meant, judge_numbers, shape_in_words
 from mlevalkit_course.showing import as_markdown, fenced, paragraphs
 
-# A page has no Python, so this only screens: digits, in brackets that pair up, and no "or".
-READABLE = r"^(?!.*\bor\b)(?=.*\d)(?!.*[-+*/=^]\s*$)([^()]|\(([^()]|\([^()]*\))*\))*$"
-ADVICE = "This cannot be read as a number. Write it like 0.75, 3/4 or 75%."
+FORMS = (  # by the answer's dimensions
+    "a number. Write it like 0.75, 3/4 or 75%.",
+    "a list. Write it like 0.25, 3/4, with a comma between its numbers.",
+    "rows of numbers. Write it like [[1, 2], [3, 4]].",
+)
 PERCENTAGE = "looks like a percentage. Give a share between 0 and 1."
 
 
@@ -119,7 +122,9 @@ class Calculation(Checked):
 
     @property
     def boxes(self) -> list[Box]:
-        line = Box("answer", "line", "Your answer", pattern=READABLE, advice=ADVICE)
+        ndim = self.draw.right.ndim if self.redraws is None else None
+        advice = f"This cannot be read as {FORMS[ndim or 0]}"
+        line = Box("answer", "line", "Your answer", pattern=screening_pattern(ndim), advice=advice)
         if not self.tables:
             return [line]
         start = paragraphs(self.imports, f"{self.loading_code()}\nanswer = ...")
