@@ -19,7 +19,8 @@ from typing import Any
 from mlevalkit.support.writing import write_new
 from mlevalkit.widgets import Explorer
 from mlevalkit_course.material import package_files
-from mlevalkit_teach.publishing import prose, publishing
+from mlevalkit_course.notebooks.notebook_format import Cell
+from mlevalkit_teach.publishing import publishing
 from mlevalkit_teach.publishing.standalone import frame_at, markup
 
 MOST_FRAMES = 1000
@@ -30,10 +31,10 @@ BACKGROUND_URL = "{background}"  # in the cache, which serves pages at any depth
 def _fewer_stops() -> dict[str | None, dict[str, list[float]]]:
     """By widget, the `stops` that its lesson's cell asks for: all that the questions need."""
     return {
-        publishing.widget_name(cell): cell.metadata["stops"]
+        publishing.widget_name(Cell("code", "".join(cell["source"]))): cell["metadata"]["stops"]
         for lesson in publishing.lessons()
-        for cell in prose.read(lesson).cells
-        if "stops" in cell.metadata
+        for cell in json.loads(lesson.read_bytes())["cells"]  # each process would load nbformat
+        if "stops" in cell["metadata"]
     }
 
 
