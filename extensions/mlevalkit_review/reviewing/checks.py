@@ -45,7 +45,7 @@ class Checks:
     def __init__(self, trail: Trail, code: Instrumenter, job: Job) -> None:
         self.trail, self.code, self.subject, self.time = trail, code, job.subject, job.time
         self._seen: dict[tuple[Any, ...], Array] = {}
-        self._inner: dict[str, bool] = {}
+        self._inner: dict[tuple[str, bool], bool] = {}
 
     def by_id(self) -> dict[str, Callable[[], Iterator[Fault]]]:
         return {
@@ -98,21 +98,21 @@ class Checks:
     def _is_training_score(self, trial: Trial) -> bool:
         return trial.train.name == trial.test.name and bool((self._trained_on(trial) >= 0).all())
 
-    def is_for_tuning(self, trial: Trial) -> bool:
+    def is_for_tuning(self, trial: Trial, *, only_later: bool = False) -> bool:
         """Whether some figure comes from rows that played no part in this one."""
-        if (name := trial.scored.name) not in self._inner:
+        if (key := (name := trial.scored.name, only_later)) not in self._inner:
             order = self.trail.trials.index
             others = {
                 each.scored.name: each
                 for each in self.held_out
                 if each.scored.name not in (name, trial.train.name)
-                and (order(each) > order(trial) or each.train.name == name)
+                and (order(each) > order(trial) or (each.train.name == name and not only_later))
                 and each.place != trial.place
                 and not each.fit.name.startswith("Dummy")
                 and _may_share_data(each, trial)
             }
-            self._inner[name] = any(self._is_apart(each, trial) for each in others.values())
-        return self._inner[name]
+            self._inner[key] = any(self._is_apart(each, trial) for each in others.values())
+        return self._inner[key]
 
     def _is_apart(self, test: Trial, tuning: Trial) -> bool:
         if equal_by_chance(tuning.train.table) > 0.2:  # values cannot tell these rows apart
@@ -190,14 +190,11 @@ class Checks:
 
     def same_rows(self) -> Iterator[Fault]:
         copied = {each: self._share_copied(each) for each in self.held_out}
-        honest = [each for each, share in copied.items() if not share]
-        tested = {each.train.name for each in honest}
+        tested = {each.train.name for each, share in copied.items() if not share}
         for trial in self.splits:
             share = copied.get(trial, 1.0)
-            if trial not in copied:  # a training score, which may stand beside a test's
-                shown = [t for t in copied if t.winner is None or self.code.reads_best_score]
-                tests = (t for t in shown if t in honest or t.train.name == trial.train.name)
-                if any(_may_share_data(each, trial) for each in tests):
+            if trial not in copied:
+                if self._stands_beside_a_test(trial, copied):
                     continue
             elif not share or (trial.train.name in tested and not trial.folded):
                 continue
@@ -205,6 +202,21 @@ class Checks:
                 continue
             experiment = _mean_of(self.folds_of(trial), experiments.copies_kept_apart)
             yield Fault("same-rows", trial.place, trial, {"share": share}, experiment)
+
+    def _stands_beside_a_test(self, training: Trial, copied: dict[Trial, float]) -> bool:
+        """Of what was fitted on the same rows, or of the same kind of model before a refit."""
+        shares, rows = (
+            {_split_of(each): share for each, share in copied.items()},
+            training.train.name,
+        )
+        for each in self.trials:
+            if _split_of(each) in shares and (each.winner is None or self.code.reads_best_score):
+                is_honest = not shares[_split_of(each)] and each.test.name != rows
+                is_kin = _kind(each) == _kind(training) or each.scored.name == rows
+                is_its_test = each.train.name == rows or (is_honest and is_kin)
+                if is_its_test and _may_share_data(each, training):
+                    return True
+        return False
 
     def _share_copied(self, trial: Trial) -> float:
         """Of the scored rows, or 0 if equal values explain it. True copies have the same label."""
@@ -273,10 +285,8 @@ class Checks:
         for each in self.trials:
             if not self._is_training_score(each):
                 # Not by its table, since folds with the same labels would pass for rivals.
-                table = each.test.table
-                steps = [p[-1].step.fit.name for p in self.trail.paths(table, each.test.rows[:1])]
-                inputs = str(steps), str(table.names or table.width)
-                key = _settings(each.fit.unfitted), inputs, each.threshold, each.fit.name
+                inputs = str(each.test.table.names or each.test.table.width)
+                key = self._recipe(each), inputs, each.threshold
                 by_rows[each.scored.name].setdefault(key, each)
         for candidates in (list(each.values()) for each in by_rows.values()):
             searches = [each for each in candidates if each.winner is not None]
@@ -285,7 +295,7 @@ class Checks:
                 count = len(np.asarray(search.fold_scores))
                 reuse = next((t for t in self.held_out if self._reuses(t, search)), None)
                 is_quoted = reuse or self.code.reads_best_score
-                if count > 1 and is_quoted and not self.is_for_tuning(search):
+                if count > 1 and is_quoted and not self.is_for_tuning(search, only_later=True):
                     experiment = partial(experiments.winner_retested, [search])
                     trial, facts = reuse or search, {"count": count}
                     yield Fault("chosen-on-test", search.place, trial, facts, experiment, "search")
@@ -298,12 +308,16 @@ class Checks:
                     "chosen-on-test", trial.place, trial, {"count": len(places)}, experiment
                 )
 
+    def _recipe(self, trial: Trial) -> tuple[str, str]:
+        """The kinds of the model and its steps, and their settings."""
+        paths = self.trail.paths(trial.test.table, trial.test.rows[:1])
+        fits = [trial.fit, *(path[-1].step.fit for path in paths)]
+        return str([each.name for each in fits]), str([_settings(each.unfitted) for each in fits])
+
     def _are_many(self, rivals: list[Trial]) -> bool:
         """A few settings are only a look around, if a search of the training rows chooses."""
         searched = {each.scored.name for each in self.trials if each.winner is not None}
-        tried = {
-            (t.fit.name, _settings(t.fit.unfitted)) for t in rivals if t.train.name not in searched
-        }
+        tried = {self._recipe(each) for each in rivals if each.train.name not in searched}
         of_a_kind = Counter(name for name, _ in tried).values()
         return len(rivals) >= MANY_CANDIDATES or max(of_a_kind, default=0) >= MANY_SETTINGS
 
@@ -350,6 +364,13 @@ class Checks:
 
 def _mean_of(folds: list[Trial], experiment: Any, *terms: Any) -> Callable[[], Figures]:
     return lambda: tuple(np.mean([experiment(*terms, each) for each in folds], axis=0))
+
+
+def _kind(trial: Trial) -> type:
+    """Of the model, at the end of a pipeline or inside a search."""
+    model = trial.fit.unfitted
+    model = model.estimator if hasattr(model, "_run_search") else model
+    return type(model.steps[-1][1] if hasattr(model, "steps") else model)
 
 
 def _may_share_data(one: Trial, other: Trial) -> bool:

@@ -18,13 +18,14 @@ from typing import Any
 
 import numpy as np
 
-from mlevalkit_review.reviewing import shuffling, watching
+from mlevalkit_review.reviewing import by_hand, shuffling, watching
 from mlevalkit_review.reviewing.checks import Checks, Fault
 from mlevalkit_review.reviewing.instrumenting import Instrumenter
 from mlevalkit_review.reviewing.job import UNDER_REVIEW, Job
 from mlevalkit_review.reviewing.trail import Place
 
 Report = Callable[..., None]
+HOOKS = watching.HOOKS | by_hand.HOOKS
 LEAST_SCORED = 20  # rows, for an experiment to mean anything
 _TIMED = re.compile(r"(?m)^([ \t]*)%time[ \t]+")
 _MAGIC = re.compile(r"(?m)^([ \t]*)(?:[%!?].*|[\w.]+\?\??|\w+ *= *[!%].*|pip install .*)$")
@@ -92,7 +93,7 @@ def _last_test(checks: Checks) -> Any:
 def _run(report: Report, job: Job) -> Checks:
     watcher, instrumenter = watching.watcher, Instrumenter()
     main = sys.modules["__main__"] = ModuleType("__main__")
-    names = vars(main) | watching.HOOKS | {"display": lambda *args, **options: None}
+    names = vars(main) | HOOKS | {"display": lambda *args, **options: None}
     vars(main).update(names, __file__=str(Path(job.name).absolute()))
     sys.argv = [job.name]
     os.environ.update({UNDER_REVIEW: "1", "MLEVALKIT_RECORD": "off"})
@@ -142,7 +143,8 @@ def _run_cell(
         except Exception as error:
             detail = traceback.format_exception_only(error)[0].strip().splitlines()[0][:200]
             report(unchecked="failed", place=(cell, statement.lineno), detail=detail)
-            if not isinstance(statement, ast.Import | ast.ImportFrom | ast.Expr | ast.For):
+            inner = statement.body[-1] if isinstance(statement, ast.With) else statement
+            if not isinstance(inner, ast.Import | ast.ImportFrom | ast.Expr | ast.For):
                 return None
     return None
 
@@ -153,7 +155,7 @@ def _watch_modules_beside(instrumenter: Instrumenter) -> None:
     class Loader(SourceFileLoader):
         def exec_module(self, module: ModuleType) -> None:
             source, name = self.get_source(self.name) or "", str(Path(self.path).relative_to(work))
-            vars(module).update(watching.HOOKS)
+            vars(module).update(HOOKS)
             exec(compile(instrumenter.rewrite(source, name), self.path, "exec"), vars(module))
 
     def finder(folder: str) -> FileFinder:

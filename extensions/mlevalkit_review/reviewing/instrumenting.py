@@ -16,8 +16,10 @@ _BRINGS_DATA = re.compile(
     r"(read|load|fetch|make(?!_(pipeline|column|scorer|union)))_\w+|load|loadtxt|genfromtxt|\w*normal"
     r"|randn?|randint|random|uniform|integers|binomial|poisson|exponential|choice"
 )
-_STATISTICS = ("mean", "median", "std", "min", "max", "mode")
-_SCALING = ("scale", "minmax_scale", "maxabs_scale", "robust_scale", "zscore")
+_STATISTICS = ("mean", "median", "std", "var", "min", "max", "mode", "ptp")
+_CORRELATIONS = ("corr", "corrwith", "corrcoef", "pearsonr", "spearmanr")
+_FILLING = {"fillna", "replace", "nan_to_num", "isna", "isnull", "isnan"}
+_RESULT = "_review_result"
 _BY_ROW = re.compile(r"\((axis=)?(-?1|'columns')|, axis=-?1")
 _FILLS = re.compile(
     r"[^#]*(fillna|Imputer\(|groupby\(.*\.(transform|apply)\(|is(na|null|nan)\(.*\] *=[^=])"
@@ -28,14 +30,42 @@ class Instrumenter(ast.NodeTransformer):
     def __init__(self) -> None:
         self.cell: int | str = 0
         self.reads_best_score = False
+        self._whole_at: list[str] = []  # calls whose whole table a statistic is of, in effect
         self.fills: dict[Place, str] = {}  # the lines that may fill blanks
-        self._summaries: dict[str, set[str]] = {}  # by variable, the tables that it summarises
+        self._from_correlations: set[str] = set(_CORRELATIONS)  # the names that depend on one
 
     def rewrite(self, source: str, cell: int | str) -> ast.Module:
         self.cell, lines = cell, enumerate(source.splitlines(), start=1)
         self.fills |= {Place(cell, at): line for at, line in lines if _FILLS.match(line)}
-        tree: ast.Module = self.visit(ast.parse(source))
+        tree = ast.parse(source)
+        self._trace_correlations(tree)
+        self.visit(tree)
         return ast.fix_missing_locations(tree)
+
+    def _trace_correlations(self, node: ast.AST, is_under_one: bool = False) -> None:
+        """Through assignments, and the loops, tests and functions that gather column names."""
+        match node:
+            case ast.Assign(targets=[ast.Name(id=name)], value=value):
+                self._from_correlations.discard(name if self._chooses(value) else "")
+                if not self._chooses(value) and (is_under_one or self._is_correlation(value)):
+                    self._from_correlations.add(name)
+            case ast.Call(func=ast.Attribute(value=ast.Name(id=name), attr="append" | "add")):
+                self._from_correlations |= {name} if is_under_one else set()
+            case ast.If(test=head) | ast.For(iter=head):
+                is_under_one = is_under_one or self._is_correlation(head)
+        for child in ast.iter_child_nodes(node):
+            self._trace_correlations(child, is_under_one)
+        if isinstance(node, ast.FunctionDef) and _words(node) & {*_CORRELATIONS}:
+            self._from_correlations.add(node.name)
+
+    def _is_correlation(self, node: ast.AST) -> bool:
+        return bool(_words(node) & self._from_correlations)
+
+    def _chooses(self, value: ast.expr) -> bool:
+        """Whether it takes or drops columns of a table by their correlations."""
+        is_taking = isinstance(value, ast.Subscript) or "drop" in _words(value)
+        table = _root(value)
+        return is_taking and table not in self._from_correlations and self._is_correlation(value)
 
     def _hook(self, name: str, at: Any, *arguments: ast.expr) -> ast.Call:
         place = ast.Constant(self.cell), ast.Constant(at.lineno)
@@ -47,60 +77,108 @@ class Instrumenter(ast.NodeTransformer):
         return self.generic_visit(node)
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
+        is_by_row = (name := _name_of(node)) in _STATISTICS and _BY_ROW.search(ast.unparse(node))
         self.generic_visit(node)
-        if _BRINGS_DATA.fullmatch(name := _name_of(node)):
+        if _BRINGS_DATA.fullmatch(name):
             return self._hook("data", node, node)
-        if name in ("mean", "sum"):  # an accuracy by hand: (predicted == truth).mean()
+        if name in ("mean", "sum"):  # a measure by hand, such as (predicted == truth).mean()
             for each in (getattr(node.func, "value", None), *node.args[:1]):
-                match each:
-                    case ast.Compare(ops=[ast.Eq() | ast.NotEq()], comparators=[right]):
-                        each.left = self._hook("left", node, each.left)
-                        each.comparators = [self._hook("right", node, right)]
+                self._hook_sides(each)
+        if name.removeprefix("nan") in _STATISTICS and not is_by_row:
+            self._hook_table("summarised", node)
+        elif name in self._whole_at:
+            self._hook_table("summarised", node)
+        elif name in _CORRELATIONS:
+            self._hook_table("correlated", node)
         is_method = isinstance(node.func, ast.Attribute)
         if name not in (_PLAIN_METHODS if is_method else vars(builtins)):
             node.func = self._hook("call", node, node.func)
         return node
 
-    def visit_Assign(self, node: ast.Assign) -> Any:
-        summarised, table = self._summarised_in(node.value), _adjusted_in(node.value)
-        self._summaries[ast.unparse(node.targets[0])] = set() if table else summarised
-        self.generic_visit(node)
-        if table in summarised:  # such as (X - X.mean()) / X.std()
-            before = ast.parse(str(table), mode="eval").body
-            node.value = self._hook("by_hand", node, before, node.value)
-        return [node, ast.copy_location(ast.Expr(self._hook("assigned", node)), node)]
+    def _hook_sides(self, node: Any) -> None:
+        match node:
+            case ast.Compare(ops=[ast.Eq() | ast.NotEq()], comparators=[right]):
+                node.left = self._hook("left", node, node.left)
+                node.comparators = [self._hook("right", node, right, ast.Constant("accuracy"))]
+            case ast.BinOp(left=ast.BinOp(op=ast.Sub()) as gap, right=ast.Constant(value=2)):
+                gap.left = self._hook("left", node, gap.left)
+                gap.right = self._hook("right", node, gap.right, ast.Constant("error"))
 
-    def _summarised_in(self, value: ast.expr) -> set[str]:
-        found: set[str] = set()
-        for node in ast.walk(value):
-            match node:
-                case ast.Name(id=name):
-                    found |= self._summaries.get(name, set())
-                case ast.Call() if _BY_ROW.search(ast.unparse(node)):
-                    continue
-                case ast.Call(args=[table, *_]) if _name_of(node) in _SCALING:
-                    found.add(ast.unparse(table))
-                case ast.Call(func=ast.Attribute(value=table, attr=name)) if name in _STATISTICS:
-                    is_numpy = ast.unparse(table) == "np" and node.args
-                    found.add(ast.unparse(node.args[0] if is_numpy else table))
-        return found
+    def _hook_table(self, hook: str, call: ast.Call) -> None:
+        """It is what the method belongs to, or the first argument."""
+        if isinstance(call.func, ast.Attribute):
+            call.func.value = self._hook(hook, call, call.func.value)
+        if call.args and not isinstance(call.args[0], ast.Starred):
+            call.args[0] = self._hook(hook, call, call.args[0])
+
+    def visit_Assign(self, node: ast.Assign) -> Any:
+        watched = self._watched(node, node.targets[0], node.value)
+        return [watched, ast.copy_location(ast.Expr(self._hook("assigned", node)), node)]
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> Any:
+        return self._watched(node, node.target, node.value)
+
+    def visit_Expr(self, node: ast.Expr) -> Any:
+        is_in_place = any(each.arg == "inplace" for each in getattr(node.value, "keywords", ()))
+        return (
+            self._watched(node, node.value, node.value) if is_in_place else self.generic_visit(node)
+        )
+
+    def visit_Return(self, node: ast.Return) -> Any:
+        if node.value is None or not self._kind(node, result := ast.Name(_RESULT, ast.Store())):
+            return self.generic_visit(node)
+        assignment = ast.copy_location(ast.Assign([result], node.value), node)
+        node.value = ast.Name(_RESULT, ast.Load())
+        return [self._watched(assignment, result, assignment.value), node]
+
+    def _kind(self, node: Any, target: ast.expr) -> str | None:
+        """What it may do with a statistic, which by_hand.py finds out as it runs."""
+        is_new = isinstance(node, ast.Assign | ast.Return) and isinstance(
+            target, ast.Name | ast.Tuple
+        )
+        if is_new and self._chooses(node.value):
+            return "chooses"
+        is_masked = isinstance(target, ast.Subscript) and any(
+            isinstance(each, ast.Compare) for each in ast.walk(target.slice)
+        )
+        if is_masked or _words(node) & _FILLING or any(map(_shifts_or_scales, ast.walk(node))):
+            return "adjusts" if is_new else "alters"
+        return "names" if is_new and _summarises(node) else None
+
+    def _watched(self, node: ast.stmt, target: ast.expr, value: ast.expr) -> ast.stmt:
+        targets = tuple(map(_root, getattr(target, "elts", [target])))
+        names = dict.fromkeys(each.id for each in ast.walk(value) if isinstance(each, ast.Name))
+        terms: Any = self._kind(node, target), targets, tuple(names), _summarises(node)
+        if _summarises(node):
+            self._whole_at = ["dropna", "groupby"] if _words(node) & _FILLING else ["dropna"]
+        self.generic_visit(node)
+        self._whole_at = []
+        if terms[0] is None:
+            return node
+        hook = self._hook("statement", node, ast.Constant(terms))
+        return ast.copy_location(ast.With([ast.withitem(hook)], [node]), node)
 
 
 def _name_of(call: ast.Call) -> str:
     return str(getattr(call.func, "attr", None) or getattr(call.func, "id", ""))
 
 
-def _adjusted_in(value: ast.expr) -> str | None:
-    """The table that this shifts, scales or fills, if naming it again can have no effect."""
-    match value:
-        case ast.BinOp(left=ast.BinOp() as inner, op=ast.Div()):
-            return _adjusted_in(inner)
-        case ast.Call(args=[table, *_]) if _name_of(value) in _SCALING:
-            pass
-        case ast.BinOp(left=table, op=ast.Sub() | ast.Div()):
-            pass
-        case ast.Call(func=ast.Attribute(value=table, attr="fillna")):
-            pass
-        case _:
-            return None
-    return None if "(" in ast.unparse(table) else ast.unparse(table)
+def _words(node: ast.AST) -> set[str]:
+    return {getattr(each, "attr", None) or getattr(each, "id", "") for each in ast.walk(node)}
+
+
+def _root(node: Any) -> str:
+    """The variable at the start of `table.loc[rows].copy()`."""
+    inner = getattr(node, "func", None) or getattr(node, "value", None)
+    return _root(inner) if isinstance(inner, ast.expr) else str(getattr(node, "id", ""))
+
+
+def _summarises(node: ast.AST) -> bool:
+    texts = {each.value for each in ast.walk(node) if isinstance(each, ast.Constant)}
+    return any(str(word).removeprefix("nan") in _STATISTICS for word in _words(node) | texts)
+
+
+def _shifts_or_scales(node: Any) -> bool:
+    amount = getattr(node, "right", None) or getattr(node, "value", None)
+    is_one = isinstance(getattr(node, "op", None), ast.Sub | ast.Div)
+    return is_one and not isinstance(amount, ast.Constant)

@@ -176,7 +176,8 @@ def _needs(step: Step, link: Match) -> bool:
     if (plain := match(link.table, step.before)) is None:
         # Other rows can agree by chance in a few columns, and then differ in the step's others.
         return not {*link.columns} < {*columns_in_common(link.table, step.before)}
-    if link.width == step.after.width < step.before.width and plain.width <= link.width:
+    kept = step.after.width - (step.fit.unfitted is None)  # by hand, the label may be kept too
+    if link.width >= kept and step.after.width < step.before.width and plain.width <= link.width:
         return True  # it has the columns that a selector kept, and none that it dropped
     if plain.columns is not None and {*link.columns} - {*plain.columns}:
         return True

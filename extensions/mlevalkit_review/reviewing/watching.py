@@ -18,6 +18,7 @@ from sklearn import metrics
 
 from mlevalkit.support.inputs import Array
 from mlevalkit_review.reviewing import estimators
+from mlevalkit_review.reviewing.columns import MOST_CLASSES
 from mlevalkit_review.reviewing.estimators import RecordingSplitter, measure_by, unfitted
 from mlevalkit_review.reviewing.tables import Table, class_sizes
 from mlevalkit_review.reviewing.trail import Fit, Measure, Part, Place, Step, Trail, Trial
@@ -27,7 +28,9 @@ PREDICTING = ("predict", "predict_proba", "decision_function")
 METHODS = (*FITTING, *PREDICTING, "transform", "score")
 IN_A_LOOP = ("backward", "partial_fit", "apply_gradients")
 FOLDING = ("cross_val_score", "cross_validate", "cross_val_predict")
+SCALING = ("scale", "minmax_scale", "maxabs_scale", "robust_scale", "zscore")
 MEASURING = ("sklearn.metrics", "imblearn.metrics", "mlevalkit.measures", "mlevalkit_review.report")
+BY_HAND = object()  # for a figure that the user works out, and we do again
 LEAST_ROWS, MOST_CELLS = 5, 300_000_000
 
 
@@ -39,6 +42,7 @@ class Prediction:
     folds: list[tuple[Fit, Part]]  # several, from cross_val_predict
     folded: Part | None = None
     was_scored: bool = False
+    given: int = 0  # the id of what the user got, since two models can predict the same
 
 
 class Watcher:
@@ -124,6 +128,21 @@ class Watcher:
                 self._used(owner, name, place, part, result)
         return result
 
+    def note_step(self, name: str, place: Place, seen: Any, before: Any, after: Any) -> None:
+        """One with no estimator, which learnt from `seen`."""
+        fit = Fit(place, name, None, self.part(seen, None))
+        self.trail.steps.append(Step(fit, self.table(before), self.table(after)))
+
+    def scaling(self, function: Any, place: Place, /, *args: Any, **options: Any) -> Any:
+        result = self._run(function, args, options)
+        if args and options.get("axis", 0) == 0:
+            with self.noting(place):
+                before, after = (
+                    pd.DataFrame(e) if np.ndim(e) == 1 else e for e in (args[0], result)
+                )
+                self.note_step("A statistic", place, before, before, after)
+        return result
+
     def _fitted(self, owner: Any, place: Place, part: Part) -> None:
         traits = estimators.is_harmless(owner), estimators.uses_labels(owner)
         chosen = getattr(owner, "best_estimator_", owner)  # experiments do not search again
@@ -145,7 +164,8 @@ class Watcher:
         elif name == "fit" and hasattr(owner, "get_support"):  # the user may pick the columns
             self._used(owner, "transform", place, part, owner.transform(part.data))
         elif name in PREDICTING and fit.part.truth is not None:
-            self.predictions.append(Prediction(name, np.array(result), place, [(fit, part)]))
+            values, folds = np.array(result), [(fit, part)]
+            self.predictions.append(Prediction(name, values, place, folds, given=id(result)))
         elif name == "score" and fit.part.truth is not None:
             measure = measure_by(owner, getattr(owner, "scoring", None))
             self.trail.trials.append(Trial(place, fit, part, measure, result))
@@ -219,17 +239,29 @@ class Watcher:
                     self.trail.unchecked.append((place, "unknown-predictions"))
         return result
 
+    def crosstab(self, place: Place, /, *args: Any, **options: Any) -> Any:
+        if len(args) == 2 and _are_alike(*args):
+            with self.noting(place):
+                self.scored(place, metrics.confusion_matrix, args[0], args[1], {}, None)
+        return pd.crosstab(*args, **options)
+
     def scored(self, place: Place, function: Any, a: Any, b: Any, options: Any, value: Any) -> bool:
         """Find the predictions that a measure was given, in either order, and note the trial."""
-        a, b = np.squeeze(np.asarray(a)), np.squeeze(np.asarray(b))
+        given, a, b = (id(a), id(b)), np.squeeze(np.asarray(a)), np.squeeze(np.asarray(b))
         recent = [each for each in self.predictions if each.values.shape[:1] == b.shape[:1]][::-1]
+        recent.sort(key=lambda each: each.given not in given or each.was_scored)
         ways = [(way, x, y) for way in (_as_given, _as_cut) for x, y in ((a, b), (b, a))]
+        ways.append((_as_renamed, a, b))
         found = ((each, way(each, y), x, y) for way, x, y in ways for each in recent)
         for prediction, adapt, truth, predicted in found:
             if adapt is None:
                 continue
+            if isinstance(adapt, dict):  # back to the classes that the model knows
+                truth = np.array([adapt[each] for each in _classes(truth).tolist()])
+                predicted, adapt = prediction.values, np.squeeze
             owner = getattr(function, "__self__", function)
             is_ranking = owner.__name__.startswith(estimators.RANKING)
+            value = float(function(truth, predicted)) if value is BY_HAND else value
             if isinstance(value, float):
                 measure = estimators.measure_from(function, options, prediction.method, adapt)
             else:  # a table or a curve: experiments use its best-known summary
@@ -242,7 +274,7 @@ class Watcher:
                 trial.threshold = getattr(adapt, "keywords", {}).get("threshold")
                 self.trail.trials.append(trial)
             is_label = prediction.method == "predict" or trial.threshold is not None
-            if is_ranking and is_label and len(pd.unique(predicted.ravel())) <= 2:
+            if is_ranking and is_label and len(pd.unique(predicted.ravel())) <= MOST_CLASSES:
                 self.trail.ranked_labels.append(trial)
             return True
         return self._pooled(place, len(np.atleast_1d(b)))
@@ -283,6 +315,19 @@ def _as_cut(prediction: Prediction, used: Array) -> Callable[[Any], Any] | None:
     return cut if np.array_equal(cut(scores), used) else None
 
 
+def _classes(labels: Array) -> Array:
+    return labels.argmax(axis=1) if labels.ndim == 2 else labels
+
+
+def _as_renamed(prediction: Prediction, used: Array) -> dict[Any, Any] | None:
+    """The model's class for each of the user's, which may be names or one-hot rows."""
+    is_labels = prediction.method == "predict" and prediction.values.ndim == 1
+    if not is_labels or len(pd.unique(used.ravel())) > (2 if used.ndim == 2 else MOST_CLASSES):
+        return None
+    pairs = {*zip(_classes(used).tolist(), prediction.values.tolist(), strict=True)}
+    return dict(pairs) if len(pairs) == len(dict(pairs)) == len({b for _, b in pairs}) > 1 else None
+
+
 watcher = Watcher([])
 watcher.is_busy = True  # in a worker of n_jobs it stays so, and the hooks below do nothing
 
@@ -298,6 +343,10 @@ def call(function: Any, cell: int | str, line: int) -> Any:
             return partial(watcher.method, function, Place(cell, line))
     elif name in FOLDING and home.startswith(("sklearn", "mlevalkit")):
         return partial(watcher.cross_validation, function, Place(cell, line))
+    elif name in SCALING and home.startswith(("sklearn", "scipy")):
+        return partial(watcher.scaling, function, Place(cell, line))
+    elif function is pd.crosstab:
+        return partial(watcher.crosstab, Place(cell, line))
     elif name == "train_test_split":
         return partial(watcher.split, function, Place(cell, line))
     elif home.startswith(MEASURING):
@@ -315,30 +364,23 @@ def data(value: Any, cell: int | str, line: int) -> Any:
     return value
 
 
-def by_hand(before: Any, result: Any, cell: int | str, line: int) -> Any:
-    is_table = isinstance(result, pd.DataFrame | pd.Series | np.ndarray) and result.ndim
-    if not watcher.is_busy and is_table and np.shape(before) == result.shape:
-        with watcher.noting(Place(cell, line)):
-            before, after = (pd.DataFrame(e) if result.ndim == 1 else e for e in (before, result))
-            part = watcher.part(before, None)
-            fit = Fit(Place(cell, line), "A statistic", None, part)
-            watcher.trail.steps.append(Step(fit, part.table, watcher.table(after)))
-    return result
-
-
 def left(value: Any, cell: int | str, line: int) -> Any:
     watcher.left = value
     return value
 
 
-def right(value: Any, cell: int | str, line: int) -> Any:
+def right(value: Any, measure: str, cell: int | str, line: int) -> Any:
     pair = watcher.left, value
-    if not watcher.is_busy and all(isinstance(each, np.ndarray | pd.Series) for each in pair):
-        with watcher.noting(Place(cell, line)):
-            if value.ndim == 1 and pair[0].shape == value.shape and watcher.predictions:
-                share = float(np.mean(np.asarray(pair[0]) == np.asarray(value)))
-                watcher.scored(Place(cell, line), metrics.accuracy_score, *pair, {}, share)
+    if watcher.predictions and not watcher.is_busy and _are_alike(*pair):
+        function = metrics.accuracy_score if measure == "accuracy" else metrics.mean_squared_error
+        with watcher.noting(place := Place(cell, line)):
+            watcher.scored(place, function, *pair, {}, BY_HAND)
     return value
+
+
+def _are_alike(one: Any, other: Any) -> bool:
+    are_arrays = all(isinstance(each, np.ndarray | pd.Series) for each in (one, other))
+    return are_arrays and one.shape == other.shape and one.size == len(one) > 1
 
 
 def assigned(cell: int | str, line: int) -> None:
@@ -346,4 +388,4 @@ def assigned(cell: int | str, line: int) -> None:
         watcher.on_assignment(sys._getframe(1).f_locals)
 
 
-HOOKS = {f"_review_{each.__name__}": each for each in (call, data, by_hand, left, right, assigned)}
+HOOKS = {f"_review_{each.__name__}": each for each in (call, data, left, right, assigned)}
