@@ -281,6 +281,9 @@ class Checks:
                 yield Fault("future-in-training", _split_at(trial), trial, facts, experiment)
 
     def chosen_on_test(self) -> Iterator[Fault]:
+        for trial, count in self.trail.cut_by_own_curve[:1]:
+            if not self._is_training_score(trial) and not self.is_for_tuning(trial):
+                yield Fault("chosen-on-test", trial.place, trial, {"count": count})
         by_rows: dict[str, dict[Any, Trial]] = defaultdict(dict)
         for each in self.trials:
             if not self._is_training_score(each):

@@ -35,9 +35,16 @@ def members(estimator: Any) -> list[Any]:
 
 def is_harmless(estimator: Any) -> bool:
     return all(
-        type(each).__name__ in HARMLESS or getattr(each, "strategy", "") == "constant"
+        type(each).__name__ in HARMLESS
+        or getattr(each, "strategy", "") == "constant"
+        or _counts_every_word(each)
         for each in members(estimator)
     )
+
+
+def _counts_every_word(step: Any) -> bool:
+    is_counter = type(step).__name__ == "CountVectorizer"
+    return is_counter and (step.min_df, repr(step.max_df), step.max_features) == (1, "1.0", None)
 
 
 def uses_labels(estimator: Any) -> bool:

@@ -77,22 +77,28 @@ class Instrumenter(ast.NodeTransformer):
         return self.generic_visit(node)
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
-        is_by_row = (name := _name_of(node)) in _STATISTICS and _BY_ROW.search(ast.unparse(node))
+        is_by_row = (name := _name_of(node)).endswith(_STATISTICS) and _BY_ROW.search(
+            ast.unparse(node)
+        )
         self.generic_visit(node)
         if _BRINGS_DATA.fullmatch(name):
             return self._hook("data", node, node)
         if name in ("mean", "sum"):  # a measure by hand, such as (predicted == truth).mean()
             for each in (getattr(node.func, "value", None), *node.args[:1]):
                 self._hook_sides(each)
-        if name.removeprefix("nan") in _STATISTICS and not is_by_row:
-            self._hook_table("summarised", node)
-        elif name in self._whole_at:
+        if name in self._whole_at or (name.removeprefix("nan") in _STATISTICS and not is_by_row):
             self._hook_table("summarised", node)
         elif name in _CORRELATIONS:
             self._hook_table("correlated", node)
         is_method = isinstance(node.func, ast.Attribute)
         if name not in (_PLAIN_METHODS if is_method else vars(builtins)):
             node.func = self._hook("call", node, node.func)
+        return node
+
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        self.generic_visit(node)
+        if isinstance(node.ops[0], ast.Gt | ast.GtE) and _root(node.comparators[0]):
+            node.comparators[0] = self._hook("cut", node, node.comparators[0])
         return node
 
     def _hook_sides(self, node: Any) -> None:

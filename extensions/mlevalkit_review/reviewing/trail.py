@@ -132,6 +132,7 @@ class Trail:
     trials: list[Trial] = field(default_factory=list)
     frames: list[Table] = field(default_factory=list)  # that have the subject or the time
     ranked_labels: list[Trial] = field(default_factory=list)
+    cut_by_own_curve: list[tuple[Trial, int]] = field(default_factory=list)  # and its points
     unchecked: list[tuple[Place | None, str]] = field(default_factory=list)
     _links: dict[Table, list[tuple[Step, Match]]] = field(default_factory=dict)
 

@@ -6,7 +6,7 @@ import weakref
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from types import FunctionType, MethodType
 from typing import Any
@@ -16,10 +16,10 @@ import numpy as np
 import pandas as pd
 from sklearn import metrics
 
-from mlevalkit.support.inputs import Array
 from mlevalkit_review.reviewing import estimators
 from mlevalkit_review.reviewing.columns import MOST_CLASSES
 from mlevalkit_review.reviewing.estimators import RecordingSplitter, measure_by, unfitted
+from mlevalkit_review.reviewing.predictions import Prediction, last_column, used_in
 from mlevalkit_review.reviewing.tables import Table, class_sizes
 from mlevalkit_review.reviewing.trail import Fit, Measure, Part, Place, Step, Trail, Trial
 
@@ -34,17 +34,6 @@ BY_HAND = object()  # for a figure that the user works out, and we do again
 LEAST_ROWS, MOST_CELLS = 5, 300_000_000
 
 
-@dataclass(eq=False)
-class Prediction:
-    method: str
-    values: Array
-    place: Place
-    folds: list[tuple[Fit, Part]]  # several, from cross_val_predict
-    folded: Part | None = None
-    was_scored: bool = False
-    given: int = 0  # the id of what the user got, since two models can predict the same
-
-
 class Watcher:
     def __init__(self, wanted_columns: list[str]) -> None:
         self.trail, self.wanted_columns = Trail(), wanted_columns
@@ -56,6 +45,7 @@ class Watcher:
         self.on_assignment: Callable[[dict[str, Any]], None] | None = None
         self.predictions: deque[Prediction] = deque(maxlen=200)
         self.left: Any = None
+        self.cut: float | None = None  # the latest that something was tested to be above
         self._tables: dict[int, Table] = {}
         self._fits: dict[int, tuple[Any, Fit]] = {}
         self._cells = self._order = 0
@@ -246,38 +236,32 @@ class Watcher:
         return pd.crosstab(*args, **options)
 
     def scored(self, place: Place, function: Any, a: Any, b: Any, options: Any, value: Any) -> bool:
-        """Find the predictions that a measure was given, in either order, and note the trial."""
-        given, a, b = (id(a), id(b)), np.squeeze(np.asarray(a)), np.squeeze(np.asarray(b))
-        recent = [each for each in self.predictions if each.values.shape[:1] == b.shape[:1]][::-1]
-        recent.sort(key=lambda each: each.given not in given or each.was_scored)
-        ways = [(way, x, y) for way in (_as_given, _as_cut) for x, y in ((a, b), (b, a))]
-        ways.append((_as_renamed, a, b))
-        found = ((each, way(each, y), x, y) for way, x, y in ways for each in recent)
-        for prediction, adapt, truth, predicted in found:
-            if adapt is None:
-                continue
-            if isinstance(adapt, dict):  # back to the classes that the model knows
-                truth = np.array([adapt[each] for each in _classes(truth).tolist()])
-                predicted, adapt = prediction.values, np.squeeze
-            owner = getattr(function, "__self__", function)
-            is_ranking = owner.__name__.startswith(estimators.RANKING)
-            value = float(function(truth, predicted)) if value is BY_HAND else value
-            if isinstance(value, float):
-                measure = estimators.measure_from(function, options, prediction.method, adapt)
-            else:  # a table or a curve: experiments use its best-known summary
-                measure = estimators.AUROC if is_ranking else measure_by(None, "accuracy")
-                measure, value = replace(measure, shows_more=True), None
-            folded, prediction.was_scored = prediction.folded, True
-            for fit, test in prediction.folds:
-                test = test if folded else replace(test, truth=truth)
-                trial = Trial(place, fit, test, measure, value, predicted, folded=folded)
-                trial.threshold = getattr(adapt, "keywords", {}).get("threshold")
-                self.trail.trials.append(trial)
-            is_label = prediction.method == "predict" or trial.threshold is not None
-            if is_ranking and is_label and len(pd.unique(predicted.ravel())) <= MOST_CLASSES:
-                self.trail.ranked_labels.append(trial)
-            return True
-        return self._pooled(place, len(np.atleast_1d(b)))
+        """Note the trial, if the predictions that a measure was given can be found."""
+        if (found := used_in(self.predictions, a, b)) is None:
+            return self._pooled(place, len(np.atleast_1d(b)))
+        prediction, adapt, truth, predicted = found
+        is_ranking = getattr(function, "__self__", function).__name__.startswith(estimators.RANKING)
+        value = float(function(truth, predicted)) if value is BY_HAND else value
+        if isinstance(value, float):
+            measure = estimators.measure_from(function, options, prediction.method, adapt)
+        else:  # a table or a curve: experiments use its best-known summary
+            measure = estimators.AUROC if is_ranking else measure_by(None, "accuracy")
+            measure, value = replace(measure, shows_more=True), None
+        folded, prediction.was_scored = prediction.folded, True
+        for fit, test in prediction.folds:
+            test = test if folded else replace(test, truth=truth)
+            trial = Trial(place, fit, test, measure, value, predicted, folded=folded)
+            trial.threshold = getattr(adapt, "keywords", {}).get("threshold")
+            self.trail.trials.append(trial)
+        is_label = prediction.method == "predict" or trial.threshold is not None
+        if is_ranking and is_label and len(pd.unique(predicted.ravel())) <= MOST_CLASSES:
+            self.trail.ranked_labels.append(trial)
+        if trial.threshold is not None and prediction.was_ranked:
+            scores = np.unique(last_column(prediction.values))
+            if self.cut in scores and len(scores) > len(predicted) / 2:  # so not by chance
+                self.trail.cut_by_own_curve.append((trial, len(scores)))
+        prediction.was_ranked |= is_ranking and value is None
+        return True
 
     def _pooled(self, place: Place, length: int) -> bool:
         """A loop over folds may gather its predictions, and score them all at once."""
@@ -290,42 +274,6 @@ class Watcher:
                     self._add_folds(place, each.folds, measure_by(None, "accuracy"))
                 return True
         return False
-
-
-def _last_column(values: Any) -> Any:
-    return values[:, -1] if np.ndim(values) == 2 else values
-
-
-def _cut(values: Any, threshold: float) -> Any:
-    return _last_column(values) >= threshold
-
-
-def _as_given(prediction: Prediction, used: Array) -> Callable[[Any], Any] | None:
-    ways: list[Callable[[Any], Any]] = [np.squeeze]
-    if prediction.values.ndim == 2:
-        ways += [_last_column, lambda values: values[:, 0], partial(np.argmax, axis=1)]
-    return next((way for way in ways if np.array_equal(way(prediction.values), used)), None)
-
-
-def _as_cut(prediction: Prediction, used: Array) -> Callable[[Any], Any] | None:
-    scores = _last_column(prediction.values)
-    if scores.dtype.kind != "f" or used.dtype.kind not in "bif" or used.ndim > 1:
-        return None
-    cut = partial(_cut, threshold=scores[used == 1].min(initial=np.inf))
-    return cut if np.array_equal(cut(scores), used) else None
-
-
-def _classes(labels: Array) -> Array:
-    return labels.argmax(axis=1) if labels.ndim == 2 else labels
-
-
-def _as_renamed(prediction: Prediction, used: Array) -> dict[Any, Any] | None:
-    """The model's class for each of the user's, which may be names or one-hot rows."""
-    is_labels = prediction.method == "predict" and prediction.values.ndim == 1
-    if not is_labels or len(pd.unique(used.ravel())) > (2 if used.ndim == 2 else MOST_CLASSES):
-        return None
-    pairs = {*zip(_classes(used).tolist(), prediction.values.tolist(), strict=True)}
-    return dict(pairs) if len(pairs) == len(dict(pairs)) == len({b for _, b in pairs}) > 1 else None
 
 
 watcher = Watcher([])
@@ -364,6 +312,12 @@ def data(value: Any, cell: int | str, line: int) -> Any:
     return value
 
 
+def cut(value: Any, cell: int | str, line: int) -> Any:
+    if isinstance(value, float | np.floating):
+        watcher.cut = float(value)
+    return value
+
+
 def left(value: Any, cell: int | str, line: int) -> Any:
     watcher.left = value
     return value
@@ -388,4 +342,4 @@ def assigned(cell: int | str, line: int) -> None:
         watcher.on_assignment(sys._getframe(1).f_locals)
 
 
-HOOKS = {f"_review_{each.__name__}": each for each in (call, data, left, right, assigned)}
+HOOKS = {f"_review_{each.__name__}": each for each in (call, data, cut, left, right, assigned)}
