@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import is_regressor
 
 from mlevalkit.support.inputs import Array
 from mlevalkit_review.reviewing import columns, experiments
+from mlevalkit_review.reviewing.estimators import predicts_amounts
 from mlevalkit_review.reviewing.experiments import Figures
 from mlevalkit_review.reviewing.instrumenting import Instrumenter
 from mlevalkit_review.reviewing.job import FOLDS, Job
@@ -315,7 +315,7 @@ class Checks:
         """The kinds of the model and its steps, and their settings."""
         paths = self.trail.paths(trial.test.table, trial.test.rows[:1])
         fits = [trial.fit, *(path[-1].step.fit for path in paths)]
-        return str([each.name for each in fits]), str([_settings(each.unfitted) for each in fits])
+        return str([each.name for each in fits]), str([each.settings for each in fits])
 
     def _are_many(self, rivals: list[Trial]) -> bool:
         """A few settings are only a look around, if a search of the training rows chooses."""
@@ -327,20 +327,25 @@ class Checks:
     def _reuses(self, trial: Trial, search: Trial) -> bool:
         """Whether it scores the search's winner on rows that the search chose it on."""
         is_later = trial.fit.order > search.fit.order
-        is_winner = _settings(trial.fit.unfitted) == _settings(search.fit.unfitted)
+        is_winner = trial.fit.settings == search.fit.settings
         return is_later and is_winner and trial.winner is None and not self._is_apart(trial, search)
 
     def label_in_features(self) -> Iterator[Fault]:
         for trial in {each.train.table: each for each in self.splits[::-1]}.values():
-            if (column := columns.giveaway(trial.train)) is not None:
+            if (column := columns.giveaway(trial.train)) is not None and not self._blends(trial):
                 facts = {"column": self._name_of(column, trial.train)}
                 shuffled = {column: np.random.default_rng(0).permutation}
                 experiment = _mean_of(self.folds_of(trial), experiments.columns_changed, shuffled)
                 yield Fault("label-in-features", trial.fit.place, trial, facts, experiment)
 
+    def _blends(self, trial: Trial) -> bool:
+        """Whether a step, such as LDA, made one telling column from several that are not."""
+        start = self.trail.origin(trial.train)
+        return start.table.width > trial.train.table.width and columns.giveaway(start) is None
+
     def labels_as_scores(self) -> Iterator[Fault]:
         for trial in self.trail.ranked_labels:
-            if not trial.fit.name.startswith("Dummy") and not is_regressor(trial.fit.unfitted):
+            if not trial.fit.name.startswith("Dummy") and not predicts_amounts(trial.fit.unfitted):
                 experiment = partial(experiments.ranked_by_scores, trial)
                 yield Fault("labels-as-scores", trial.place, trial, {}, experiment)
 
@@ -400,12 +405,6 @@ def _commonest_share(labels: Any) -> float:
 
 def _probes(part: Part) -> Part:
     return part.only(spaced(len(part.rows), 2000))
-
-
-def _settings(model: Any) -> str:
-    settings = model.get_params() if hasattr(model, "get_params") else {}
-    plain = {name: each for name, each in settings.items() if not hasattr(each, "fit")}
-    return f"{type(model)} {plain}"
 
 
 def _was_fitted_on(hop: Hop, is_new: Array, trial: Trial) -> bool:

@@ -27,8 +27,11 @@ def giveaway(train: Part) -> int | None:
     if values.shape[1] < 2:
         return None
     classes, order = pd.factorize(truth)[0], np.argsort(values, axis=0, kind="stable")
-    if truth.dtype.kind == "f" and classes.max() >= MOST_CLASSES:
-        needed, errors = 0.99, np.diff(truth[order], axis=0) ** 2 / (2 * truth.var())
+    if truth.dtype.kind in "fi" and classes.max() >= MOST_CLASSES:
+        steps = np.diff(truth[order].astype(float), axis=0)
+        if (is_in_step := (steps >= 0).all(axis=0) | (steps <= 0).all(axis=0)).any():
+            return int(is_in_step.argmax())
+        needed, errors = 0.99, steps**2 / (2 * truth.var())
     else:
         by_chance = 1 - np.sum((np.bincount(classes) / len(classes)) ** 2)
         needed, errors = GIVEAWAY, (np.diff(classes[order], axis=0) != 0) / by_chance

@@ -1,5 +1,6 @@
 """What the review needs to know of estimators, splitters and measures."""
 
+import inspect
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -26,6 +27,20 @@ def unfitted(estimator: Any) -> Any:
         return clone(estimator)
     except Exception:  # it only has the methods of one
         return None
+
+
+def predicts_amounts(estimator: Any) -> bool:
+    return hasattr(estimator, "__sklearn_tags__") and is_regressor(estimator)
+
+
+def settings_of(estimator: Any) -> str:
+    if hasattr(estimator, "get_params"):
+        settings = estimator.get_params()
+    else:
+        names = inspect.signature(type(estimator).__init__).parameters
+        settings = {name: getattr(estimator, name, None) for name in names}
+    plain = {name: each for name, each in settings.items() if not hasattr(each, "fit")}
+    return f"{type(estimator)} {plain}"
 
 
 def members(estimator: Any) -> list[Any]:
@@ -76,7 +91,7 @@ def measure_by(estimator: Any, scoring: Any = None) -> Measure:
     if isinstance(scoring, dict | list | tuple | set):
         scoring = next(iter(scoring.values() if isinstance(scoring, dict) else scoring))
     if scoring is None:
-        scoring = "r2" if is_regressor(estimator) else "accuracy"
+        scoring = "r2" if predicts_amounts(estimator) else "accuracy"
     plain = {"accuracy": metrics.accuracy_score, "r2": metrics.r2_score}
     name = scoring if isinstance(scoring, str) else "score"
     return Measure(name, metrics.get_scorer(scoring), plain.get(name))

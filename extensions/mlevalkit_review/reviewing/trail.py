@@ -57,6 +57,7 @@ class Fit:
     part: Part
     is_harmless: bool = False  # it learns nothing that could flatter a figure
     uses_labels: bool = False
+    settings: str = ""
     order: int = field(default_factory=count().__next__)
     split_at: Place | None = None  # where train_test_split gave it its rows
 

@@ -18,7 +18,12 @@ from sklearn import metrics
 
 from mlevalkit_review.reviewing import estimators
 from mlevalkit_review.reviewing.columns import MOST_CLASSES
-from mlevalkit_review.reviewing.estimators import RecordingSplitter, measure_by, unfitted
+from mlevalkit_review.reviewing.estimators import (
+    RecordingSplitter,
+    measure_by,
+    settings_of,
+    unfitted,
+)
 from mlevalkit_review.reviewing.predictions import Prediction, last_column, used_in
 from mlevalkit_review.reviewing.tables import Table, class_sizes
 from mlevalkit_review.reviewing.trail import Fit, Measure, Part, Place, Step, Trail, Trial
@@ -136,7 +141,7 @@ class Watcher:
     def _fitted(self, owner: Any, place: Place, part: Part) -> None:
         traits = estimators.is_harmless(owner), estimators.uses_labels(owner)
         chosen = getattr(owner, "best_estimator_", owner)  # experiments do not search again
-        fit = Fit(place, type(owner).__name__, unfitted(chosen), part, *traits)
+        fit = Fit(place, type(owner).__name__, unfitted(chosen), part, *traits, settings_of(chosen))
         fit.split_at = self._splits.get((part.table.length,))
         for each in (owner, chosen):
             self._fits[id(each)] = weakref.ref(each), fit
@@ -161,8 +166,10 @@ class Watcher:
             self.trail.trials.append(Trial(place, fit, part, measure, result))
 
     def _folds(self, model: Any, place: Place, part: Part, folds: Any) -> list[tuple[Fit, Part]]:
-        name, model = type(model).__name__, unfitted(model)
-        return [(Fit(place, name, model, part.only(a)), part.only(b)) for a, b in folds]
+        fit = partial(
+            Fit, place, type(model).__name__, unfitted(model), settings=settings_of(model)
+        )
+        return [(fit(part.only(a)), part.only(b)) for a, b in folds]
 
     def _add_folds(self, place: Place, folds: Any, measure: Measure, **facts: Any) -> None:
         self.trail.trials += [Trial(place, fit, test, measure, **facts) for fit, test in folds]
@@ -253,10 +260,12 @@ class Watcher:
             trial = Trial(place, fit, test, measure, value, predicted, folded=folded)
             trial.threshold = getattr(adapt, "keywords", {}).get("threshold")
             self.trail.trials.append(trial)
-        is_label = prediction.method == "predict" or trial.threshold is not None
+        # A constant is a baseline, though a high enough threshold would give it too.
+        is_cut = trial.threshold is not None and np.ptp(predicted.astype(float)) > 0
+        is_label = prediction.method == "predict" or is_cut
         if is_ranking and is_label and len(pd.unique(predicted.ravel())) <= MOST_CLASSES:
             self.trail.ranked_labels.append(trial)
-        if trial.threshold is not None and prediction.was_ranked:
+        if is_cut and prediction.was_ranked:
             scores = np.unique(last_column(prediction.values))
             if self.cut in scores and len(scores) > len(predicted) / 2:  # so not by chance
                 self.trail.cut_by_own_curve.append((trial, len(scores)))
