@@ -19,9 +19,11 @@ from mlevalkit_review.files.joining import check_line_by_line, joined_rows, shar
 from mlevalkit_review.files.predictions import Predictions, check_task
 from mlevalkit_review.files.records import STARTS_AS_JSON, json_sheet
 from mlevalkit_review.files.repeats import (
+    OF_A_FOLD,
     id_columns,
     part_columns,
     refuse_pooling,
+    with_folds,
     with_repeats_as_subjects,
 )
 from mlevalkit_review.files.stray_rows import refuse_stray_rows
@@ -86,7 +88,7 @@ def read_predictions(
         labelled = _table(labels, replace(wanted, needs=("truth",)), None, "The file of labels")
     with naming(table.file):
         chosen = choose_columns(wanted, table, labelled)
-        order = _read_rows(chosen, table, labelled, _conditions(where), progress)
+        order, folds = _read_rows(chosen, table, labelled, _conditions(where), progress)
         progress("Checking the cells")
         found = Interpreter(wanted, chosen, order, positive, decimal, keep_case).predictions(
             _several(classes)
@@ -94,6 +96,7 @@ def read_predictions(
     ids = [each.column(at) for each in dict.fromkeys([table, labelled]) for at in id_columns(each)]
     ids = [c if order is None or c.lines is table.lines else c.take(order) for c in ids]
     found = with_repeats_as_subjects(found, {column.name: column.cells for column in ids})
+    found = with_folds(found, table.column(folds[0])) if folds else found
     if labels is not None:
         notes = (*found.notes, *(f"{labelled.file}: {note}" for note in labelled.notes))
         joined = {"labels": labelled.file, "on": chosen.ids[0].name if chosen.ids else None}
@@ -182,8 +185,8 @@ def _content(source: Any) -> bytes:
 
 def _read_rows(
     chosen: Chosen, table: Table, labelled: Table, where: list[tuple[str, str]], progress: OnStep
-) -> list[int] | None:
-    """Read both files. The labels' rows in the predictions' order, if that is another."""
+) -> tuple[list[int] | None, list[int]]:
+    """Read both files. The labels' rows in the predictions' order, and any columns of folds."""
     is_line_by_line = labelled is not table and not chosen.ids
     shared = shared_ids(table, labelled) if is_line_by_line else []
     for name, _ in where:
@@ -196,8 +199,9 @@ def _read_rows(
             each.read([*chosen.within(each), *extra], progress)
             refuse_stray_rows(each, chosen.within(each))
             refuse_pooling(each, parts)
+        if each is table:
+            folds = [at for at in parts if OF_A_FOLD.fullmatch(table.names.plain[at])]
     if is_line_by_line:
         check_line_by_line(table, labelled)
-    return (
-        joined_rows(*(place.table.column(place.at) for place in chosen.ids)) if chosen.ids else None
-    )
+    ids = [place.table.column(place.at) for place in chosen.ids]
+    return joined_rows(*ids) if ids else None, folds

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlevalkit_review.files.cells import flag, listed, quoted, tidy
+from mlevalkit_review.files.cells import Column, flag, listed, quoted, tidy
 from mlevalkit_review.files.predictions import Predictions
 from mlevalkit_review.files.table import Table
 
@@ -23,6 +23,8 @@ OF_A_MODEL = re.compile(
 )
 # These name a model only where the same cases appear under each of their values.
 OF_A_TRY = re.compile(r"(method|config|prompt|run|system|setting|variant|epoch|seed)(name|id)?")
+FOLD = re.compile(r"(?i)(fold.?)?\d+(\.0|\.rep\d+)?")
+OF_A_FOLD = re.compile(r"(cv|k|test|outer)?fold(id|n[or]|number|idx|index)?|resample")
 OF_A_ROW = re.compile(r"row(id)?|(row)?(idx|index)|(case|doc|example|item|question|sample)id")
 
 
@@ -53,12 +55,27 @@ def with_repeats_as_subjects(data: Predictions, ids: dict[str, list[str]]) -> Pr
     return replace(data, subjects=subjects, columns=columns, notes=(*data.notes, note))
 
 
+def with_folds(data: Predictions, column: Column) -> Predictions:
+    """Each fold's scores come from another model, so they are not ranked together."""
+    names, folds = np.unique(column.cells, return_inverse=True)
+    if len(names) < 2 or not all(map(FOLD.fullmatch, names)):
+        return data
+    whole = replace(data, places=np.arange(len(folds)))
+    rows = np.split(folds.argsort(kind="stable"), np.bincount(folds).cumsum()[:-1])
+    note = (
+        f"{quoted(column.name)} names {len(names):,} folds. Areas are means over them, and models "
+        f"are compared fold by fold. To pool them, give {flag('where', f'{column.name}=*')}."
+    )
+    parts, share = tuple(map(whole.take, rows)), 1 / len({n.partition(".")[0] for n in names})
+    return replace(data, folds=parts, test_share=share, notes=(*data.notes, note))
+
+
 def part_columns(table: Table) -> list[int]:
     """The columns that may say which part or model a row belongs to."""
     return [
         at
         for at, name in enumerate(table.names.plain[:1000])
-        if any(kind.fullmatch(name) for kind in (OF_A_PART, OF_A_MODEL, OF_A_TRY))
+        if any(kind.fullmatch(name) for kind in (OF_A_PART, OF_A_MODEL, OF_A_TRY, OF_A_FOLD))
         or all(map(PART.fullmatch, table.sampled(at)))
         or _tells_copies_apart(table, at)
     ]

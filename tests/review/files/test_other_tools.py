@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import roc_auc_score
 
 import mlevalkit as mk
 
@@ -22,7 +23,9 @@ def test_a_tuning_grid_repeats_its_cases():
         mk.read_predictions(HERE / "tuning_grid.csv", **options)
     apart = mk.report(mk.read_predictions(HERE / "tuning_grid.csv", by="cp", **options))
     areas = [group["models"][0]["auroc"]["estimate"] for group in apart.numbers["subgroups"]]
-    assert areas == pytest.approx([0.988, 0.830, 0.5], abs=0.001)
+    folds = pd.read_csv(HERE / "tuning_grid.csv").groupby(["cp", "Resample"])[["obs", "Yes"]]
+    by_fold = folds.apply(lambda fold: roc_auc_score(fold["obs"], fold["Yes"]))
+    assert areas == pytest.approx(by_fold.groupby("cp").mean().tolist())
     assert apart.numbers["subjects"] == 60
 
 
@@ -156,3 +159,21 @@ def test_wekas_distribution_is_a_column_for_each_class():
 def test_a_table_split_into_columns_and_data_is_read():
     text = pd.DataFrame({"label": [1, 0], "score": [0.7, 0.2]}).to_json(orient="split")
     assert read(text).y_score.tolist() == [0.7, 0.2]
+
+
+@pytest.mark.parametrize("task", ["binary", "labels", "multiclass", "regression"])
+@pytest.mark.parametrize("name", ["fold", "cv_fold", "Resample"])
+def test_a_files_folds_are_not_pooled(name, task):
+    rng = np.random.default_rng(0)
+    truth, folds = np.arange(200) % 2, rng.permutation(200) % 5
+    scores = {each: truth + rng.normal(size=200) + 3 * folds for each in "ab"}
+    given = {k: v if task in ("binary", "regression") else (v > 6) * 1 for k, v in scores.items()}
+    table = pd.DataFrame({"truth": truth, name: [f"Fold{n}" for n in folds], **given})
+    options = {"truth": "truth", "score": ["a", "b"], "task": task}
+    report = mk.report(read(table.to_csv(index=False), **options))
+    assert "corrected t" in str(report.numbers["comparisons"])
+    if task == "binary":
+        by_fold = [roc_auc_score(truth[folds == n], scores["a"][folds == n]) for n in range(5)]
+        pooled = mk.report(read(table.to_csv(index=False), where=f"{name}=*", **options))
+        areas = [each.numbers["models"][0]["auroc"]["estimate"] for each in (report, pooled)]
+        assert areas == pytest.approx([np.mean(by_fold), roc_auc_score(truth, scores["a"])])
