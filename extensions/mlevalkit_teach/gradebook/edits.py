@@ -61,7 +61,7 @@ def stamped_rows(store: Store, marks: list[StudentMarks]) -> list[GradeRow]:
     return rows
 
 
-def read_edits(store: Store, table: GradeTable, author: str) -> list[str]:
+def read_edits(store: Store, table: GradeTable, author: str, saved_at: int) -> list[str]:
     """Enter the table's edits. Says which earlier ones it lacks, and what became of them."""
     if not table.rows:
         return []
@@ -97,10 +97,12 @@ def read_edits(store: Store, table: GradeTable, author: str) -> list[str]:
         found.append((stamp, written, *_changes(book, written, row)))
     undone = [(written, column) for _, written, _, back in found for column in back]
     # Someone else's copy, or an old one, lacks the edits too. The copy that had them still has
-    # some, or else differs in one row and in nothing new.
+    # some, or else was saved since, and differs in one row and in nothing new.
+    last_read = store.get("book", "table saved at") or 0
+    store.put("book", "table saved at", max(saved_at, last_read))
     keeps_some = any(written.read.keys() - {*edits, *back} for _, written, edits, back in found)
     is_one_step = len({w.student for w, _ in undone}) == 1 and not any(e for *_, e, _ in found)
-    is_same_copy = keeps_some or is_one_step
+    is_same_copy = keeps_some or (is_one_step and saved_at >= last_read)
     for stamp, written, edits, back in found:
         if edits := edits | (back if is_same_copy else {}):
             _enter(store, written, edits, author)

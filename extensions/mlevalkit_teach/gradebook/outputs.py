@@ -129,7 +129,8 @@ class Outputs:
                 if not (store.get("book", "finals") or store.get("book", "restored")):
                     _lowered(store, class_marks(store))
                 author = f"{self.author or user_name()} (table)"
-                self._heard.update(dict.fromkeys(read_edits(store, table, author)))
+                saved_at = self.table.stat().st_mtime_ns if table.rows else 0
+                self._heard.update(dict.fromkeys(read_edits(store, table, author, saved_at)))
             except CourseError as error:
                 raise CourseError(f"{self.table}: {error}. Nothing was changed.") from None
             yield store

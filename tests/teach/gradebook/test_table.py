@@ -1,4 +1,5 @@
 import csv
+import os
 import sqlite3
 import sys
 from dataclasses import replace
@@ -265,6 +266,17 @@ def test_the_same_open_copy_can_take_an_edit_back(column, path):
         assert main(["finish", str(path)]) == 0
         now = rows_by_student(path)["a"]
         assert (now | {"as_graded": ""} == row | {"as_graded": ""}) == (not typed)
+
+
+def test_an_old_copy_that_is_put_back_undoes_no_mark(path):
+    grade(path, "a")
+    (row,), old = rows_by_student(path).values(), path.rename(path.with_name("old.csv"))
+    save_rows(path, [row | {"override": "1"}])
+    grade(path, "a")
+    os.utime(old, (0, path.stat().st_mtime - 60))
+    old.replace(path)
+    assert "which stand: override of a" in grade(path, "a")
+    assert rows_by_student(path)["a"]["final"] == "1"
 
 
 def test_another_copy_takes_nothing_back_and_is_told_so(path):
