@@ -48,10 +48,11 @@ def read_answers(document: Document, questions: list[Question]) -> dict[str, Obs
 
 def as_written(document: Document, name: str) -> str:
     """What stands after the answer's `=`, for where Python could not take it, as with `75%`."""
-    checked = re.findall(rf"""check\(\s*["']{re.escape(name)}["'],\s*(\w+)\s*\)""", document.code)
-    variable = checked[-1] if checked else f"answer_{name.replace('.', '_')}"
-    statement = rf"(?m)^{variable} *=(.*(?:\n[ \t)\]}}].*)*)"
-    found = re.findall(statement, document.code)
+    call = rf"""check\(\s*["']{re.escape(name)}["'],\s*(\w+)\s*\)"""
+    checks, (lesson, _, number) = [*re.finditer(call, document.code)], name.partition(".")
+    variable = checks[-1][1] if checks else f"answer_(?:{lesson}_)?{number}"
+    code = document.code[: checks[-1].start() if checks else None]  # the name may be used again
+    found = re.findall(rf"(?m)^{variable} *=(.*(?:\n[ \t)\]}}].*)*)", code)
     text = " ".join(re.sub("#.*", "", found[-1]).split()) if found else ""
     return "" if text == "..." else text
 

@@ -154,8 +154,8 @@ def test_an_answer_that_is_not_python_is_read_as_typed_or_waits_for_a_person(tmp
         'one = 82.1%  # of the folder\ncheck("01.1", one)',
         'two = [[7 2]\n       [3 2]]\ncheck("01.2", two)',
         'three = nearly all\ncheck("01.3", three)',
-        "answer_01_5 = 408",
-        'six = c\ncheck("01.6", six)',
+        "answer_5 = 408",
+        'one = c\ncheck("01.6", one)',
         'seven = 1 / 0\ncheck("01.7", seven)',
     ]
     write_notebook(tmp_path / "in" / "ana.ipynb", [IMPORT, *cells])
