@@ -128,7 +128,7 @@ def try_slides(env: Environment) -> None:
     refusal = subprocess.run(command, cwd=env.folder, env=env.variables, capture_output=True)
     require(b"pip install" in refusal.stderr, "slides does not say how to get its libraries")
     env.run("python", "-m", "pip", "install", "mlevalkit[publish]")
-    env.run("mlevalkit", "slides", "mon plan.toml", "-o", "mes diapos")
+    env.run("mlevalkit", "slides", "mon plan.toml", "--lessons", "-o", "mes diapos")
     for deck in ("mon plan", "lecture_1", "04_base_rates"):
         page = (env.folder / "mes diapos" / f"{deck}.html").read_text(encoding="utf-8")
         require("precision" in page, f"the deck {deck} lacks its lesson")
@@ -136,7 +136,7 @@ def try_slides(env: Environment) -> None:
 
 def try_servers(env: Environment, course: Path) -> None:
     with env.serving("projector", "04") as url:
-        require("precision is 0.909" in fetch(url), "the projector shows no widget")
+        require("precision is 0.153" in fetch(url), "the projector shows no widget")
     with env.serving("lab", str(course)) as url:
         listing = json.loads(fetch(re.sub(r"/lab\b[^?]*", "/api/contents/notebooks", url)))
         require("00_start_here.ipynb" in str(listing), "JupyterLab serves no lessons")
