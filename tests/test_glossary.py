@@ -50,6 +50,8 @@ def test_the_formula_and_both_calls_agree(row, names):
     _, _, formula, ours, theirs, _ = row
     value = eval(ours.strip("`"), names)
     assert np.isfinite(value).all()
+    if theirs == "`brier_score_loss(classes, table)`":
+        pytest.importorskip("sklearn", minversion="1.7")
     if theirs != "none":
         assert value == pytest.approx(eval(theirs.strip("`"), names), rel=1e-12)
     if not re.match("[A-Z][a-z]|TPR", formula):  # the rest are in words

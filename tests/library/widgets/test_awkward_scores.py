@@ -9,8 +9,8 @@ from mlevalkit import widgets
 def test_a_widget_shows_without_the_display_call_that_ipywidgets_7_lacks(monkeypatch):
     steps = widgets.RocSteps()
     kind = "application/vnd.jupyter.widget-view+json"
-    expected = steps.widget._repr_mimebundle_()[kind]
-    monkeypatch.delattr("ipywidgets.Widget._repr_mimebundle_")
+    expected = {"version_major": 2, "version_minor": 0, "model_id": steps.widget.model_id}
+    monkeypatch.delattr("ipywidgets.Widget._repr_mimebundle_", raising=False)
     assert steps._repr_mimebundle_()[0][kind] == expected
 
 
