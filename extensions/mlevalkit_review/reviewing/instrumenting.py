@@ -9,6 +9,7 @@ import math
 import re
 from typing import Any
 
+from mlevalkit_review.reviewing.estimators import RANKING
 from mlevalkit_review.reviewing.trail import Place
 
 _PLAIN_METHODS = {*dir(list), *dir(dict), *dir(str), *dir(math)}
@@ -29,7 +30,8 @@ _FILLS = re.compile(
 class Instrumenter(ast.NodeTransformer):
     def __init__(self) -> None:
         self.cell: int | str = 0
-        self.reads_best_score = False
+        self.reads_best_score = self._has_a_curve = False
+        self._from_statistics: set[str] = set()  # others are not watched, to keep loops quick
         self._whole_at: list[str] = []  # calls whose whole table a statistic is of, in effect
         self.fills: dict[Place, str] = {}  # the lines that may fill blanks
         self._from_correlations: set[str] = set(_CORRELATIONS)  # the names that depend on one
@@ -46,8 +48,9 @@ class Instrumenter(ast.NodeTransformer):
         """Through assignments, and the loops, tests and functions that gather column names."""
         match node:
             case ast.Assign(targets=[ast.Name(id=name)], value=value):
-                self._from_correlations.discard(name if self._chooses(value) else "")
-                if not self._chooses(value) and (is_under_one or self._is_correlation(value)):
+                if self._chooses(value):  # it is a table again
+                    self._from_correlations.discard(name)
+                elif is_under_one or self._is_correlation(value):
                     self._from_correlations.add(name)
             case ast.Call(func=ast.Attribute(value=ast.Name(id=name), attr="append" | "add")):
                 self._from_correlations |= {name} if is_under_one else set()
@@ -77,16 +80,17 @@ class Instrumenter(ast.NodeTransformer):
         return self.generic_visit(node)
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
-        is_by_row = (name := _name_of(node)).endswith(_STATISTICS) and _BY_ROW.search(
-            ast.unparse(node)
-        )
+        name = _name_of(node)
+        self._has_a_curve |= name.startswith(RANKING)
+        is_statistic = name.removeprefix("nan") in _STATISTICS
+        is_of_columns = is_statistic and not _BY_ROW.search(ast.unparse(node))
         self.generic_visit(node)
         if _BRINGS_DATA.fullmatch(name):
             return self._hook("data", node, node)
         if name in ("mean", "sum"):  # a measure by hand, such as (predicted == truth).mean()
             for each in (getattr(node.func, "value", None), *node.args[:1]):
                 self._hook_sides(each)
-        if name in self._whole_at or (name.removeprefix("nan") in _STATISTICS and not is_by_row):
+        if is_of_columns or name in self._whole_at:
             self._hook_table("summarised", node)
         elif name in _CORRELATIONS:
             self._hook_table("correlated", node)
@@ -97,7 +101,7 @@ class Instrumenter(ast.NodeTransformer):
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         self.generic_visit(node)
-        if isinstance(node.ops[0], ast.Gt | ast.GtE) and _root(node.comparators[0]):
+        if self._has_a_curve and isinstance(node.ops[0], ast.Gt | ast.GtE):
             node.comparators[0] = self._hook("cut", node, node.comparators[0])
         return node
 
@@ -125,10 +129,13 @@ class Instrumenter(ast.NodeTransformer):
         return self._watched(node, node.target, node.value)
 
     def visit_Expr(self, node: ast.Expr) -> Any:
-        is_in_place = any(each.arg == "inplace" for each in getattr(node.value, "keywords", ()))
-        return (
-            self._watched(node, node.value, node.value) if is_in_place else self.generic_visit(node)
-        )
+        if any(each.arg == "inplace" for each in getattr(node.value, "keywords", ())):
+            return self._watched(node, node.value, node.value)
+        return self.generic_visit(node)
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        self._from_statistics |= {node.name} if _summarises(node) else set()
+        return self.generic_visit(node)
 
     def visit_Return(self, node: ast.Return) -> Any:
         if node.value is None or not self._kind(node, result := ast.Name(_RESULT, ast.Store())):
@@ -139,11 +146,13 @@ class Instrumenter(ast.NodeTransformer):
 
     def _kind(self, node: Any, target: ast.expr) -> str | None:
         """What it may do with a statistic, which by_hand.py finds out as it runs."""
-        is_new = isinstance(node, ast.Assign | ast.Return) and isinstance(
-            target, ast.Name | ast.Tuple
-        )
+        is_variable = isinstance(target, ast.Name | ast.Tuple)
+        is_new = is_variable and isinstance(node, ast.Assign | ast.Return)
         if is_new and self._chooses(node.value):
             return "chooses"
+        if not (_summarises(node) or _words(node) & self._from_statistics):
+            return None
+        self._from_statistics |= {*map(_root, getattr(target, "elts", [target]))} - {"", _RESULT}
         is_masked = isinstance(target, ast.Subscript) and any(
             isinstance(each, ast.Compare) for each in ast.walk(target.slice)
         )
