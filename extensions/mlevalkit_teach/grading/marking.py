@@ -219,13 +219,14 @@ def _with_reasons(result: MarkedWork, questions: list[Question], document: Docum
     return replace(result, answers=result.answers | reason_digests(cut))
 
 
+def _runs_checking(name: str, document: Document, runs: dict[int, CellRun]) -> dict[int, CellRun]:
+    cells = document.cells
+    return {at: run for at, run in runs.items() if name in ids_checked_in(cells[at - 1].source)}
+
+
 def _not_python(question: Question, document: Document, runs: dict[int, CellRun]) -> str:
     """An answer such as `75%`, or a letter with no quotes, is read as if typed into a box."""
-    problems = [
-        run.problem or ""
-        for position, run in runs.items()
-        if question.id in ids_checked_in(document.cells[position - 1].source)
-    ]
+    problems = [run.problem or "" for run in _runs_checking(question.id, document, runs).values()]
     is_mistyped = all(re.search("(Syntax|Indentation|Name)Error", each) for each in problems)
     can_be_typed = question.is_automatic and not question.outline
     return as_written(document, question.id) if is_mistyped and can_be_typed else ""
@@ -235,8 +236,8 @@ def _why_no_answer(name: str, document: Document, runs: dict[int, CellRun]) -> V
     """None where it was simply left blank."""
     causes = _not_code(name, document) + [
         f"Cell {position} had a problem: {run.problem}"
-        for position, run in runs.items()
-        if run.problem and name in ids_checked_in(document.cells[position - 1].source)
+        for position, run in _runs_checking(name, document, runs).items()
+        if run.problem
     ]
     if not any(name in run.answers for run in runs.values()):
         causes.append(f'No check("{name}", ...) ran. Was its cell deleted?')
