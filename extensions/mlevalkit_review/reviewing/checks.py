@@ -189,11 +189,11 @@ class Checks:
         return self._trained_on(trial) < 0
 
     def same_rows(self) -> Iterator[Fault]:
-        copied = {each: self._share_copied(each) for each in self.held_out}
-        tested = {each.train.name for each, share in copied.items() if not share}
+        copied = {_split_of(each): self._share_copied(each) for each in self.held_out}
+        tested = {each.train.name for each in self.held_out if not copied[_split_of(each)]}
         for trial in self.splits:
-            share = copied.get(trial, 1.0)
-            if trial not in copied:
+            share = copied.get(split := _split_of(trial), 1.0)
+            if split not in copied:
                 if self._stands_beside_a_test(trial, copied):
                     continue
             elif not share or (trial.train.name in tested and not trial.folded):
@@ -203,15 +203,13 @@ class Checks:
             experiment = _mean_of(self.folds_of(trial), experiments.copies_kept_apart)
             yield Fault("same-rows", trial.place, trial, {"share": share}, experiment)
 
-    def _stands_beside_a_test(self, training: Trial, copied: dict[Trial, float]) -> bool:
+    def _stands_beside_a_test(self, training: Trial, copied: dict[Any, float]) -> bool:
         """Of what was fitted on the same rows, or of the same kind of model before a refit."""
-        shares, rows = (
-            {_split_of(each): share for each, share in copied.items()},
-            training.train.name,
-        )
+        rows = training.train.name
         for each in self.trials:
-            if _split_of(each) in shares and (each.winner is None or self.code.reads_best_score):
-                is_honest = not shares[_split_of(each)] and each.test.name != rows
+            share = copied.get(_split_of(each))
+            if share is not None and (each.winner is None or self.code.reads_best_score):
+                is_honest = not share and each.test.name != rows
                 is_kin = _kind(each) == _kind(training) or each.scored.name == rows
                 is_its_test = each.train.name == rows or (is_honest and is_kin)
                 if is_its_test and _may_share_data(each, training):
