@@ -138,38 +138,41 @@ class Instrumenter(ast.NodeTransformer):
         return self.generic_visit(node)
 
     def visit_Return(self, node: ast.Return) -> Any:
-        if node.value is None or not self._kind(node, result := ast.Name(_RESULT, ast.Store())):
-            return self.generic_visit(node)
+        if node.value is None:
+            return node
+        result = ast.Name(_RESULT, ast.Store())
         assignment = ast.copy_location(ast.Assign([result], node.value), node)
+        if (watched := self._watched(assignment, result, node.value)) is assignment:
+            node.value = assignment.value
+            return node
         node.value = ast.Name(_RESULT, ast.Load())
-        return [self._watched(assignment, result, assignment.value), node]
-
-    def _kind(self, node: Any, target: ast.expr) -> str | None:
-        """What it may do with a statistic, which by_hand.py finds out as it runs."""
-        is_variable = isinstance(target, ast.Name | ast.Tuple)
-        is_new = is_variable and isinstance(node, ast.Assign | ast.Return)
-        if is_new and self._chooses(node.value):
-            return "chooses"
-        if not (_summarises(node) or _words(node) & self._from_statistics):
-            return None
-        self._from_statistics |= {*map(_root, getattr(target, "elts", [target]))} - {"", _RESULT}
-        is_masked = isinstance(target, ast.Subscript) and any(
-            isinstance(each, ast.Compare) for each in ast.walk(target.slice)
-        )
-        if is_masked or _words(node) & _FILLING or any(map(_shifts_or_scales, ast.walk(node))):
-            return "adjusts" if is_new else "alters"
-        return "names" if is_new and _summarises(node) else None
+        return [watched, node]
 
     def _watched(self, node: ast.stmt, target: ast.expr, value: ast.expr) -> ast.stmt:
+        """In a `with` if it may use a statistic, which by_hand.py finds out as it runs."""
         targets = tuple(map(_root, getattr(target, "elts", [target])))
         names = dict.fromkeys(each.id for each in ast.walk(value) if isinstance(each, ast.Name))
-        terms: Any = self._kind(node, target), targets, tuple(names), _summarises(node)
-        if _summarises(node):
-            self._whole_at = ["dropna", "groupby"] if _words(node) & _FILLING else ["dropna"]
+        is_new = isinstance(node, ast.Assign) and isinstance(target, ast.Name | ast.Tuple)
+        words, summarises, kind = _words(node), _summarises(node), None
+        if is_new and self._chooses(value):
+            kind = "chooses"
+        elif summarises or words & self._from_statistics:
+            self._from_statistics |= {*targets} - {"", _RESULT}
+            if (
+                _is_masked(target)
+                or words & _FILLING
+                or any(map(_shifts_or_scales, ast.walk(node)))
+            ):
+                kind = "adjusts" if is_new else "alters"
+            elif is_new and summarises:
+                kind = "names"
+        if summarises:
+            self._whole_at = ["dropna", "groupby"] if words & _FILLING else ["dropna"]
         self.generic_visit(node)
         self._whole_at = []
-        if terms[0] is None:
+        if kind is None:
             return node
+        terms: Any = kind, targets, tuple(names), summarises
         hook = self._hook("statement", node, ast.Constant(terms))
         return ast.copy_location(ast.With([ast.withitem(hook)], [node]), node)
 
@@ -191,6 +194,11 @@ def _root(node: Any) -> str:
 def _summarises(node: ast.AST) -> bool:
     texts = {each.value for each in ast.walk(node) if isinstance(each, ast.Constant)}
     return any(str(word).removeprefix("nan") in _STATISTICS for word in _words(node) | texts)
+
+
+def _is_masked(target: ast.expr) -> bool:
+    inside = ast.walk(target.slice) if isinstance(target, ast.Subscript) else ()
+    return any(isinstance(each, ast.Compare) for each in inside)
 
 
 def _shifts_or_scales(node: Any) -> bool:
